@@ -1,0 +1,3 @@
+//! The `tui-test` command.
+
+fn main() {}

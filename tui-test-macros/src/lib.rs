@@ -1,0 +1,1 @@
+//! The attribute macros of `tui-test`. Use them through that crate.

@@ -1,0 +1,1 @@
+//! Judges a screen, and explains a miss.

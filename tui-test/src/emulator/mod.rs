@@ -1,0 +1,1 @@
+//! Bytes in; screens, modes and replies out.

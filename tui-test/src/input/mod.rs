@@ -1,0 +1,1 @@
+//! Keys, mouse actions and their encodings.
