@@ -2,5 +2,8 @@
 
 mod condition;
 mod emulator;
+mod error;
 mod input;
 mod screen;
+
+pub use error::Error;
