@@ -1,3 +1,30 @@
-//! The `tui-test` command.
+//! The `tui-test` command. Each subcommand is a module with an `Args` and a `run`.
 
-fn main() {}
+mod doctor;
+mod error;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// End-to-end tests for terminal programs.
+#[derive(Parser)]
+#[command(name = "tui-test", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check that this machine can run scenarios; changes nothing
+    Doctor(doctor::Args),
+}
+
+fn main() -> ExitCode {
+    // clap exits with status 2 on bad usage.
+    let result = match Cli::parse().command {
+        Command::Doctor(args) => doctor::run(args),
+    };
+    result.unwrap_or_else(|error| error.report())
+}
