@@ -7,3 +7,4 @@ mod input;
 mod screen;
 
 pub use error::Error;
+pub use screen::{Cell, Color, Modes, Position, Screen, Style};

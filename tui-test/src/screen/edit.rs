@@ -1,0 +1,135 @@
+//! Screens made from text, and copies of a screen with some cells changed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::{Cell, Position, Row, Screen, Status};
+
+impl Screen {
+    /// A canned screen with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
+    #[cfg(test)]
+    pub(crate) fn from_text(cols: u16, rows: u16, text: &str) -> Screen {
+        let mut lines = Vec::new();
+        for line in text.split('\n') {
+            let mut cells = Vec::new();
+            let mut chars = line.char_indices().peekable();
+            while let Some((start, c)) = chars.next() {
+                while chars.next_if(|(_, c)| c.width() == Some(0)).is_some() {}
+                let end = chars.peek().map_or(line.len(), |(at, _)| *at);
+                let width = width_of(c);
+                if cells.len() + usize::from(width) > usize::from(cols) {
+                    lines.push(Arc::new(Row::from_cells(&cells, true)));
+                    cells.clear();
+                }
+                let cell = Cell {
+                    text: &line[start..end],
+                    width,
+                    ..Cell::BLANK
+                };
+                cells.push(cell);
+                if width == 2 {
+                    cells.push(second_half(cell));
+                }
+            }
+            lines.push(Arc::new(Row::from_cells(&cells, false)));
+        }
+        lines.resize(rows.into(), Arc::default());
+        Screen::new(cols, lines.into(), Status::default())
+    }
+
+    /// A copy in which these cells are marked as the echo of the test's typing.
+    #[cfg(test)]
+    pub(crate) fn with_echo(&self, places: &[Position]) -> Screen {
+        self.edited(places.iter().map(|at| (*at, ())), |cells, col, ()| {
+            cells[col].echo = true;
+        })
+    }
+
+    /// A copy in which these cells have this style.
+    #[cfg(test)]
+    pub(crate) fn with_style(&self, places: &[Position], style: super::Style) -> Screen {
+        self.edited(places.iter().map(|at| (*at, ())), |cells, col, ()| {
+            cells[col].style = style;
+        })
+    }
+
+    /// A copy with other characters in these cells, which then are not echo. No column moves: the
+    /// other half of a wide character that is hit becomes blank. Places off the screen are ignored.
+    pub(crate) fn with_text(&self, changes: &[(Position, char)], keep_style: bool) -> Screen {
+        let texts: Vec<String> = changes.iter().map(|(_, c)| c.to_string()).collect();
+        let changes = changes.iter().zip(&texts);
+        let changes = changes.map(|((at, c), text)| (*at, (text.as_str(), width_of(*c))));
+        self.edited(changes, |cells, col, (text, width)| {
+            let end = col + usize::from(width);
+            if end > cells.len() {
+                return;
+            }
+            (col..end).for_each(|col| split_wide(cells, col));
+            let base = if keep_style { cells[col] } else { Cell::BLANK };
+            cells[col] = Cell {
+                text,
+                width,
+                echo: false,
+                ..base
+            };
+            if width == 2 {
+                cells[col + 1] = second_half(cells[col]);
+            }
+        })
+    }
+
+    /// A copy with another title.
+    pub(crate) fn with_title(&self, title: &str) -> Screen {
+        let status = Status {
+            title: title.into(),
+            ..self.status.clone()
+        };
+        Screen::new(self.cols, self.lines.clone(), status)
+    }
+
+    fn edited<'a, T>(
+        &'a self,
+        changes: impl Iterator<Item = (Position, T)>,
+        apply: impl Fn(&mut [Cell<'a>], usize, T),
+    ) -> Screen {
+        let mut touched: BTreeMap<usize, Vec<Cell<'a>>> = BTreeMap::new();
+        for (at, change) in changes.filter(|(at, _)| at.row < self.rows() && at.col < self.cols) {
+            let line = &self.lines[usize::from(at.row)];
+            let cells = touched
+                .entry(at.row.into())
+                .or_insert_with(|| (0..self.cols).map(|col| line.cell(col.into())).collect());
+            apply(cells, at.col.into(), change);
+        }
+        let mut lines = self.lines.to_vec();
+        for (row, cells) in touched {
+            lines[row] = Arc::new(Row::from_cells(&cells, lines[row].wrapped));
+        }
+        Screen::new(self.cols, lines.into(), self.status.clone())
+    }
+}
+
+fn width_of(c: char) -> u8 {
+    if c.width() == Some(2) { 2 } else { 1 }
+}
+
+fn second_half(first: Cell<'_>) -> Cell<'_> {
+    Cell {
+        text: "",
+        width: 0,
+        ..first
+    }
+}
+
+/// Turns the wide character that covers `col`, if any, into two blanks.
+fn split_wide(cells: &mut [Cell<'_>], col: usize) {
+    let first = match cells[col].width {
+        0 => col.saturating_sub(1),
+        2 => col,
+        _ => return,
+    };
+    for cell in cells.iter_mut().skip(first).take(2) {
+        (cell.text, cell.width) = (" ", 1);
+    }
+}

@@ -1,0 +1,116 @@
+//! One immutable row, shared between the frames in which it did not change.
+
+use super::{Cell, Style};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Slot {
+    /// Where this cell's text ends in the row's text.
+    end: u32,
+    /// One more than an index into the row's links, or 0.
+    link: u16,
+    width: u8,
+    echo: bool,
+    style: Style,
+}
+
+/// Plain blanks at the end of the row are not stored, so rows that look alike compare equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Row {
+    text: String,
+    slots: Vec<Slot>,
+    links: Vec<Box<str>>,
+    /// The text with concealed cells blanked, if there are any.
+    unconcealed: Option<String>,
+    trimmed_len: usize,
+    pub(super) wrapped: bool,
+    pub(super) has_echo: bool,
+}
+
+impl Row {
+    /// Starts a row. Call [`push`](Row::push) for each cell, then [`finish`](Row::finish).
+    pub(crate) fn with_capacity(cells: usize) -> Row {
+        Row {
+            text: String::with_capacity(cells),
+            slots: Vec::with_capacity(cells),
+            ..Row::default()
+        }
+    }
+
+    pub(crate) fn push(&mut self, cell: Cell<'_>) {
+        let mut link = 0;
+        if let Some(target) = cell.link {
+            if self.links.last().is_none_or(|last| **last != *target) {
+                self.links.push(target.into());
+            }
+            link = self.links.len() as u16;
+        }
+        if cell.style.flags & Style::CONCEALED != 0 {
+            let shown = self.unconcealed.get_or_insert_with(|| self.text.clone());
+            shown.push_str(&"  "[..usize::from(cell.width)]);
+        } else if let Some(shown) = &mut self.unconcealed {
+            shown.push_str(cell.text);
+        }
+        self.text.push_str(cell.text);
+        self.has_echo |= cell.echo;
+        self.slots.push(Slot {
+            end: self.text.len() as u32,
+            link,
+            width: cell.width,
+            echo: cell.echo,
+            style: cell.style,
+        });
+    }
+
+    pub(crate) fn finish(mut self, wrapped: bool) -> Row {
+        while let Some(last) = self.slots.len().checked_sub(1) {
+            let cell = self.cell(last);
+            if cell.text != " " || cell.echo || cell.link.is_some() || cell.style != Style::PLAIN {
+                break;
+            }
+            self.slots.pop();
+            self.text.pop();
+            self.unconcealed.as_mut().map(String::pop);
+        }
+        let shown = self.unconcealed.as_ref().unwrap_or(&self.text);
+        self.trimmed_len = shown.trim_end_matches(' ').len();
+        self.wrapped = wrapped;
+        self
+    }
+
+    pub(super) fn from_cells(cells: &[Cell<'_>], wrapped: bool) -> Row {
+        let mut row = Row::with_capacity(cells.len());
+        cells.iter().for_each(|cell| row.push(*cell));
+        row.finish(wrapped)
+    }
+
+    pub(super) fn cell(&self, col: usize) -> Cell<'_> {
+        if col >= self.slots.len() {
+            return Cell::BLANK;
+        }
+        let slot = &self.slots[col];
+        let start = if col == 0 { 0 } else { self.slots[col - 1].end };
+        Cell {
+            text: &self.text[start as usize..slot.end as usize],
+            width: slot.width,
+            style: slot.style,
+            link: match slot.link {
+                0 => None,
+                n => Some(&self.links[usize::from(n - 1)]),
+            },
+            echo: slot.echo,
+        }
+    }
+
+    /// What the user can read, right-trimmed.
+    pub(crate) fn as_str(&self) -> &str {
+        &self.unconcealed.as_ref().unwrap_or(&self.text)[..self.trimmed_len]
+    }
+
+    pub(super) fn same_cells(&self, other: &Row) -> bool {
+        self.as_str() == other.as_str()
+            && (0..self.slots.len().max(other.slots.len())).all(|col| {
+                let (ours, theirs) = (self.cell(col), other.cell(col));
+                ours.text == theirs.text && ours.style == theirs.style
+            })
+    }
+}
