@@ -7,4 +7,5 @@ mod input;
 mod screen;
 
 pub use error::Error;
+pub use input::{IntoKey, Key, Mouse, Point};
 pub use screen::{Cell, Color, Modes, Position, Screen, Style};
