@@ -1,1 +1,169 @@
 //! Bytes in; screens, modes and replies out.
+//!
+//! The [`scanner`] cuts the stream into runs of text and whole sequences. The [`machine`] owns what
+//! vt100 lacks or gets wrong (the cursor's rules, modes, styles, queries) and turns each sequence
+//! into edits of a [`grid`]. vt100 holds and edits the cells, behind [`store`].
+
+mod charset;
+mod control;
+mod draft;
+mod grid;
+mod machine;
+mod modes;
+mod outbox;
+mod palette;
+mod pen;
+mod queries;
+mod scanner;
+mod sgr;
+mod store;
+mod strings;
+mod tap;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use crate::screen::{Modes, Screen, Status};
+use machine::Machine;
+use scanner::{Scanner, Token};
+
+/// The width and height of a cell, as reported to programs.
+pub(crate) const CELL_PIXELS: (u16, u16) = (10, 20);
+
+pub(crate) struct Emulator {
+    scanner: Scanner,
+    machine: Machine,
+    fault: Option<String>,
+}
+
+impl Emulator {
+    pub(crate) fn new(cols: u16, rows: u16) -> Emulator {
+        Emulator {
+            scanner: Scanner::default(),
+            machine: Machine::new(cols.max(2), rows.max(2)),
+            fault: None,
+        }
+    }
+
+    /// Takes the program's output, cut anywhere.
+    pub(crate) fn feed(&mut self, bytes: &[u8]) {
+        self.scan(bytes, false);
+    }
+
+    /// Takes the line discipline's echo of our own typing, and marks the cells it draws.
+    pub(crate) fn feed_echo(&mut self, bytes: &[u8]) {
+        self.machine.pen.echo = true;
+        self.scan(bytes, false);
+        self.machine.pen.echo = false;
+    }
+
+    /// Like [`feed`](Emulator::feed), but stops after a synchronized frame closes. Returns the
+    /// number of bytes used.
+    pub(crate) fn feed_frame(&mut self, bytes: &[u8]) -> usize {
+        self.scan(bytes, true)
+    }
+
+    pub(crate) fn resize(&mut self, cols: u16, rows: u16) {
+        self.guarded(|_, machine| machine.resize(cols.max(2), rows.max(2)));
+    }
+
+    /// The modes as they are now, also inside an open frame.
+    pub(crate) fn modes(&self) -> Modes {
+        self.machine.modes
+    }
+
+    /// The answers to the program's queries, in order. Each should go out in one write.
+    pub(crate) fn take_replies(&mut self) -> Vec<Vec<u8>> {
+        self.machine.outbox.take_replies()
+    }
+
+    /// The last complete frame: while a synchronized frame is open, the screen as it was before.
+    /// After a [`fault`](Emulator::fault) it is blank.
+    pub(crate) fn screen(&mut self) -> Screen {
+        if let Some(held) = &self.machine.held {
+            return held.clone();
+        }
+        let screen = self.guarded(|_, machine| machine.snapshot());
+        screen.unwrap_or_else(|| {
+            let blank = vec![Arc::default(); self.machine.rows.into()];
+            Screen::new(self.machine.cols, blank.into(), Status::default())
+        })
+    }
+
+    pub(crate) fn in_frame(&self) -> bool {
+        self.machine.held.is_some()
+    }
+
+    /// Shuts a frame that the program will not close.
+    pub(crate) fn end_frame(&mut self) {
+        self.machine.held = None;
+    }
+
+    /// The rows that scrolled off the primary screen, oldest first.
+    pub(crate) fn scrollback(&mut self) -> Vec<String> {
+        self.machine.primary().history()
+    }
+
+    /// Starts or stops collecting text for [`take_printed`](Emulator::take_printed).
+    pub(crate) fn set_tap(&mut self, on: bool) {
+        if on != self.machine.tap.is_some() {
+            self.machine.tap = on.then(Default::default);
+        }
+    }
+
+    /// The text printed since the last call, without echo and concealed text. A line feed or a
+    /// jump of the cursor is white space.
+    pub(crate) fn take_printed(&mut self) -> String {
+        let tap = self.machine.tap.as_mut();
+        tap.map(tap::Tap::take).unwrap_or_default()
+    }
+
+    /// The distinct sequences that were ignored because we do not implement them.
+    pub(crate) fn unknown_sequences(&self) -> Vec<String> {
+        self.machine.outbox.unknown().to_vec()
+    }
+
+    /// Why the emulator stopped, if it panicked. It ignores all output from then on.
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+
+    fn scan(&mut self, bytes: &[u8], one_frame: bool) -> usize {
+        let used = self.guarded(|scanner, machine| {
+            let mut at = 0;
+            while at < bytes.len() {
+                let was_open = one_frame && machine.held.is_some();
+                match scanner.next(bytes, &mut at) {
+                    Token::Nothing => {}
+                    Token::Ascii(text) => machine.print_ascii(text),
+                    Token::Char(c) => machine.print_char(c),
+                    Token::Control(byte) => machine.control(byte),
+                    Token::Escape(sequence) => machine.escape(sequence),
+                    Token::Csi(sequence) => machine.csi(sequence),
+                    Token::String(string) => machine.string(&string),
+                }
+                if was_open && machine.held.is_none() {
+                    break;
+                }
+            }
+            at
+        });
+        used.unwrap_or(bytes.len())
+    }
+
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Scanner, &mut Machine) -> T) -> Option<T> {
+        if self.fault.is_some() {
+            return None;
+        }
+        let work = AssertUnwindSafe(|| work(&mut self.scanner, &mut self.machine));
+        catch_unwind(work)
+            .map_err(|panic| {
+                let message = panic.downcast_ref::<String>().map(String::as_str);
+                let message = message.or(panic.downcast_ref::<&str>().copied());
+                self.fault = Some(message.unwrap_or("unknown panic").to_owned());
+            })
+            .ok()
+    }
+}

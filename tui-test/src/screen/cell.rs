@@ -67,6 +67,15 @@ impl<'a> Cell<'a> {
         self.link
     }
 
+    /// The cell to the right of a wide character.
+    pub(super) fn second_half(self) -> Cell<'a> {
+        Cell {
+            text: "",
+            width: 0,
+            ..self
+        }
+    }
+
     /// Whether the line discipline drew this cell by echoing the test's own typing.
     pub(crate) fn is_echo(&self) -> bool {
         self.echo

@@ -30,7 +30,7 @@ impl Screen {
                 };
                 cells.push(cell);
                 if width == 2 {
-                    cells.push(second_half(cell));
+                    cells.push(cell.second_half());
                 }
             }
             lines.push(Arc::new(Row::from_cells(&cells, false)));
@@ -75,7 +75,7 @@ impl Screen {
                 ..base
             };
             if width == 2 {
-                cells[col + 1] = second_half(cells[col]);
+                cells[col + 1] = cells[col].second_half();
             }
         })
     }
@@ -112,14 +112,6 @@ impl Screen {
 
 fn width_of(c: char) -> u8 {
     if c.width() == Some(2) { 2 } else { 1 }
-}
-
-fn second_half(first: Cell<'_>) -> Cell<'_> {
-    Cell {
-        text: "",
-        width: 0,
-        ..first
-    }
 }
 
 /// Turns the wide character that covers `col`, if any, into two blanks.

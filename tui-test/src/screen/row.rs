@@ -27,7 +27,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Starts a row. Call [`push`](Row::push) for each cell, then [`finish`](Row::finish).
+    /// Starts a row. Push its cells, then call [`finish`](Row::finish).
     pub(crate) fn with_capacity(cells: usize) -> Row {
         Row {
             text: String::with_capacity(cells),
@@ -36,7 +36,32 @@ impl Row {
         }
     }
 
-    pub(crate) fn push(&mut self, cell: Cell<'_>) {
+    /// Adds a character, and the second half of a wide one.
+    pub(crate) fn push_character(&mut self, cell: Cell<'_>) {
+        self.push(cell);
+        if cell.width == 2 {
+            self.push(cell.second_half());
+        }
+    }
+
+    /// Adds one cell like `run` for each byte of its text.
+    pub(crate) fn push_ascii(&mut self, run: Cell<'_>) {
+        let start = self.text.len() as u32;
+        let mut slot = self.append(run, run.text.len());
+        let end = std::mem::replace(&mut slot.end, start);
+        while slot.end < end {
+            slot.end += 1;
+            self.slots.push(slot);
+        }
+    }
+
+    fn push(&mut self, cell: Cell<'_>) {
+        let slot = self.append(cell, cell.width as usize);
+        self.slots.push(slot);
+    }
+
+    /// Stores the text and link of a cell, or of a run of cells, that takes `columns`.
+    fn append(&mut self, cell: Cell<'_>, columns: usize) -> Slot {
         let mut link = 0;
         if let Some(target) = cell.link {
             if self.links.last().is_none_or(|last| **last != *target) {
@@ -46,19 +71,19 @@ impl Row {
         }
         if cell.style.flags & Style::CONCEALED != 0 {
             let shown = self.unconcealed.get_or_insert_with(|| self.text.clone());
-            shown.push_str(&"  "[..usize::from(cell.width)]);
+            shown.extend(std::iter::repeat_n(' ', columns));
         } else if let Some(shown) = &mut self.unconcealed {
             shown.push_str(cell.text);
         }
         self.text.push_str(cell.text);
         self.has_echo |= cell.echo;
-        self.slots.push(Slot {
+        Slot {
             end: self.text.len() as u32,
             link,
             width: cell.width,
             echo: cell.echo,
             style: cell.style,
-        });
+        }
     }
 
     pub(crate) fn finish(mut self, wrapped: bool) -> Row {

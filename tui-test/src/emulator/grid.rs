@@ -1,0 +1,279 @@
+//! The rows of one screen: edits go to the [`Store`], and only rows that changed are read back.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::pen::Pen;
+use super::store::Store;
+use crate::screen::{Color, Row};
+
+pub(super) const MAX_HISTORY: usize = 2000;
+
+#[derive(Default)]
+struct Line {
+    /// Every cell from this column on is a plain blank.
+    extent: u16,
+    wrapped: bool,
+    /// The row as last read, until it changes.
+    read: Option<Arc<Row>>,
+    draft: Draft,
+}
+
+impl Line {
+    fn clear(&mut self) {
+        (self.extent, self.wrapped, self.read) = (0, false, None);
+    }
+}
+
+pub(super) struct Grid {
+    store: Store,
+    cols: u16,
+    rows: u16,
+    lines: VecDeque<Line>,
+    /// This many rows at the bottom are drafts, and the store is as many scrolls behind.
+    drafts: u16,
+    /// All rows as last read, until one changes.
+    read: Option<Arc<[Arc<Row>]>>,
+    blank: Arc<Row>,
+    /// Rows that scrolled off the top. The alternate screen keeps none.
+    history: Option<VecDeque<String>>,
+}
+
+impl Grid {
+    pub(super) fn new(cols: u16, rows: u16, keeps_history: bool) -> Grid {
+        Grid {
+            store: Store::new(cols, rows),
+            cols,
+            rows,
+            lines: (0..rows).map(|_| Line::default()).collect(),
+            drafts: 0,
+            read: None,
+            blank: Arc::default(),
+            history: keeps_history.then(VecDeque::new),
+        }
+    }
+
+    /// Cuts or pads without reflowing. Returns how far the text moved up to keep `keep_row` in view.
+    pub(super) fn resize(&mut self, cols: u16, rows: u16, keep_row: u16) -> u16 {
+        let shift = (keep_row + 1).saturating_sub(rows);
+        if shift > 0 {
+            self.scroll_up(0, self.rows - 1, shift, Color::Default, true);
+        }
+        self.settle();
+        self.store.resize(cols, rows);
+        self.lines.resize_with(rows.into(), Line::default);
+        for line in &mut self.lines {
+            line.extent = line.extent.min(cols);
+            line.wrapped &= cols == self.cols;
+            line.read = None;
+        }
+        (self.cols, self.rows, self.read) = (cols, rows, None);
+        self.set_wrapped(rows - 1, false);
+        shift
+    }
+
+    /// Draws text without combining marks that is `width` columns wide and fits in the row.
+    pub(super) fn write(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
+        let (is_draft, cols) = (row >= self.rows - self.drafts, self.cols);
+        let line = self.touch(row);
+        if is_draft && col >= line.extent {
+            line.draft.append(col, text, width, pen);
+            line.extent = col + width;
+            line.wrapped &= line.extent < cols;
+        } else {
+            self.overwrite(row, col, text, width, pen);
+        }
+    }
+
+    /// Like [`write`](Grid::write), and also for one character with its combining marks.
+    pub(super) fn overwrite(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
+        self.settle();
+        self.store.write(row, col, text, width, pen);
+        let cols = self.cols;
+        let line = self.touch(row);
+        line.extent = line.extent.max(col + width);
+        line.wrapped &= col + width < cols;
+    }
+
+    /// The first column, width, text and pen of the character that covers a cell.
+    pub(super) fn character(&mut self, row: u16, col: u16) -> (u16, u16, String, Pen) {
+        self.settle();
+        self.store.character(row, col)
+    }
+
+    pub(super) fn erase(&mut self, row: u16, mut cols: Range<u16>, bg: Color) {
+        if cols.end == self.cols {
+            self.set_wrapped(row, false);
+        }
+        let mut extent = self.lines[row as usize].extent;
+        if !matches!(bg, Color::Default) {
+            extent = extent.max(cols.end);
+        } else if cols.end >= extent {
+            (cols.end, extent) = (extent, cols.start);
+        }
+        if cols.start < cols.end {
+            self.settle();
+            self.store.erase(row, cols, bg);
+            self.touch(row).extent = extent;
+        }
+    }
+
+    pub(super) fn erase_rows(&mut self, rows: Range<u16>, bg: Color) {
+        rows.for_each(|row| self.erase(row, 0..self.cols, bg));
+    }
+
+    pub(super) fn insert_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
+        let (count, cols) = (count.min(self.cols - col), self.cols);
+        self.settle();
+        self.store.insert_cells(row, col, count);
+        let line = self.touch(row);
+        line.extent = cols.min(line.extent + count);
+        if bg != Color::Default {
+            self.erase(row, col..col + count, bg);
+        }
+    }
+
+    pub(super) fn delete_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
+        let count = count.min(self.cols - col);
+        self.settle();
+        self.store.delete_cells(row, col, count);
+        self.touch(row);
+        self.erase(row, self.cols - count..self.cols, bg);
+    }
+
+    /// Moves the rows from `top` to `bottom` up. With `keep`, those that leave the screen's top
+    /// go into the history.
+    pub(super) fn scroll_up(&mut self, top: u16, bottom: u16, count: u16, bg: Color, keep: bool) {
+        let count = count.min(bottom + 1 - top);
+        let whole = top == 0 && bottom == self.rows - 1;
+        if whole && keep && count == 1 && matches!(bg, Color::Default) {
+            return self.scroll_in_draft();
+        }
+        self.settle();
+        if keep && top == 0 {
+            (0..count).for_each(|row| self.remember(row));
+        }
+        self.set_wrapped(bottom, false);
+        self.store.scroll(top, bottom, count, true);
+        self.lines.make_contiguous()[top.into()..=bottom.into()].rotate_left(count.into());
+        self.scrolled(top, bottom + 1 - count..bottom + 1, bg);
+    }
+
+    pub(super) fn scroll_down(&mut self, top: u16, bottom: u16, count: u16, bg: Color) {
+        let count = count.min(bottom + 1 - top);
+        self.settle();
+        self.store.scroll(top, bottom, count, false);
+        self.lines.make_contiguous()[top.into()..=bottom.into()].rotate_right(count.into());
+        self.set_wrapped(bottom, false);
+        self.scrolled(top, top..top + count, bg);
+    }
+
+    pub(super) fn set_wrapped(&mut self, row: u16, wrapped: bool) {
+        if self.lines[row as usize].wrapped != wrapped {
+            self.touch(row).wrapped = wrapped;
+        }
+    }
+
+    pub(super) fn read(&mut self) -> Arc<[Arc<Row>]> {
+        let read = match self.read.take() {
+            Some(read) => read,
+            None => (0..self.rows).map(|row| self.read_row(row)).collect(),
+        };
+        self.read.insert(read).clone()
+    }
+
+    pub(super) fn history(&self) -> Vec<String> {
+        let rows = self.history.iter().flatten();
+        rows.map(|row| row.trim_end_matches(' ').into()).collect()
+    }
+
+    pub(super) fn clear_history(&mut self) {
+        self.history.as_mut().map(VecDeque::clear);
+    }
+
+    fn touch(&mut self, row: u16) -> &mut Line {
+        let line = &mut self.lines[row as usize];
+        (self.read, line.read) = (None, None);
+        line
+    }
+
+    fn scrolled(&mut self, top: u16, new_rows: Range<u16>, bg: Color) {
+        new_rows.clone().for_each(|row| self.touch(row).clear());
+        self.erase_rows(new_rows, bg);
+        if top > 0 {
+            self.set_wrapped(top - 1, false);
+        }
+    }
+
+    fn scroll_in_draft(&mut self) {
+        self.remember(0);
+        self.lines.rotate_left(1);
+        if self.drafts < self.rows {
+            self.drafts += 1;
+        }
+        let line = self.touch(self.rows - 1);
+        line.clear();
+        line.draft.clear();
+    }
+
+    /// Brings the store up to date with the drafts.
+    fn settle(&mut self) {
+        if self.drafts > 0 {
+            self.store.scroll(0, self.rows - 1, self.drafts, true);
+            for row in self.rows - self.drafts..self.rows {
+                self.lines[row as usize].draft.paint(&mut self.store, row);
+            }
+            self.drafts = 0;
+        }
+    }
+
+    /// Adds a row that is about to leave the screen to the history.
+    fn remember(&mut self, row: u16) {
+        let Some(history) = &mut self.history else {
+            return;
+        };
+        let full = history.len() == MAX_HISTORY;
+        let oldest = if full { history.pop_front() } else { None };
+        let mut text = oldest.unwrap_or_default();
+        if row >= self.rows - self.drafts {
+            self.lines[row as usize].draft.take_text(&mut text);
+        } else {
+            self.read_row(row).as_str().clone_into(&mut text);
+        }
+        if let Some(history) = &mut self.history {
+            history.push_back(text);
+        }
+    }
+
+    fn read_row(&mut self, row: u16) -> Arc<Row> {
+        let line = &mut self.lines[row as usize];
+        if let Some(read) = &line.read {
+            return read.clone();
+        }
+        let read = if line.extent == 0 && !line.wrapped {
+            self.blank.clone()
+        } else if row >= self.rows - self.drafts {
+            Arc::new(line.draft.read(line.wrapped))
+        } else {
+            Arc::new(
+                self.store
+                    .read(row + self.drafts, line.extent, line.wrapped),
+            )
+        };
+        line.read.insert(read).clone()
+    }
+
+    /// Gives up every shortcut, so that the next read takes each cell from vt100.
+    #[cfg(test)]
+    pub(super) fn forget(&mut self) {
+        self.settle();
+        (0..self.rows).for_each(|row| self.touch(row).extent = self.cols);
+    }
+
+    #[cfg(test)]
+    pub(super) fn pen_count(&self) -> usize {
+        self.store.pen_count()
+    }
+}

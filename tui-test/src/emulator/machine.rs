@@ -1,0 +1,298 @@
+//! The state of the terminal, and printing.
+
+use std::sync::Arc;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::charset::{Charset, Charsets, width};
+use super::grid::Grid;
+use super::modes::Switches;
+use super::outbox::Outbox;
+use super::palette::Palette;
+use super::pen::Pen;
+use super::tap::Tap;
+use crate::screen::{Modes, Position, Screen, Status, Style};
+
+/// vt100 adds no mark to a cell that holds this many bytes.
+const FULL_CELL: usize = 18;
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Cursor {
+    pub(super) row: u16,
+    pub(super) col: u16,
+    /// The last column was just written, so the next character wraps.
+    pub(super) pending_wrap: bool,
+}
+
+/// What `ESC 7` saves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Saved {
+    pub(super) cursor: Cursor,
+    pub(super) style: Style,
+    pub(super) charsets: Charsets,
+    pub(super) origin: bool,
+}
+
+/// What the primary and the alternate screen each have of their own.
+pub(super) struct Page {
+    pub(super) grid: Grid,
+    pub(super) saved: Saved,
+    /// Kitty keyboard flags, the current ones last.
+    pub(super) keyboard: Vec<u8>,
+}
+
+pub(super) struct Machine {
+    pub(super) cols: u16,
+    pub(super) rows: u16,
+    pub(super) page: Page,
+    /// The screen that is not showing. The alternate one is made on first use.
+    pub(super) other_page: Option<Page>,
+    pub(super) cursor: Cursor,
+    pub(super) pen: Pen,
+    pub(super) charsets: Charsets,
+    /// The first and last row of the scrolling region.
+    pub(super) top: u16,
+    pub(super) bottom: u16,
+    pub(super) tabs: Vec<bool>,
+    pub(super) last_char: Option<char>,
+    pub(super) modes: Modes,
+    pub(super) switches: Switches,
+    pub(super) palette: Palette,
+    pub(super) title: Arc<str>,
+    pub(super) titles: Vec<Arc<str>>,
+    pub(super) bells: usize,
+    /// The copied text, and the base64 that it came as.
+    pub(super) clipboard: Option<(Arc<str>, String)>,
+    /// The screen as it was when the open synchronized frame began.
+    pub(super) held: Option<Screen>,
+    pub(super) outbox: Outbox,
+    pub(super) tap: Option<Tap>,
+}
+
+impl Page {
+    pub(super) fn new(cols: u16, rows: u16, primary: bool) -> Page {
+        Page {
+            grid: Grid::new(cols, rows, primary),
+            saved: Saved::default(),
+            keyboard: Vec::new(),
+        }
+    }
+
+    /// Returns how far the text moved up to keep `keep_row` in view.
+    fn resize(&mut self, cols: u16, rows: u16, keep_row: u16) -> u16 {
+        let shift = self.grid.resize(cols, rows, keep_row);
+        self.saved.cursor.follow_resize(cols, rows, shift);
+        shift
+    }
+}
+
+impl Cursor {
+    fn follow_resize(&mut self, cols: u16, rows: u16, shift: u16) {
+        let next = self.col + u16::from(self.pending_wrap);
+        self.row = self.row.saturating_sub(shift).min(rows - 1);
+        self.col = next.min(cols - 1);
+        self.pending_wrap &= next >= cols;
+    }
+}
+
+pub(super) fn default_tabs(cols: std::ops::Range<u16>) -> impl Iterator<Item = bool> {
+    cols.map(|col| col % 8 == 0)
+}
+
+impl Machine {
+    pub(super) fn new(cols: u16, rows: u16) -> Machine {
+        Machine {
+            cols,
+            rows,
+            page: Page::new(cols, rows, true),
+            other_page: None,
+            cursor: Cursor::default(),
+            pen: Pen::default(),
+            charsets: Charsets::default(),
+            top: 0,
+            bottom: rows - 1,
+            tabs: default_tabs(0..cols).collect(),
+            last_char: None,
+            modes: Modes::default(),
+            switches: Switches::default(),
+            palette: Palette::default(),
+            title: "".into(),
+            titles: Vec::new(),
+            bells: 0,
+            clipboard: None,
+            held: None,
+            outbox: Outbox::default(),
+            tap: None,
+        }
+    }
+
+    pub(super) fn primary(&self) -> &Grid {
+        match &self.other_page {
+            Some(page) if self.modes.alternate_screen => &page.grid,
+            _ => &self.page.grid,
+        }
+    }
+
+    pub(super) fn snapshot(&mut self) -> Screen {
+        let status = Status {
+            cursor: Position::new(self.cursor.row, self.cursor.col),
+            cursor_visible: !self.switches.hide_cursor,
+            title: self.title.clone(),
+            bells: self.bells,
+            clipboard: self.clipboard.as_ref().map(|(text, _)| text.clone()),
+            modes: self.modes,
+        };
+        Screen::new(self.cols, self.page.grid.read(), status)
+    }
+
+    pub(super) fn resize(&mut self, cols: u16, rows: u16) {
+        if (cols, rows) == (self.cols, self.rows) {
+            return;
+        }
+        let shift = self.page.resize(cols, rows, self.cursor.row);
+        self.cursor.follow_resize(cols, rows, shift);
+        if let Some(page) = &mut self.other_page {
+            page.resize(cols, rows, page.saved.cursor.row);
+        }
+        self.tabs.truncate(cols.into());
+        self.tabs.extend(default_tabs(self.cols..cols));
+        (self.cols, self.rows, self.top, self.bottom) = (cols, rows, 0, rows - 1);
+    }
+
+    pub(super) fn print_ascii(&mut self, text: &str) {
+        match self.charsets.slots[self.charsets.active] {
+            Charset::Ascii => self.print_run(text),
+            set => text.bytes().for_each(|b| self.print_char(set.translate(b))),
+        }
+    }
+
+    fn print_run(&mut self, text: &str) {
+        let from = self.cursor;
+        let mut rest = text;
+        loop {
+            self.make_room(1);
+            let room = (self.cols - self.cursor.col) as usize;
+            if rest.len() <= room {
+                self.put(rest, rest.len() as u16);
+                break;
+            }
+            self.put(&rest[..room], room as u16);
+            // Without wrapping, only the last of the characters past the edge stays.
+            let no_wrap = self.switches.no_wrap;
+            rest = &rest[if no_wrap { rest.len() - 1 } else { room }..];
+        }
+        self.last_char = Some(text.as_bytes()[text.len() - 1] as char);
+        self.tap(text, from);
+    }
+
+    pub(super) fn print_char(&mut self, c: char) {
+        let c = match c {
+            '\u{80}'..='\u{9f}' => return,
+            '\u{fdd0}' => char::REPLACEMENT_CHARACTER,
+            c => c,
+        };
+        let from = self.cursor;
+        let mut buffer = [0; 4];
+        let text = c.encode_utf8(&mut buffer);
+        match width(c) {
+            0 => self.combine(c),
+            width => {
+                if self.make_room(width) {
+                    self.put(text, width);
+                }
+                self.last_char = Some(c);
+            }
+        }
+        self.tap(text, from);
+    }
+
+    /// REP: prints the last character again.
+    pub(super) fn repeat(&mut self, count: u16) {
+        match self.last_char {
+            Some(c) if c.is_ascii() => self.print_run(&c.to_string().repeat(count.into())),
+            Some(c) => (0..count).for_each(|_| self.print_char(c)),
+            None => {}
+        }
+    }
+
+    /// Moves down a row, and scrolls at the bottom of the region.
+    pub(super) fn index(&mut self) {
+        self.cursor.pending_wrap = false;
+        if self.cursor.row == self.bottom {
+            let (top, bottom, bg) = (self.top, self.bottom, self.pen.style.bg);
+            self.page.grid.scroll_up(top, bottom, 1, bg, true);
+        } else if self.cursor.row + 1 < self.rows {
+            self.cursor.row += 1;
+        }
+    }
+
+    /// Wraps if a character of this width needs it. Returns whether it fits now.
+    fn make_room(&mut self, width: u16) -> bool {
+        let fits = self.cursor.col + width <= self.cols;
+        if self.switches.no_wrap || (fits && !self.cursor.pending_wrap) {
+            return fits;
+        }
+        let stuck = self.cursor.row + 1 == self.rows && self.cursor.row != self.bottom;
+        self.index();
+        self.cursor.col = 0;
+        if !stuck {
+            self.page.grid.set_wrapped(self.cursor.row - 1, true);
+        }
+        true
+    }
+
+    fn put(&mut self, text: &str, width: u16) {
+        let Cursor { row, col, .. } = self.cursor;
+        if self.switches.insert {
+            let plain = Style::PLAIN.bg;
+            self.page.grid.insert_cells(row, col, width, plain);
+        }
+        self.page.grid.write(row, col, text, width, &self.pen);
+        self.advance_to(col + width);
+    }
+
+    fn advance_to(&mut self, col: u16) {
+        self.cursor.pending_wrap = col == self.cols;
+        self.cursor.col = col - self.cursor.pending_wrap as u16;
+    }
+
+    /// Adds a mark of no width to the character before the cursor, by drawing that again.
+    fn combine(&mut self, mark: char) {
+        let row = self.cursor.row;
+        let next = self.cursor.col + u16::from(self.cursor.pending_wrap);
+        let Some(before) = next.checked_sub(1) else {
+            return;
+        };
+        let (col, width, mut text, mut pen) = self.page.grid.character(row, before);
+        if text.len() >= FULL_CELL {
+            return;
+        }
+        text.push(mark);
+        pen.echo |= self.pen.echo;
+        let wide = match mark {
+            EMOJI_SELECTOR => text.width() > 1,
+            _ => width == 2,
+        };
+        match (width, wide) {
+            (1, false) | (2, true) => self.page.grid.overwrite(row, col, &text, width, &pen),
+            // The selector widens its character. In the last column, where vt100 would panic,
+            // it moves to the next row like any wide character.
+            (1, true) if col + 2 <= self.cols || !self.switches.no_wrap => {
+                self.page.grid.erase(row, col..col + 1, pen.style.bg);
+                (self.cursor.col, self.cursor.pending_wrap) = (col, false);
+                self.make_room(2);
+                let Cursor { row, col, .. } = self.cursor;
+                self.page.grid.overwrite(row, col, &text, 2, &pen);
+                self.advance_to(col + 2);
+            }
+            _ => {}
+        }
+    }
+
+    fn tap(&mut self, text: &str, from: Cursor) {
+        if let Some(tap) = &mut self.tap {
+            tap.print(text, &self.pen, from, self.cursor);
+        }
+    }
+}
