@@ -1,1 +1,184 @@
-//! Judges a screen, and explains a miss.
+//! Conditions: what a test waits for, as values that can judge a screen and explain a miss.
+
+mod build;
+mod describe;
+mod explain;
+mod haystack;
+mod judge;
+mod mask;
+mod nearest;
+mod pattern;
+mod search;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::screen::{Position, Region, Screen};
+
+pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
+pub(crate) use mask::{Mask, apply_masks};
+use search::Search;
+
+/// Something that is true or false of a screen, made by [`text`], [`regex()`] and their siblings.
+/// A string converts to literal text.
+///
+/// ```
+/// use tui_test::{Region, gone, text};
+///
+/// let ready = text("INSERT").within(Region::last_rows(1)).and(gone("Loading"));
+/// assert_eq!(ready.to_string(), r#""INSERT" in the last row and "Loading" to be gone"#);
+/// ```
+///
+/// Making one never fails. One that is meaningless, such as empty text or an invalid regex, is
+/// refused when it is used.
+#[derive(Clone)]
+#[must_use = "a condition checks nothing until it is waited for"]
+pub struct Condition(Node);
+
+#[derive(Clone)]
+enum Node {
+    Search(Box<Search>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Gone(Box<Condition>),
+    Changes(Region),
+    Exited,
+    CursorAt(Position),
+    Title(String),
+    Predicate(String, Arc<dyn Fn(&Screen) -> bool + Send + Sync>),
+    /// A condition, and the name of a method called on it that does not apply to it.
+    Misused(Box<Condition>, &'static str),
+}
+
+/// Everything that a condition is judged against.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub(crate) screen: &'a Screen,
+    /// What [`changes`] compares with.
+    pub(crate) before: &'a Screen,
+    pub(crate) exited: bool,
+    /// Whether the line discipline's echo of the test's typing counts as the program's output.
+    pub(crate) echo_counts: bool,
+}
+
+impl Condition {
+    /// Whether the condition is true of this screen. As in a wait, the terminal's echo of the
+    /// test's own typing does not make it so.
+    ///
+    /// # Panics
+    ///
+    /// If the condition is invalid, or uses [`changes`] or [`exited`], which one screen cannot tell.
+    #[track_caller]
+    pub fn holds(&self, screen: &Screen) -> bool {
+        let scene = self.scene_of(screen);
+        assert!(
+            !self.needs_history(),
+            "one screen cannot tell whether this holds, so wait for it: {self}"
+        );
+        self.judge(&scene)
+    }
+
+    /// The first cell of each match, in reading order.
+    ///
+    /// # Panics
+    ///
+    /// If the condition is invalid, or is not [`text`], [`regex()`] or [`any`] of those.
+    #[track_caller]
+    pub fn find(&self, screen: &Screen) -> Vec<Position> {
+        let scene = self.scene_of(screen);
+        assert!(
+            self.is_locatable(),
+            "only text and regexes have a place on the screen, and this is not one: {self}"
+        );
+        self.matches(&scene).iter().map(|cells| cells[0]).collect()
+    }
+
+    #[track_caller]
+    fn scene_of<'a>(&self, screen: &'a Screen) -> Scene<'a> {
+        if let Err(error) = self.validate() {
+            panic!("{error}");
+        }
+        Scene {
+            screen,
+            before: screen,
+            exited: false,
+            echo_counts: false,
+        }
+    }
+
+    fn parts(&self) -> &[Condition] {
+        match &self.0 {
+            Node::All(parts) | Node::Any(parts) => parts,
+            Node::Gone(part) | Node::Misused(part, _) => std::slice::from_ref(part),
+            _ => &[],
+        }
+    }
+
+    fn needs_history(&self) -> bool {
+        matches!(self.0, Node::Changes(_) | Node::Exited)
+            || self.parts().iter().any(Condition::needs_history)
+    }
+
+    /// Refuses a condition that would hold on every screen or on none.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.parts().iter().try_for_each(Condition::validate)?;
+        let problem = match &self.0 {
+            Node::Search(search) => search.problem(),
+            Node::All(parts) if parts.is_empty() => Some("all() of nothing always holds".into()),
+            Node::Any(parts) if parts.is_empty() => Some("any() of nothing never holds".into()),
+            Node::Changes(region) => empty_region(region),
+            Node::Title(title) if title.trim().is_empty() => Some("the title is blank".into()),
+            Node::Misused(part, method) => Some(format!("{method}() does not apply to {part}")),
+            _ => None,
+        };
+        problem.map_or(Ok(()), |problem| {
+            Err(Error::new(format!("invalid condition: {problem}")))
+        })
+    }
+
+    /// The cells of each match, in reading order. No match is empty.
+    pub(crate) fn matches(&self, scene: &Scene<'_>) -> Vec<Vec<Position>> {
+        let mut found = Vec::new();
+        for search in self.searches() {
+            if let Ok(area) = search.region.resolve(scene.screen) {
+                found.extend(search.find(scene.screen, &area, scene.echo_counts, usize::MAX));
+            }
+        }
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    fn searches(&self) -> Vec<&Search> {
+        match &self.0 {
+            Node::Search(search) => vec![search],
+            Node::Any(parts) => parts.iter().flat_map(Condition::searches).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is of a kind that has [`matches`](Condition::matches).
+    pub(crate) fn is_locatable(&self) -> bool {
+        match &self.0 {
+            Node::Search(_) => true,
+            Node::Any(parts) => parts.iter().all(Condition::is_locatable),
+            _ => false,
+        }
+    }
+
+    /// The text, if that is all there is to this condition.
+    pub(crate) fn as_literal(&self) -> Option<&str> {
+        match &self.0 {
+            Node::Search(search) => search.as_literal(),
+            _ => None,
+        }
+    }
+}
+
+fn empty_region(region: &Region) -> Option<String> {
+    let problem = || format!("the region is empty on every screen: {region}");
+    region.is_empty().then(problem)
+}

@@ -1,8 +1,12 @@
 //! What a terminal shows, as immutable values.
 
+mod boxes;
 mod cell;
 mod edit;
+mod label;
 mod modes;
+mod region;
+pub(crate) mod render;
 mod row;
 mod style;
 #[cfg(test)]
@@ -12,8 +16,12 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use cell::{Cell, Position};
+pub(crate) use label::label_continues;
 pub use modes::Modes;
 pub(crate) use modes::{MouseEncoding, MouseMode};
+pub use region::Region;
+pub(crate) use region::{Area, Missing};
+pub(crate) use render::{printable, shown, visible_style};
 pub(crate) use row::Row;
 pub(crate) use style::Underline;
 pub use style::{Color, Style};

@@ -1,0 +1,125 @@
+//! Whether a condition holds.
+
+use std::borrow::Cow;
+
+use super::search::{Count, Search};
+use super::{Condition, Node, Scene};
+use crate::screen::{Area, Missing, Position, Region, Screen, Style, shown, visible_style};
+
+impl Condition {
+    pub(crate) fn judge(&self, scene: &Scene<'_>) -> bool {
+        self.is_surely(true, scene)
+    }
+
+    /// Whether the condition is known to be `truth`. It can be neither true nor false: text that
+    /// only our own typing shows is not there, but it is not gone either.
+    pub(super) fn is_surely(&self, truth: bool, scene: &Scene<'_>) -> bool {
+        let is_so = |part: &Condition| part.is_surely(truth, scene);
+        match (&self.0, truth) {
+            (Node::Search(search), _) => search.is_surely(truth, scene),
+            (Node::All(parts), true) | (Node::Any(parts), false) => parts.iter().all(is_so),
+            (Node::All(parts), false) | (Node::Any(parts), true) => parts.iter().any(is_so),
+            (Node::Gone(part), _) => part.is_surely(!truth, scene),
+            (Node::Changes(region), _) => has_changed(region, scene) == Some(truth),
+            (Node::Exited, _) => scene.exited == truth,
+            (Node::CursorAt(at), _) => {
+                (scene.screen.cursor() == *at) == truth
+                    && !scene.cursor_follows_echo()
+                    && Area::of(scene.screen).contains(*at)
+            }
+            (Node::Title(title), _) => scene.screen.title().contains(title) == truth,
+            (Node::Predicate(_, test), _) => match scene.without_echo() {
+                Cow::Borrowed(screen) => test(screen) == truth,
+                Cow::Owned(blanked) => test(&blanked) == truth && (truth || !test(scene.screen)),
+            },
+            (Node::Misused(..), _) => false,
+        }
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn hides_echo(&self) -> bool {
+        !self.echo_counts && self.screen.has_echo()
+    }
+
+    /// Whether our own typing put the cursor where it is.
+    pub(super) fn cursor_follows_echo(&self) -> bool {
+        let Position { row, col } = self.screen.cursor();
+        let left = col
+            .checked_sub(1)
+            .and_then(|col| self.screen.cell(row, col));
+        !self.echo_counts && left.is_some_and(|cell| cell.is_echo())
+    }
+
+    fn without_echo(&self) -> Cow<'_, Screen> {
+        if !self.hides_echo() {
+            return Cow::Borrowed(self.screen);
+        }
+        let is_echo = |at: &Position| {
+            self.screen
+                .cell(at.row, at.col)
+                .is_some_and(|c| c.is_echo())
+        };
+        let whole = Area::of(self.screen);
+        let blanks: Vec<_> = whole
+            .positions()
+            .filter(is_echo)
+            .map(|at| (at, ' '))
+            .collect();
+        Cow::Owned(self.screen.with_text(&blanks, false))
+    }
+}
+
+impl Search {
+    fn is_surely(&self, truth: bool, scene: &Scene<'_>) -> bool {
+        let area = match self.region.resolve(scene.screen) {
+            Err(Missing::OffScreen) => return false,
+            area => area.ok(),
+        };
+        let count = |with_echo, limit| {
+            let find = |area| self.find(scene.screen, area, with_echo, limit).len();
+            area.as_ref().map_or(0, find)
+        };
+        match (self.count, truth) {
+            (Count::AtLeast(n), true) => count(scene.echo_counts, n) >= n,
+            (Count::AtLeast(n), false) => count(true, n) < n,
+            (Count::Exactly(n), _) => {
+                let agrees = |with_echo| (count(with_echo, n.saturating_add(1)) == n) == truth;
+                agrees(true) && (!scene.hides_echo() || agrees(false))
+            }
+        }
+    }
+}
+
+/// `None` if the region is on neither screen.
+fn has_changed(region: &Region, scene: &Scene<'_>) -> Option<bool> {
+    let (old, new) = match (region.resolve(scene.before), region.resolve(scene.screen)) {
+        (Ok(old), Ok(new)) => (old, new),
+        (Ok(_), Err(Missing::NoBox(_))) | (Err(Missing::NoBox(_)), Ok(_)) => return Some(true),
+        _ => return None,
+    };
+    if !scene.before.has_echo() && scene.before.same_cells(scene.screen) {
+        return Some(false);
+    }
+    // Offsets, not places, are compared: a region that only grew by blanks has not changed.
+    let offsets = Area {
+        rows: 0..old.rows.len().max(new.rows.len()) as u16,
+        cols: 0..old.cols.len().max(new.cols.len()) as u16,
+    };
+    let changed = offsets.positions().any(|offset| {
+        let look = |screen, area: &Area| {
+            let row = area.rows.start.saturating_add(offset.row);
+            let col = area.cols.start.saturating_add(offset.col);
+            match Screen::cell(screen, row, col).filter(|_| area.contains(Position::new(row, col)))
+            {
+                Some(cell) if cell.is_echo() && !scene.echo_counts => None,
+                Some(cell) => Some((shown(cell), visible_style(cell))),
+                None => Some(BLANK),
+            }
+        };
+        look(scene.screen, &new).is_some_and(|now| now != look(scene.before, &old).unwrap_or(BLANK))
+    });
+    Some(changed)
+}
+
+const BLANK: (&str, Style) = (" ", Style::PLAIN);
