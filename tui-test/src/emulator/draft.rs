@@ -12,6 +12,8 @@ struct Run {
     end: usize,
     end_col: u16,
     pen: Pen,
+    /// The run is one character with its combining marks.
+    combined: bool,
 }
 
 #[derive(Default)]
@@ -42,7 +44,34 @@ impl Draft {
             end: self.text.len(),
             end_col: self.width,
             pen: pen.clone(),
+            combined: false,
         });
+    }
+
+    /// The first column, width, text and pen of the last character.
+    pub(super) fn last_character(&self) -> Option<(u16, u16, &str, &Pen)> {
+        let (col, text, run) = self.run(self.runs.len().checked_sub(1)?);
+        let (at, c) = text.char_indices().next_back()?;
+        Some(match run.combined {
+            true => (col, run.end_col - col, text, &run.pen),
+            false => (run.end_col - width(c), width(c), &text[at..], &run.pen),
+        })
+    }
+
+    /// Replaces the last character by one with combining marks, if it is the one at `col`.
+    pub(super) fn combine(&mut self, col: u16, text: &str, width: u16, pen: &Pen) -> Option<()> {
+        let (_, _, old, _) = self.last_character().filter(|last| last.0 == col)?;
+        let end = self.text.len() - old.len();
+        self.text.truncate(end);
+        self.width = col;
+        let shortened = self.runs.last_mut()?;
+        (shortened.end, shortened.end_col) = (end, col);
+        if self.run(self.runs.len() - 1).1.is_empty() {
+            self.runs.pop();
+        }
+        self.append(col, text, width, pen);
+        self.runs.last_mut()?.combined = true;
+        Some(())
     }
 
     /// Puts the readable text into `out`, whose buffer the draft takes in exchange.
@@ -56,7 +85,18 @@ impl Draft {
 
     pub(super) fn read(&self, wrapped: bool) -> Row {
         let mut row = Row::with_capacity(self.width.into());
-        for (_, text, columns, pen) in self.runs() {
+        for n in 0..self.runs.len() {
+            let (col, text, run) = self.run(n);
+            let (columns, pen) = (run.end_col - col, &run.pen);
+            if run.combined {
+                let width = columns as u8;
+                row.push_character(Cell {
+                    text,
+                    width,
+                    ..pen.cell()
+                });
+                continue;
+            }
             if text.len() == columns as usize {
                 row.push_ascii(Cell { text, ..pen.cell() });
                 continue;
@@ -73,17 +113,18 @@ impl Draft {
     }
 
     pub(super) fn paint(&self, store: &mut Store, row: u16) {
-        for (col, text, width, pen) in self.runs() {
-            store.write(row, col, text, width, pen);
+        for n in 0..self.runs.len() {
+            let (col, text, run) = self.run(n);
+            store.write(row, col, text, run.end_col - col, &run.pen);
         }
     }
 
-    /// The first column, text, width and pen of each run.
-    fn runs(&self) -> impl Iterator<Item = (u16, &str, u16, &Pen)> {
-        let mut next = (0, 0);
-        self.runs.iter().map(move |run| {
-            let (start, col) = std::mem::replace(&mut next, (run.end, run.end_col));
-            (col, &self.text[start..run.end], run.end_col - col, &run.pen)
-        })
+    /// A run with its first column and its text.
+    fn run(&self, n: usize) -> (u16, &str, &Run) {
+        let (start, col) = match n {
+            0 => (0, 0),
+            _ => (self.runs[n - 1].end, self.runs[n - 1].end_col),
+        };
+        (col, &self.text[start..self.runs[n].end], &self.runs[n])
     }
 }

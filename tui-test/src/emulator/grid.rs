@@ -76,31 +76,40 @@ impl Grid {
 
     /// Draws text without combining marks that is `width` columns wide and fits in the row.
     pub(super) fn write(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        let (is_draft, cols) = (row >= self.rows - self.drafts, self.cols);
-        let line = self.touch(row);
+        let is_draft = self.is_draft(row);
+        let line = &mut self.lines[row as usize];
         if is_draft && col >= line.extent {
             line.draft.append(col, text, width, pen);
-            line.extent = col + width;
-            line.wrapped &= line.extent < cols;
         } else {
-            self.overwrite(row, col, text, width, pen);
+            self.settle();
+            self.store.write(row, col, text, width, pen);
         }
+        self.wrote(row, col + width);
     }
 
-    /// Like [`write`](Grid::write), and also for one character with its combining marks.
-    pub(super) fn overwrite(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        self.settle();
-        self.store.write(row, col, text, width, pen);
-        let cols = self.cols;
-        let line = self.touch(row);
-        line.extent = line.extent.max(col + width);
-        line.wrapped &= col + width < cols;
+    /// Draws one character with its combining marks.
+    pub(super) fn write_combined(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
+        let is_draft = self.is_draft(row);
+        let draft = &mut self.lines[row as usize].draft;
+        if !is_draft || draft.combine(col, text, width, pen).is_none() {
+            self.settle();
+            self.store.write(row, col, text, width, pen);
+        }
+        self.wrote(row, col + width);
     }
 
     /// The first column, width, text and pen of the character that covers a cell.
     pub(super) fn character(&mut self, row: u16, col: u16) -> (u16, u16, String, Pen) {
-        self.settle();
-        self.store.character(row, col)
+        let last = self.lines[row as usize].draft.last_character();
+        match last.filter(|_| self.is_draft(row)) {
+            Some((first, width, text, pen)) if first + width == col + 1 => {
+                (first, width, text.to_owned(), pen.clone())
+            }
+            _ => {
+                self.settle();
+                self.store.character(row, col)
+            }
+        }
     }
 
     pub(super) fn erase(&mut self, row: u16, mut cols: Range<u16>, bg: Color) {
@@ -193,6 +202,17 @@ impl Grid {
         self.history.as_mut().map(VecDeque::clear);
     }
 
+    fn is_draft(&self, row: u16) -> bool {
+        row >= self.rows - self.drafts
+    }
+
+    fn wrote(&mut self, row: u16, end: u16) {
+        let cols = self.cols;
+        let line = self.touch(row);
+        line.extent = line.extent.max(end);
+        line.wrapped &= end < cols;
+    }
+
     fn touch(&mut self, row: u16) -> &mut Line {
         let line = &mut self.lines[row as usize];
         (self.read, line.read) = (None, None);
@@ -237,7 +257,7 @@ impl Grid {
         let full = history.len() == MAX_HISTORY;
         let oldest = if full { history.pop_front() } else { None };
         let mut text = oldest.unwrap_or_default();
-        if row >= self.rows - self.drafts {
+        if self.is_draft(row) {
             self.lines[row as usize].draft.take_text(&mut text);
         } else {
             self.read_row(row).as_str().clone_into(&mut text);

@@ -15,6 +15,8 @@ use crate::screen::{Modes, Position, Screen, Status, Style};
 
 /// vt100 adds no mark to a cell that holds this many bytes.
 const FULL_CELL: usize = 18;
+/// Keeps a few bytes of REP from costing as much as a flood.
+const MAX_REPEAT: u16 = 4096;
 const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -209,6 +211,7 @@ impl Machine {
 
     /// REP: prints the last character again.
     pub(super) fn repeat(&mut self, count: u16) {
+        let count = count.min(MAX_REPEAT);
         match self.last_char {
             Some(c) if c.is_ascii() => self.print_run(&c.to_string().repeat(count.into())),
             Some(c) => (0..count).for_each(|_| self.print_char(c)),
@@ -274,19 +277,19 @@ impl Machine {
             EMOJI_SELECTOR => text.width() > 1,
             _ => width == 2,
         };
-        match (width, wide) {
-            (1, false) | (2, true) => self.page.grid.overwrite(row, col, &text, width, &pen),
+        if wide == (width == 2) {
+            self.page.grid.write_combined(row, col, &text, width, &pen);
+        } else if wide && (col + 2 <= self.cols || !self.switches.no_wrap) {
             // The selector widens its character. In the last column, where vt100 would panic,
             // it moves to the next row like any wide character.
-            (1, true) if col + 2 <= self.cols || !self.switches.no_wrap => {
+            (self.cursor.col, self.cursor.pending_wrap) = (col, false);
+            if col + 2 > self.cols {
                 self.page.grid.erase(row, col..col + 1, pen.style.bg);
-                (self.cursor.col, self.cursor.pending_wrap) = (col, false);
                 self.make_room(2);
-                let Cursor { row, col, .. } = self.cursor;
-                self.page.grid.overwrite(row, col, &text, 2, &pen);
-                self.advance_to(col + 2);
             }
-            _ => {}
+            let Cursor { row, col, .. } = self.cursor;
+            self.page.grid.write_combined(row, col, &text, 2, &pen);
+            self.advance_to(col + 2);
         }
     }
 

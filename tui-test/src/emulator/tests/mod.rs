@@ -1,3 +1,4 @@
+mod alacritty;
 mod drawing;
 mod properties;
 mod protocol;
