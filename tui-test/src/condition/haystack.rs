@@ -25,16 +25,20 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn append(self, out: &mut String, text: &str) {
-        match (text.is_ascii(), self.literal) {
-            (true, _) if !self.fold_case => out.push_str(text),
-            (false, _) if text.chars().all(is_stable) && !self.fold_case => out.push_str(text),
-            // By way of upper case, so that both Greek sigmas are the same.
-            _ if self.fold_case => {
-                let upper = text.nfd().flat_map(char::to_uppercase);
-                out.extend(upper.flat_map(char::to_lowercase));
+        if text.chars().all(is_stable) {
+            let start = out.len();
+            out.push_str(text);
+            if self.fold_case {
+                out[start..].make_ascii_lowercase();
             }
-            (_, true) => out.extend(text.nfd()),
-            (_, false) => out.extend(text.nfc()),
+        } else if self.fold_case {
+            // By way of upper case, so that both Greek sigmas are the same.
+            let upper = text.nfd().flat_map(char::to_uppercase);
+            out.extend(upper.flat_map(char::to_lowercase));
+        } else if self.literal {
+            out.extend(text.nfd());
+        } else {
+            out.extend(text.nfc());
         }
     }
 }
@@ -108,8 +112,13 @@ impl Haystack {
 
     fn push(&mut self, text: &str, at: Position, layout: Layout) {
         let start = self.text.len();
-        if text.len() == 1 && !layout.fold_case {
-            self.text.push_str(text);
+        if let [byte] = text.as_bytes() {
+            let byte = if layout.fold_case {
+                byte.to_ascii_lowercase()
+            } else {
+                *byte
+            };
+            self.text.push(byte as char);
         } else if text.is_empty() {
             return;
         } else {

@@ -42,7 +42,7 @@ pub(crate) fn snapshot_styled(screen: &Screen) -> String {
             if cols.len() > 1 {
                 out += &format!("-{}", cols.end - 1);
             }
-            out += &format!(" {style}{}\n", excerpt(screen.text_of(row, cols).trim()));
+            out += &format!(" {style}{}\n", excerpt(&screen.text_of(row, cols)));
         }
     }
     out + SNAPSHOT_END
@@ -60,6 +60,7 @@ fn top_and_rows(screen: &Screen, heading: &str, rows: u16) -> String {
 }
 
 fn excerpt(text: &str) -> String {
+    let text = &text.split_whitespace().collect::<Vec<_>>().join(" ");
     match text.char_indices().nth(EXCERPT) {
         _ if text.is_empty() => String::new(),
         Some((cut, _)) => format!(" \"{}…\"", printable(&text[..cut])),

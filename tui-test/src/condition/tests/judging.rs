@@ -270,7 +270,7 @@ fn one_screen_cannot_show_a_change() {
 
 #[test]
 fn any_piece_of_a_line_is_found_wherever_it_wraps() {
-    let cases = std::env::var("TUI_TEST_FUZZ_CASES").map_or(300, |n| n.parse().unwrap());
+    let cases = std::env::var("TUI_TEST_FUZZ_RUNS").map_or(300, |n| n.parse().unwrap());
     for seed in 0..cases {
         let mut rng = fastrand::Rng::with_seed(seed);
         let alphabet = ["a", "b", " ", "日", "é", "e\u{301}", "│", "-"];
@@ -283,4 +283,24 @@ fn any_piece_of_a_line_is_found_wherever_it_wraps() {
         assert!(!longer.holds(&screen));
         assert!(longer.explain(&scene(&screen)).len() <= 1);
     }
+}
+
+#[test]
+fn an_emulated_screen_is_judged_like_a_canned_one() {
+    let mut emulator = crate::emulator::Emulator::new(10, 4);
+    emulator.feed("\x1b[1;31mone\x1b[Ctwo\x1b[m a日本 \x1b[8mpw\x1b[m\r\n$ ".as_bytes());
+    emulator.feed_echo(b"ls");
+    let yes = [
+        text("one two").bold().fg(Color::RED),
+        text("a日本"),
+        text("$ "),
+        gone("pw"),
+    ];
+    let no = [
+        text("two a").bold(),
+        text("ls"),
+        gone("ls"),
+        cursor_at(2, 4),
+    ];
+    check(&emulator.screen(), yes, no);
 }

@@ -64,7 +64,7 @@ fn only_names_in_brackets_are_keys() {
 }
 
 fn seeded(mut check: impl FnMut(&mut fastrand::Rng)) {
-    let cases = std::env::var("TUI_TEST_FUZZ_CASES").map_or(2000, |n| n.parse().unwrap());
+    let cases = std::env::var("TUI_TEST_FUZZ_RUNS").map_or(2000, |n| n.parse().unwrap());
     (0..cases).for_each(|seed| check(&mut fastrand::Rng::with_seed(seed)));
 }
 
