@@ -1,1 +1,9 @@
 //! Support code shared by the tests in `tests/`.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/conditions.md")]
+struct Conditions;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/input.md")]
+struct Input;
