@@ -1,5 +1,6 @@
 //! The `tui-test` command. Each subcommand is a module with an `Args` and a `run`.
 
+mod boxes;
 mod doctor;
 mod error;
 
@@ -17,6 +18,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a suite, or play-test, inside a docker or podman container
+    Box(Box<boxes::Args>),
     /// Check that this machine can run scenarios; changes nothing
     Doctor(doctor::Args),
 }
@@ -24,6 +27,7 @@ enum Command {
 fn main() -> ExitCode {
     // clap exits with status 2 on bad usage.
     let result = match Cli::parse().command {
+        Command::Box(args) => boxes::run(*args),
         Command::Doctor(args) => doctor::run(args),
     };
     result.unwrap_or_else(|error| error.report())

@@ -11,6 +11,7 @@ use crate::error::Result;
 const CHECKS: &[fn() -> Vec<Finding>] = &[
     // One line for each.
     tools::check,
+    crate::boxes::diagnose,
 ];
 
 #[derive(clap::Args)]
