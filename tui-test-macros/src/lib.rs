@@ -1,1 +1,38 @@
 //! The attribute macros of `tui-test`. Use them through that crate.
+
+mod errors;
+mod scenario;
+mod steps;
+
+use proc_macro::TokenStream;
+
+/// Makes a function a `cargo test` entry that boots a program and drives it.
+///
+/// The function takes `&mut Terminal`, or a type that implements `App` (by value or by `&mut`),
+/// and returns `()` or `Result<(), E>`. `#[ignore]` and `#[should_panic]` work as on a `#[test]`.
+///
+/// | Argument | Meaning |
+/// |---|---|
+/// | `command = ["vim", "a.txt"]` | the program and its arguments; no shell reads them |
+/// | `bin = "name"` | in place of `command`: a binary of your own package |
+/// | `args = ["--demo"]` | arguments to add to `bin`, or to the app's own command |
+/// | `fixture = path` | a `fn(&mut Fixture)` or a closure, applied over the app's own |
+/// | `size = "80x24"` | columns by rows, from 2x2 to 1000x1000; the default is 100x30 |
+/// | `sizes = ["80x24", "40x10"]` | one entry for each, named `function::at_80x24` |
+/// | `timeout = "5s"` | for each wait, in `ms`, `s` or `m`; the default is 25s |
+/// | `deadline = "2m"` | for the whole scenario; the default is 5m, or 4 timeouts if that is more |
+/// | `requires = ["tmux"]` | skips it if a program is not on `PATH`, or fails it if `CI` is set |
+#[proc_macro_attribute]
+pub fn tui_scenario(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    scenario::expand(arguments.into(), item.into()).into()
+}
+
+/// Makes each function of an `impl` block, or one free function, a named step.
+///
+/// Reports then show `select("beta")` in place of its keys and waits, and a failure inside it
+/// points at the line of the scenario that called it. An argument shows by `Debug` if it has that,
+/// and otherwise by its parameter's name.
+#[proc_macro_attribute]
+pub fn tui_steps(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    steps::expand(arguments.into(), item.into()).into()
+}

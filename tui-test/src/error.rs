@@ -29,14 +29,6 @@ impl Error {
         self.notes.extend(notes);
         self
     }
-
-    pub(crate) fn message(&self) -> &str {
-        &self.message
-    }
-
-    pub(crate) fn notes(&self) -> &[String] {
-        &self.notes
-    }
 }
 
 impl fmt::Display for Error {
@@ -63,5 +55,20 @@ pub(crate) trait Context<T> {
 impl<T, E: fmt::Display> Context<T> for Result<T, E> {
     fn failed_to<S: fmt::Display>(self, what: impl FnOnce() -> S) -> Result<T> {
         self.map_err(|cause| Error::new(format!("failed to {}: {cause}", what())))
+    }
+}
+
+/// The step from the engine's `Result` to the scenario API's panic.
+pub(crate) trait OrPanic<T> {
+    #[track_caller]
+    fn or_panic(self) -> T;
+}
+
+impl<T> OrPanic<T> for Result<T> {
+    fn or_panic(self) -> T {
+        match self {
+            Ok(value) => value,
+            Err(error) => panic!("{error}"),
+        }
     }
 }

@@ -1,15 +1,76 @@
 //! End-to-end tests for terminal programs.
+//!
+//! A scenario is a `cargo test` entry that starts your real program on a pseudo-terminal, in a
+//! private home, and drives it as a person would:
+//!
+//! ```
+//! use tui_test::{Fixture, Terminal, tui_scenario};
+//!
+//! fn notes(fx: &mut Fixture) {
+//!     fx.file("notes.txt", "milk\neggs\n");
+//! }
+//!
+//! #[tui_scenario(command = ["sh"], size = "80x24", fixture = notes)]
+//! fn counts_the_notes(term: &mut Terminal) {
+//!     term.submit_line("echo $(wc -l < notes.txt) lines").until("2 lines");
+//!     term.submit_line("exit 3");
+//!     assert_eq!(term.wait_exit().code(), Some(3));
+//! }
+//!
+//! tui_test::main!();
+//! ```
+//!
+//! - [`tui_scenario`] declares the test, and [`main!`] runs a file of them.
+//! - A [`Fixture`] says what to start and with which files. [`Fixture::launch`] works without the
+//!   macro, too.
+//! - The [`Terminal`] sends input and waits for a [`Condition`]: a `&str`, or one built from
+//!   [`text`], [`regex()`] and their kin. Waits wake on output, so a test never sleeps.
+//! - [`Terminal::snapshot`] keeps a screen under [insta](https://insta.rs), for `cargo insta review`.
+//! - The [`Sandbox`] holds the program's files and processes. All of it goes when the test ends.
+//! - An [`App`] gives your program a typed vocabulary, from [`tui_steps`] and the [`patterns`].
+//!
+//! Rows and columns count from 0. A size is columns by rows, and a place is a row and a column.
 
+#[cfg(not(unix))]
+compile_error!("tui-test needs a Unix system (Linux or macOS). On Windows, run the tests in WSL.");
+
+// The macros name this crate by its path, inside it too.
+extern crate self as tui_test;
+
+mod app;
 mod condition;
 mod emulator;
 mod error;
+mod harness;
 mod input;
+mod process;
+mod sandbox;
 mod screen;
+mod terminal;
+mod trace;
 
+pub use app::{App, patterns};
 pub use condition::{
     Condition, all, any, changes, cursor_at, exited, gone, predicate, regex, text, title,
 };
 pub use error::Error;
 pub use input::{IntoKey, Key, Mouse, Point};
-pub use screen::Region;
-pub use screen::{Cell, Color, Modes, Position, Screen, Style};
+pub use process::{Process, Signal};
+pub use sandbox::{Fixture, GitRepo, Sandbox};
+pub use screen::{Cell, Color, Modes, Position, Region, Screen, Style};
+pub use terminal::{Action, Terminal};
+pub use tui_test_macros::{tui_scenario, tui_steps};
+
+/// Support for the macros and the `tui-test` command. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use {insta, linkme};
+
+    pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
+    pub use crate::harness::{
+        Outcome, SCENARIOS, STOCK_TESTS, Scenario, ShouldPanic, Source, apply, bin_path, boot,
+        fail_if_no_harness, main, run_as_test,
+    };
+    pub use crate::process::AT_EXIT;
+    pub use crate::trace::HelperGuard;
+}

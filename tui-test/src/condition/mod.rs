@@ -20,7 +20,7 @@ use crate::screen::{Position, Region, Screen};
 
 pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
 pub(crate) use mask::{Mask, apply_masks};
-use search::Search;
+use search::{Count, Search};
 
 /// Something that is true or false of a screen, made by [`text`], [`regex()`] and their siblings.
 /// A string converts to literal text.
@@ -165,6 +165,27 @@ impl Condition {
         match &self.0 {
             Node::Search(_) => true,
             Node::Any(parts) => parts.iter().all(Condition::is_locatable),
+            _ => false,
+        }
+    }
+
+    /// Whether it asks only that something be there, which half a redraw cannot fake.
+    pub(crate) fn is_presence(&self) -> bool {
+        match &self.0 {
+            Node::Search(search) => matches!(search.count, Count::AtLeast(_)),
+            Node::All(parts) | Node::Any(parts) => parts.iter().all(Condition::is_presence),
+            Node::Exited | Node::Title(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether clearing the screen could be enough to make it hold.
+    pub(crate) fn may_hold_on_blank(&self) -> bool {
+        match &self.0 {
+            Node::Search(search) => search.count == Count::Exactly(0),
+            Node::All(parts) => parts.iter().all(Condition::may_hold_on_blank),
+            Node::Any(parts) => parts.iter().any(Condition::may_hold_on_blank),
+            Node::Gone(_) | Node::Changes(_) => true,
             _ => false,
         }
     }

@@ -9,7 +9,6 @@ use super::{Cell, Position, Row, Screen, Status};
 
 impl Screen {
     /// A canned screen with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
-    #[cfg(test)]
     pub(crate) fn from_text(cols: u16, rows: u16, text: &str) -> Screen {
         let mut lines = Vec::new();
         for line in text.split('\n') {
@@ -40,7 +39,6 @@ impl Screen {
     }
 
     /// A copy in which these cells are marked as the echo of the test's typing.
-    #[cfg(test)]
     pub(crate) fn with_echo(&self, places: &[Position]) -> Screen {
         self.edited(places.iter().map(|at| (*at, ())), |cells, col, ()| {
             cells[col].echo = true;

@@ -1,0 +1,165 @@
+//! The attribute's arguments.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
+
+use crate::errors::Errors;
+
+const NAMES: [&str; 9] = [
+    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires",
+];
+const EXCLUSIVE: [[&str; 2]; 3] = [["command", "bin"], ["command", "args"], ["size", "sizes"]];
+
+#[derive(Default)]
+pub(super) struct Arguments {
+    pub command: Vec<Expr>,
+    pub bin: Option<LitStr>,
+    pub args: Vec<Expr>,
+    pub fixture: Option<Expr>,
+    pub size: Option<(u16, u16)>,
+    pub sizes: Vec<(u16, u16)>,
+    /// In milliseconds.
+    pub timeout: Option<u64>,
+    pub deadline: Option<u64>,
+    pub requires: Vec<LitStr>,
+    /// False only when it is sure that nothing here, even misspelt, was meant to.
+    pub may_name_a_program: bool,
+}
+
+impl Arguments {
+    pub fn parse(tokens: TokenStream, errors: &mut Errors) -> Self {
+        let list = errors.keep(Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens));
+        let mut arguments = Self {
+            may_name_a_program: list.is_none(),
+            ..Self::default()
+        };
+        let mut seen: Vec<String> = Vec::new();
+        for meta in list.iter().flatten() {
+            let name = meta.path().to_token_stream().to_string();
+            let known = NAMES.contains(&name.as_str());
+            arguments.may_name_a_program |=
+                !known || ["command", "bin", "fixture"].contains(&name.as_str());
+            let rival = seen.iter().find(|other| {
+                EXCLUSIVE.contains(&[other.as_str(), &name])
+                    || EXCLUSIVE.contains(&[&name, other.as_str()])
+            });
+            match (meta, rival) {
+                _ if !known => errors.add(
+                    meta.path(),
+                    format!(
+                        "unknown argument `{name}`; expected one of: {}",
+                        NAMES.join(", ")
+                    ),
+                ),
+                _ if seen.contains(&name) => {
+                    errors.add(meta.path(), format!("`{name}` is given twice"))
+                }
+                (_, Some(rival)) => {
+                    errors.add(meta.path(), format!("give `{rival}` or `{name}`, not both"))
+                }
+                (Meta::NameValue(pair), None) => arguments.set(&name, &pair.value, errors),
+                _ => errors.add(meta, format!("expected `{name} = ...`")),
+            }
+            seen.push(name);
+        }
+        arguments
+    }
+
+    fn set(&mut self, name: &str, value: &Expr, errors: &mut Errors) {
+        match name {
+            "command" => self.command = list(value, r#"["vim", "notes.txt"]"#, errors),
+            "args" => self.args = list(value, r#"["--demo"]"#, errors),
+            "bin" => self.bin = errors.keep(string(value, "my-app")),
+            "fixture" if matches!(value, Expr::Lit(_)) => {
+                errors.add(value, "expected a function's name, without quotes")
+            }
+            "fixture" => self.fixture = Some(value.clone()),
+            "size" => self.size = errors.keep(size(value)),
+            "sizes" => {
+                for entry in list(value, r#"["80x24", "40x10"]"#, errors) {
+                    match errors.keep(size(&entry)) {
+                        Some(size) if self.sizes.contains(&size) => {
+                            errors.add(entry, "this size is given twice")
+                        }
+                        size => self.sizes.extend(size),
+                    }
+                }
+            }
+            "timeout" => self.timeout = errors.keep(milliseconds(value)),
+            "deadline" => self.deadline = errors.keep(milliseconds(value)),
+            _ => {
+                for entry in list(value, r#"["tmux"]"#, errors) {
+                    self.requires.extend(errors.keep(string(&entry, "tmux")));
+                }
+            }
+        }
+    }
+}
+
+fn list(value: &Expr, example: &str, errors: &mut Errors) -> Vec<Expr> {
+    match value {
+        Expr::Group(group) => list(&group.expr, example, errors),
+        Expr::Array(array) if !array.elems.is_empty() => array.elems.iter().cloned().collect(),
+        _ => {
+            errors.add(
+                value,
+                format!("expected a list of one or more, such as {example}"),
+            );
+            Vec::new()
+        }
+    }
+}
+
+fn string(value: &Expr, example: &str) -> syn::Result<LitStr> {
+    match value {
+        // What a `macro_rules!` passes on comes wrapped.
+        Expr::Group(group) => string(&group.expr, example),
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) if !text.value().is_empty() => Ok(text.clone()),
+        _ => Err(syn::Error::new_spanned(
+            value,
+            format!("expected a string, such as \"{example}\""),
+        )),
+    }
+}
+
+fn size(value: &Expr) -> syn::Result<(u16, u16)> {
+    let text = string(value, "80x24")?.value();
+    let number = |text: &str| text.parse::<u64>().ok();
+    let numbers = text
+        .split_once('x')
+        .and_then(|(cols, rows)| number(cols).zip(number(rows)));
+    let message = match numbers {
+        Some((cols @ 2..=1000, rows @ 2..=1000)) => return Ok((cols as u16, rows as u16)),
+        Some(_) => "columns and rows must each be from 2 to 1000",
+        None => "expected columns by rows, such as \"80x24\"",
+    };
+    Err(syn::Error::new_spanned(value, message))
+}
+
+fn milliseconds(value: &Expr) -> syn::Result<u64> {
+    let text = string(value, "5s")?.value();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let factor = match unit {
+        "ms" => 1.0,
+        "s" => 1e3,
+        "m" => 6e4,
+        _ => f64::NAN,
+    };
+    match number
+        .trim()
+        .parse::<f64>()
+        .map(|number| (number * factor).round())
+    {
+        Ok(total) if total >= 1.0 => Ok(total as u64),
+        _ => Err(syn::Error::new_spanned(
+            value,
+            "expected a time above zero, such as \"500ms\", \"5s\" or \"2m\"",
+        )),
+    }
+}

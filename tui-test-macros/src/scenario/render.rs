@@ -1,0 +1,150 @@
+//! The code that a scenario becomes.
+//!
+//! Both a registration, for `main!`, and a `#[test]` are emitted. The compiler drops the second
+//! under `harness = false`, and nothing reads the first otherwise.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, ReturnType};
+
+use super::{Arguments, Function};
+
+pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream {
+    let item = &function.item;
+    let name = &item.sig.ident;
+    let entries = format_ident!("__tui_scenario_{}", name, span = Span::call_site());
+    let (fixture, body) = (fixture(arguments, function), body(function));
+    let requires = &arguments.requires;
+    let ignore = option(function.ignore.as_ref().map(|(_, reason)| quote!(#reason)));
+    let should_panic = match &function.should_panic {
+        Some(expected) => quote!(With(#expected)),
+        None => quote!(No),
+    };
+    let is_variant = !arguments.sizes.is_empty();
+    let sizes = match is_variant {
+        true => arguments.sizes.iter().copied().map(Some).collect(),
+        false => vec![arguments.size],
+    };
+    let sizes = sizes
+        .into_iter()
+        .map(|size| option(size.map(|(cols, rows)| quote!((#cols, #rows)))));
+    let tests = tests(arguments, function, &entries);
+    let function_name = name.to_string();
+
+    quote! {
+        #[doc(hidden)]
+        fn #entries() -> ::std::vec::Vec<::tui_test::__private::Scenario> {
+            #item
+            ::std::vec::Vec::from([#(#sizes),*].map(|size| ::tui_test::__private::Scenario {
+                source: ::tui_test::__source!(),
+                line: ::std::line!(),
+                function: #function_name,
+                size,
+                is_variant: #is_variant,
+                requires: &[#(#requires),*],
+                ignore: #ignore,
+                should_panic: ::tui_test::__private::ShouldPanic::#should_panic,
+                fixture: #fixture,
+                body: #body,
+                assert_snapshot: |name, text| ::tui_test::__private::insta::assert_snapshot!(name, text),
+            }))
+        }
+        ::tui_test::__register!(SCENARIOS: fn() -> ::std::vec::Vec<::tui_test::__private::Scenario> = #entries);
+        ::tui_test::__register!(AT_EXIT: fn() = ::tui_test::__private::fail_if_no_harness);
+        #tests
+    }
+}
+
+fn option(value: Option<TokenStream>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::std::option::Option::Some(#value)),
+        None => quote!(::std::option::Option::None),
+    }
+}
+
+/// The app's fixture, the command, the scenario's fixture, then the limits: each over the last.
+fn fixture(arguments: &Arguments, function: &Function) -> TokenStream {
+    let fx = Ident::new("fx", Span::mixed_site());
+    let app = function
+        .app
+        .iter()
+        .map(|(app, _)| quote_spanned!(app.span()=> <#app as ::tui_test::App>::fixture(#fx);));
+    let bin = arguments
+        .bin
+        .iter()
+        .map(|bin| quote_spanned!(bin.span()=> #fx.command([::tui_test::bin!(#bin)]);));
+    // One call for each, so that they may differ in type.
+    let word = |method: &str, word: &Expr| {
+        let method = Ident::new(method, word.span());
+        quote_spanned!(word.span()=> #fx.#method([#word]);)
+    };
+    let program = arguments
+        .command
+        .first()
+        .map(|first| word("command", first));
+    let args = arguments
+        .command
+        .iter()
+        .skip(1)
+        .chain(&arguments.args)
+        .map(|arg| word("args", arg));
+    let own = arguments
+        .fixture
+        .iter()
+        .map(|own| quote_spanned!(own.span()=> ::tui_test::__private::apply(#fx, #own);));
+    let (timeout, deadline) = (arguments.timeout.iter(), arguments.deadline.iter());
+    quote! {
+        |#fx| {
+            #(#app)* #(#bin)* #program #(#args)* #(#own)*
+            #(#fx.timeout(::std::time::Duration::from_millis(#timeout));)*
+            #(#fx.deadline(::std::time::Duration::from_millis(#deadline));)*
+        }
+    }
+}
+
+fn body(function: &Function) -> TokenStream {
+    let (fx, name) = (
+        Ident::new("fx", Span::mixed_site()),
+        &function.item.sig.ident,
+    );
+    let app = function.app.iter().map(|(app, borrowed)| {
+        let borrow = borrowed.then(|| quote!(&mut));
+        quote!(#borrow ::tui_test::__private::boot::<#app>(#fx)?)
+    });
+    let returns = match &function.item.sig.output {
+        ReturnType::Type(_, ty) => quote!(#ty),
+        ReturnType::Default => quote!(()),
+    };
+    quote!(|#fx| <#returns as ::tui_test::__private::Outcome>::into_result(#name(#(#app)*)))
+}
+
+fn tests(arguments: &Arguments, function: &Function, entries: &Ident) -> TokenStream {
+    let name = &function.item.sig.ident;
+    let ignore = function.ignore.as_ref().map(|(attribute, _)| attribute);
+    let test = |name: &Ident, entries: TokenStream, index: usize| {
+        quote! {
+            #[::std::prelude::v1::test]
+            #ignore
+            fn #name() {
+                ::tui_test::__register!(STOCK_TESTS: u8 = 0);
+                ::tui_test::__private::run_as_test(#entries()[#index]);
+            }
+        }
+    };
+    if arguments.sizes.is_empty() {
+        return test(name, quote!(#entries), 0);
+    }
+    let variants = arguments
+        .sizes
+        .iter()
+        .enumerate()
+        .map(|(index, (cols, rows))| {
+            test(
+                &format_ident!("at_{cols}x{rows}"),
+                quote!(super::#entries),
+                index,
+            )
+        });
+    quote!(mod #name { #(#variants)* })
+}

@@ -1,0 +1,124 @@
+//! Screens as insta snapshots.
+
+use std::panic::Location;
+use std::path::Path;
+
+use super::{capture, source};
+use crate::error::{Error, Result};
+use crate::screen::Screen;
+use crate::screen::render::{snapshot_styled, snapshot_text};
+use crate::terminal::{Failure, SnapshotSite, Terminal, View};
+
+/// The name of the pending snapshot that a failure leaves.
+pub(super) const FAILURE: &str = "failure";
+
+pub(super) fn file_stem(prefix: &str, (cols, rows): (u16, u16), name: &str) -> String {
+    format!("{prefix}@{cols}x{rows}__{name}")
+}
+
+impl Terminal {
+    /// [Settles](Self::settle), applies the [masks](Self::mask), and compares the screen's text
+    /// with an insta snapshot in `snapshots/` beside the test's file.
+    ///
+    /// The file is named by scenario, starting size and `name`. If it is new or differs, the
+    /// scenario goes on and fails at its end, so one `cargo insta review` covers all its screens.
+    /// Outside a scenario it fails at once, and `name` must be unique in the source file.
+    #[track_caller]
+    pub fn snapshot(&mut self, name: &str) {
+        self.compare(name, snapshot_text);
+    }
+
+    /// As [`snapshot`](Self::snapshot), with colours, styles and the cursor.
+    #[track_caller]
+    pub fn snapshot_styled(&mut self, name: &str) {
+        self.compare(name, snapshot_styled);
+    }
+
+    #[track_caller]
+    fn compare(&mut self, name: &str, render: fn(&Screen) -> String) {
+        let caller = Location::caller();
+        let (key, view) = self.engine(|driver| {
+            let key = self.claim_name(name)?;
+            driver.settle()?;
+            Ok((key, View::of(driver)))
+        });
+        let plain_test = self
+            .run()
+            .site
+            .is_none()
+            .then(|| site_of_plain_test(caller));
+        let Some(site) = self.run().site.as_ref().or(plain_test.as_ref()) else {
+            return;
+        };
+        let size = self.run().state().size.unwrap_or_default();
+        let stem = file_stem(&site.prefix, size, &key);
+
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path(&site.directory);
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        let text = render(&view.masked);
+        if let Err(panic) = capture::catch(|| settings.bind(|| (site.assert)(&stem, &text))) {
+            let error = mismatch(name, &site.directory, &stem, &panic.failure.message);
+            if plain_test.is_some() {
+                self.fail(&error);
+            }
+            let mut state = self.run().state();
+            let failure = Failure::of(&error, caller, view, &state.trace);
+            state.mismatches.push(failure);
+        }
+        self.call(format!("snapshot {name:?}"), false, |_| Ok(()));
+    }
+
+    /// `name` as part of a file's name. A repeat would overwrite the first one's snapshot.
+    fn claim_name(&self, name: &str) -> Result<String> {
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        let key: String = name
+            .chars()
+            .map(|c| if is_plain(c) { c } else { '_' })
+            .collect();
+        // Some file systems ignore case.
+        let problem = match key.to_lowercase() {
+            folded if folded.is_empty() || folded.len() > 80 => "a name is 1 to 80 bytes long",
+            folded if folded == FAILURE => "that name is kept for the screen at a failure",
+            folded if !self.run().state().snapshot_names.insert(folded.clone()) => {
+                "this test has already used it"
+            }
+            _ => return Ok(key),
+        };
+        Err(Error::new(format!(
+            "cannot name a snapshot {name:?}: {problem}"
+        )))
+    }
+}
+
+fn site_of_plain_test(caller: &Location<'_>) -> SnapshotSite {
+    let file = source::find_file(caller.file(), None);
+    SnapshotSite {
+        directory: file.with_file_name("snapshots"),
+        prefix: file
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        assert: |name, text| insta::assert_snapshot!(name, text),
+    }
+}
+
+fn mismatch(name: &str, directory: &Path, stem: &str, insta_said: &str) -> Error {
+    if !insta_said.starts_with("snapshot assertion") {
+        return Error::new(format!(
+            "failed to compare the snapshot {name:?}: {insta_said}"
+        ));
+    }
+    let exists = |suffix: &str| directory.join(format!("{stem}{suffix}")).exists();
+    let problem = if exists(".snap") {
+        "has changed"
+    } else {
+        "is new"
+    };
+    Error::new(format!("the snapshot {name:?} {problem}")).note(match exists(".snap.new") {
+        true => "review it: cargo insta review",
+        false => "to review it, rerun with INSTA_UPDATE=new, then: cargo insta review",
+    })
+}

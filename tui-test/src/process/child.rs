@@ -1,0 +1,139 @@
+//! A program that a supervisor runs for us.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+
+use super::supervisor::wire;
+use crate::error::{Context, Error, Result};
+
+/// A signal for [`Terminal::signal`](crate::Terminal::signal).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Signal {
+    /// `SIGHUP`.
+    Hangup,
+    /// `SIGINT`.
+    Interrupt,
+    /// `SIGQUIT`.
+    Quit,
+    /// `SIGKILL`.
+    Kill,
+    /// `SIGTERM`.
+    Terminate,
+    /// `SIGSTOP`.
+    Stop,
+    /// `SIGTSTP`.
+    Suspend,
+    /// `SIGCONT`.
+    Continue,
+    /// `SIGUSR1`.
+    User1,
+    /// `SIGUSR2`.
+    User2,
+    /// `SIGWINCH`.
+    WindowChange,
+}
+
+impl Signal {
+    fn number(self) -> i32 {
+        match self {
+            Self::Hangup => libc::SIGHUP,
+            Self::Interrupt => libc::SIGINT,
+            Self::Quit => libc::SIGQUIT,
+            Self::Kill => libc::SIGKILL,
+            Self::Terminate => libc::SIGTERM,
+            Self::Stop => libc::SIGSTOP,
+            Self::Suspend => libc::SIGTSTP,
+            Self::Continue => libc::SIGCONT,
+            Self::User1 => libc::SIGUSR1,
+            Self::User2 => libc::SIGUSR2,
+            Self::WindowChange => libc::SIGWINCH,
+        }
+    }
+}
+
+/// What to start. The environment is complete: nothing is inherited.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spawn {
+    /// The file to execute.
+    pub program: PathBuf,
+    /// The arguments, from the program's own name on.
+    pub args: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    pub cwd: PathBuf,
+}
+
+impl Spawn {
+    /// `exec` blames the script for a missing interpreter, so look at its first line.
+    fn explain(&self, cause: &io::Error) -> Error {
+        let mut head = Vec::new();
+        let _ = File::open(&self.program).and_then(|file| file.take(256).read_to_end(&mut head));
+        let head = String::from_utf8_lossy(&head);
+        let interpreter = (head.strip_prefix("#!"))
+            .and_then(|line| line.trim_start_matches(' ').split([' ', '\n']).next());
+        let cause = match interpreter {
+            Some(name) if name.ends_with('\r') => {
+                "its #! line ends in a carriage return; save it with Unix line endings".to_owned()
+            }
+            Some(name) => format!("its #! line names `{name}`: {cause}"),
+            None => cause.to_string(),
+        };
+        let program = self.program.display();
+        Error::new(format!("failed to start `{program}`: {cause}"))
+    }
+}
+
+/// A started program. Its descriptor becomes readable when it exits.
+pub(crate) struct Child {
+    channel: UnixStream,
+    pid: u32,
+}
+
+impl Child {
+    /// Asks whoever serves `channel` to start the program.
+    pub fn start(channel: UnixStream, spawn: &Spawn) -> Result<Self> {
+        let reply = wire::write_spawn(&channel, spawn).and_then(|()| wire::read_number(&channel));
+        match reply.failed_to(|| "reach the sandbox's supervisor")? {
+            pid @ 1.. => Ok(Self {
+                channel,
+                pid: pid.unsigned_abs(),
+            }),
+            errno => Err(spawn.explain(&io::Error::from_raw_os_error(-errno))),
+        }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.pid
+    }
+
+    /// The parent delivers it, and only before reaping the child, so it never hits a reused pid.
+    pub fn signal(&self, signal: Signal) {
+        let _ = wire::write_number(&self.channel, signal.number());
+    }
+
+    /// Blocks until the program exits. Call it once.
+    pub fn wait(&self) -> Result<ExitStatus> {
+        let status = wire::read_number(&self.channel).map(ExitStatus::from_raw);
+        status.map_err(|_| Error::new("lost the program: the process that watched it has ended"))
+    }
+}
+
+impl AsFd for Child {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+}
+
+/// "exited with status 3" or "was killed by signal 11 (SIGSEGV)".
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => format!("was killed by {status}").replacen("signal:", "signal", 1),
+    }
+}

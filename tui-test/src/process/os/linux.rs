@@ -1,0 +1,203 @@
+//! The process tree, from `/proc`.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::time::Duration;
+
+use once_cell::sync::Lazy;
+
+use super::{Activity, Entry};
+
+/// `/proc` counts processor time in hundredths of a second on every architecture in use.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Enough for a small program, and few enough that many parallel terminals fit in 1,024 descriptors.
+const CACHED_FILES: usize = 8;
+
+/// A walk stops here, so that a program that forks without end cannot hold it for ever.
+const MOST_PROCESSES: usize = 32_768;
+
+/// Whether the kernel was built with `CONFIG_PROC_CHILDREN`.
+static LISTS_CHILDREN: Lazy<bool> = Lazy::new(|| Path::new("/proc/thread-self/children").exists());
+
+struct Stat {
+    name: String,
+    state: u8,
+    parent: u32,
+    ticks: u32,
+    threads: usize,
+}
+
+impl Stat {
+    fn parse(line: &str) -> Option<Self> {
+        // The name may itself hold spaces and brackets.
+        let (head, tail) = line.rsplit_once(") ")?;
+        let mut fields = tail.split(' ');
+        let state = *fields.next()?.as_bytes().first()?;
+        let parent = fields.next()?.parse().ok()?;
+        let user: u32 = fields.nth(9)?.parse().ok()?;
+        let system: u32 = fields.next()?.parse().ok()?;
+        Some(Self {
+            name: head.split_once('(')?.1.to_owned(),
+            state,
+            parent,
+            ticks: user.saturating_add(system),
+            threads: fields.nth(4)?.parse().ok()?,
+        })
+    }
+
+    /// A zombie leader with other threads is still a running process.
+    fn is_dead(&self) -> bool {
+        matches!(self.state, b'Z' | b'X') && self.threads <= 1
+    }
+}
+
+/// Reads `/proc`, keeping the first few files open: idleness is sampled before every key, and
+/// opening a file costs more than reading it.
+#[derive(Default)]
+pub(super) struct ProcFiles {
+    open: Vec<((u32, &'static str), File)>,
+}
+
+impl ProcFiles {
+    fn read(&mut self, pid: u32, thread: u32, name: &'static str) -> Option<String> {
+        if let Some(at) = self.open.iter().position(|(key, _)| *key == (thread, name)) {
+            if let Some(text) = read_whole(&self.open[at].1) {
+                return Some(text);
+            }
+            self.open.swap_remove(at);
+        }
+        let file = File::open(format!("/proc/{pid}/task/{thread}/{name}")).ok()?;
+        let text = read_whole(&file)?;
+        if self.open.len() < CACHED_FILES {
+            self.open.push(((thread, name), file));
+        }
+        Some(text)
+    }
+
+    fn stat(&mut self, pid: u32, thread: u32) -> Option<Stat> {
+        Stat::parse(&self.read(pid, thread, "stat")?)
+    }
+
+    fn children(&mut self, pid: u32, threads: &[u32]) -> Vec<u32> {
+        if !*LISTS_CHILDREN {
+            let mut all = numbered("/proc");
+            all.retain(|&other| self.stat(other, other).is_some_and(|it| it.parent == pid));
+            return all;
+        }
+        let mut children = Vec::new();
+        for &thread in threads {
+            let list = self.read(pid, thread, "children").unwrap_or_default();
+            children.extend(list.split(' ').filter_map(|pid| pid.parse::<u32>().ok()));
+        }
+        children
+    }
+
+    /// Visits each descendant of the single-threaded `root`, parents first. `None` for a
+    /// process that went while we looked.
+    fn walk(&mut self, root: u32, mut visit: impl FnMut(&mut Self, u32, Option<(Stat, &[u32])>)) {
+        let mut queue = self.children(root, &[root]);
+        let mut next = 0;
+        while let Some(&pid) = queue.get(next).filter(|_| next < MOST_PROCESSES) {
+            next += 1;
+            let Some(stat) = self.stat(pid, pid) else {
+                visit(self, pid, None);
+                continue;
+            };
+            let threads = match stat.threads {
+                1 => vec![pid],
+                _ => numbered(&format!("/proc/{pid}/task")),
+            };
+            visit(self, pid, Some((stat, &threads)));
+            queue.extend(self.children(pid, &threads));
+        }
+    }
+
+    pub(super) fn activity(&mut self, supervisor: u32) -> Activity {
+        let mut activity = Activity::default();
+        self.walk(supervisor, |files, pid, found| {
+            let Some((leader, threads)) = found else {
+                activity.busy = true;
+                return;
+            };
+            activity.busy |= leader.is_dead() && leader.parent == supervisor;
+            let others = threads.iter().filter(|&&thread| thread != pid);
+            let others: Vec<_> = others.filter_map(|&id| files.stat(pid, id)).collect();
+            for stat in others.iter().chain([&leader]) {
+                activity.busy |= matches!(stat.state, b'R' | b'D');
+                activity.cpu += TICK * stat.ticks;
+                activity.threads += 1;
+            }
+        });
+        // A program's exit is work in hand from its death until the supervisor has reported it.
+        let supervisor = self.stat(supervisor, supervisor);
+        activity.busy |= supervisor.is_some_and(|stat| stat.state == b'R');
+        activity
+    }
+}
+
+pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    ProcFiles::default().walk(supervisor, |_, pid, found| {
+        if let Some((stat, _)) = found.filter(|(stat, _)| !stat.is_dead()) {
+            entries.push(entry(pid, stat));
+        }
+    });
+    entries
+}
+
+/// The children of the single-threaded `parent`, zombies included.
+pub(super) fn children(parent: u32) -> Vec<Entry> {
+    let mut files = ProcFiles::default();
+    let pids = files.children(parent, &[parent]).into_iter();
+    pids.filter_map(|pid| Some(entry(pid, files.stat(pid, pid)?)))
+        .collect()
+}
+
+fn entry(pid: u32, stat: Stat) -> Entry {
+    let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    let line = String::from_utf8_lossy(&line);
+    Entry {
+        pid,
+        parent: stat.parent,
+        name: stat.name,
+        args: line.split_terminator('\0').map(str::to_owned).collect(),
+    }
+}
+
+fn read_whole(file: &File) -> Option<String> {
+    let mut bytes = Vec::new();
+    let mut buffer = [0; 1024];
+    loop {
+        let count = file.read_at(&mut buffer, bytes.len() as u64).ok()?;
+        bytes.extend_from_slice(&buffer[..count]);
+        if count < buffer.len() {
+            return Some(String::from_utf8_lossy(&bytes).into_owned());
+        }
+    }
+}
+
+fn numbered(directory: &str) -> Vec<u32> {
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Stat;
+
+    #[test]
+    fn a_name_with_brackets_does_not_shift_the_fields() {
+        let line = "7 (a) R (b) S 3 7 7 0 -1 4194560 90 0 0 0 11 4 0 0 20 0 2 0 100";
+        let stat = Stat::parse(line).unwrap();
+        assert_eq!(stat.name, "a) R (b");
+        assert_eq!(
+            (stat.state, stat.parent, stat.ticks, stat.threads),
+            (b'S', 3, 15, 2)
+        );
+        assert!(Stat::parse("7 (cut) S 3").is_none());
+    }
+}

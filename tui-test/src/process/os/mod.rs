@@ -1,0 +1,132 @@
+//! Everything that differs between operating systems, and all `unsafe` code.
+//!
+//! Linux has a subreaper and `/proc`. Other Unix systems get a fallback on `ps`, which
+//! `TUI_TEST_PORTABLE=1` selects on Linux too, so that it can be tested there.
+
+#[cfg(target_os = "linux")]
+mod linux;
+mod portable;
+#[allow(unsafe_code)]
+mod unix;
+
+use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+pub use unix::AT_EXIT;
+pub(crate) use unix::exit_now;
+pub(super) use unix::{SignalPipe, close_inherited, duplicate_master, reset_on_exec};
+
+/// Names the sandbox in its programs' environment. The fallback finds daemons by it.
+pub(super) const MARKER: &str = "TUI_TEST_SANDBOX";
+
+/// One live process.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub pid: u32,
+    pub parent: u32,
+    /// The kernel's short name for it.
+    pub name: String,
+    pub args: Vec<String>,
+}
+
+/// What a sandbox's processes are doing at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Activity {
+    /// Some thread is runnable, or waiting for the disk.
+    pub busy: bool,
+    pub threads: usize,
+    /// Processor time of the processes seen.
+    pub cpu: Duration,
+}
+
+/// Samples the [`Activity`] of a supervisor's descendants.
+pub(crate) struct ActivityProbe {
+    supervisor: u32,
+    root: PathBuf,
+    #[cfg(target_os = "linux")]
+    files: linux::ProcFiles,
+}
+
+impl ActivityProbe {
+    pub(super) fn new(supervisor: u32, root: &Path) -> Self {
+        Self {
+            supervisor,
+            root: root.to_owned(),
+            #[cfg(target_os = "linux")]
+            files: linux::ProcFiles::default(),
+        }
+    }
+
+    pub(crate) fn sample(&mut self) -> Activity {
+        #[cfg(target_os = "linux")]
+        if native() {
+            return self.files.activity(self.supervisor);
+        }
+        portable::activity(self.supervisor, &self.root)
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn native() -> bool {
+    static NATIVE: once_cell::sync::Lazy<bool> = once_cell::sync::Lazy::new(|| {
+        env::var_os("TUI_TEST_PORTABLE").is_none_or(|value| value != "1")
+            && Path::new("/proc/self/stat").exists()
+    });
+    *NATIVE
+}
+
+/// Makes this process the parent of any descendant whose own parent dies, where the OS can.
+pub(super) fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if native() {
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    }
+    Ok(())
+}
+
+/// The live processes of the sandbox at `root`, parents first.
+pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
+    #[cfg(target_os = "linux")]
+    if native() {
+        return linux::descendants(supervisor);
+    }
+    portable::descendants(supervisor, root)
+}
+
+/// The processes that the calling supervisor may kill next.
+///
+/// On Linux these are its own children only: no one else can reap them, so their pids cannot
+/// pass to a stranger. Their children are adopted, and come up in the next round.
+pub(super) fn next_to_kill(root: &Path) -> Vec<Entry> {
+    #[cfg(target_os = "linux")]
+    if native() {
+        return linux::children(std::process::id());
+    }
+    portable::descendants(std::process::id(), root)
+}
+
+/// A path that runs this very executable, even after a rebuild has replaced the file.
+pub(super) fn own_executable() -> io::Result<PathBuf> {
+    let path = env::current_exe();
+    if cfg!(target_os = "linux") && !path.as_ref().is_ok_and(|path| path.exists()) {
+        return Ok("/proc/self/exe".into());
+    }
+    path
+}
+
+/// Blocks until one of `fds` can be read or has closed, and says which.
+///
+/// A signal ends the wait early with none ready; callers loop on their own deadline.
+pub(crate) fn wait_readable(fds: &[BorrowedFd<'_>], timeout: Option<Duration>) -> Vec<bool> {
+    let mut polled: Vec<_> = fds
+        .iter()
+        .map(|fd| PollFd::new(fd, PollFlags::IN))
+        .collect();
+    let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+    let _ = poll(&mut polled, timeout.as_ref());
+    polled.iter().map(|fd| !fd.revents().is_empty()).collect()
+}

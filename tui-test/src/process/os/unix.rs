@@ -1,0 +1,148 @@
+//! The calls that have no safe wrapper.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+use std::{fs, mem, ptr};
+
+/// Runs before `main` in any executable that links this crate, which is how that executable can
+/// serve as its own supervisor. The priority puts it ahead of the program's own constructors.
+#[used]
+// SAFETY: the section holds pointers to functions that take no arguments they must read.
+#[cfg_attr(
+    target_vendor = "apple",
+    unsafe(link_section = "__DATA,__mod_init_func")
+)]
+#[cfg_attr(
+    not(target_vendor = "apple"),
+    unsafe(link_section = ".init_array.00101")
+)]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn before_main() {
+        crate::process::supervisor::serve_if_asked();
+        // SAFETY: a function pointer is valid for the life of the process.
+        unsafe { libc::atexit(after_main) };
+    }
+    before_main
+};
+
+extern "C" fn after_main() {
+    AT_EXIT.iter().for_each(|hook| hook());
+}
+
+/// Functions to run when the process exits normally.
+#[linkme::distributed_slice]
+pub static AT_EXIT: [fn()];
+
+/// Ends the process without running the test binary's exit handlers.
+pub(crate) fn exit_now(code: i32) -> ! {
+    // SAFETY: `_exit` takes no pointer and does not return.
+    unsafe { libc::_exit(code) }
+}
+
+/// Closes every descriptor above standard error. Another thread of the test binary may have held
+/// one without close-on-exec at the moment we were started.
+///
+/// Call it before anything in this process has opened a file.
+pub(in crate::process) fn close_inherited() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: nothing in this process owns a descriptor yet.
+    if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
+        return;
+    }
+    let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<i32> = entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    for fd in open.into_iter().filter(|&fd| fd > 2) {
+        // SAFETY: as above; the listing's own descriptor is closed already, and gives EBADF.
+        unsafe { libc::close(fd) };
+    }
+}
+
+/// Gives the child default signal handling, since an ignored signal would be inherited. With
+/// `session` it leads a new session, and controls its standard input if that is a terminal.
+pub(in crate::process) fn reset_on_exec(command: &mut Command, session: bool) {
+    let prepare = move || {
+        for signal in 1..32 {
+            // SAFETY: the default disposition is valid for any signal, or the call fails harmlessly.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        if session {
+            rustix::process::setsid()?;
+            // SAFETY: `Command` has set up descriptor 0 by now, and it stays open until exec.
+            let stdin = unsafe { BorrowedFd::borrow_raw(0) };
+            if rustix::termios::isatty(stdin) {
+                rustix::process::ioctl_tiocsctty(stdin)?;
+            }
+        }
+        Ok(())
+    };
+    // SAFETY: the closure makes async-signal-safe calls only, and does not allocate.
+    unsafe { command.pre_exec(prepare) };
+}
+
+static WAKE: AtomicI32 = AtomicI32::new(-1);
+static TOLD_TO_END: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn on_signal(signal: libc::c_int) {
+    if matches!(signal, libc::SIGTERM | libc::SIGHUP) {
+        TOLD_TO_END.store(true, Ordering::Relaxed);
+    }
+    // SAFETY: `WAKE` is set before this handler is installed, and is never closed.
+    let wake = unsafe { BorrowedFd::borrow_raw(WAKE.load(Ordering::Relaxed)) };
+    let _ = rustix::io::write(wake, b"!");
+}
+
+/// Becomes readable when a child exits or the process is told to end. One per process.
+pub(in crate::process) struct SignalPipe(UnixStream);
+
+impl SignalPipe {
+    pub fn install() -> io::Result<Self> {
+        let (reader, writer) = UnixStream::pair()?;
+        reader.set_nonblocking(true)?;
+        writer.set_nonblocking(true)?;
+        WAKE.store(writer.into_raw_fd(), Ordering::Relaxed);
+        use libc::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
+        // SAFETY: all-zero is a valid `sigaction` and `sigset_t`, both outlive the calls, and the
+        // handler only stores an atomic and writes to a descriptor.
+        unsafe {
+            let mut action: libc::sigaction = mem::zeroed();
+            action.sa_sigaction = on_signal as extern "C" fn(libc::c_int) as libc::sighandler_t;
+            action.sa_flags = libc::SA_RESTART | libc::SA_NOCLDSTOP;
+            for signal in [SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM] {
+                libc::sigaction(signal, &action, ptr::null_mut());
+            }
+            let mut none: libc::sigset_t = mem::zeroed();
+            libc::sigemptyset(&mut none);
+            libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+        }
+        Ok(Self(reader))
+    }
+
+    pub fn clear(&self) {
+        let _ = (&self.0).read(&mut [0; 256]);
+    }
+
+    pub fn told_to_end(&self) -> bool {
+        TOLD_TO_END.load(Ordering::Relaxed)
+    }
+}
+
+impl AsFd for SignalPipe {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// A second descriptor for the master, which portable-pty only offers as a number.
+pub(in crate::process) fn duplicate_master(
+    master: &dyn portable_pty::MasterPty,
+) -> io::Result<std::os::fd::OwnedFd> {
+    let fd = master.as_raw_fd().ok_or(io::ErrorKind::Unsupported)?;
+    // SAFETY: `master` owns the descriptor, and is borrowed for the whole call.
+    unsafe { BorrowedFd::borrow_raw(fd) }.try_clone_to_owned()
+}

@@ -1,0 +1,181 @@
+//! A pseudo-terminal: our end, and a view of the program's.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use portable_pty::{MasterPty, PtySize, native_pty_system};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+
+use super::os;
+use crate::error::{Context, Error, Result};
+
+/// The longest line that a terminal in cooked mode passes on whole. It cuts a longer one silently.
+pub(crate) const LINE_LIMIT: usize = if cfg!(target_os = "linux") {
+    4095
+} else {
+    1023
+};
+
+/// portable-pty opens and resizes it. We read, write and spawn by ourselves, because its writer
+/// sends Enter and Ctrl-D when dropped, blocks for ever, and its spawn hides errors and signals.
+pub(crate) struct Pty {
+    master: Box<dyn MasterPty + Send>,
+    io: OwnedFd,
+    path: PathBuf,
+    line: Line,
+}
+
+impl Pty {
+    pub fn open(size: (u16, u16), cell_pixels: (u16, u16)) -> Result<Self> {
+        let what = || "open a pseudo-terminal";
+        let pair = native_pty_system().openpty(pty_size(size, cell_pixels));
+        let pair = pair.failed_to(what)?;
+        let path = pair.master.tty_name();
+        let path = path.ok_or_else(|| Error::new("the pseudo-terminal has no name"))?;
+        let io = os::duplicate_master(&*pair.master).failed_to(what)?;
+        rustix::io::ioctl_fionbio(&io, true).failed_to(what)?;
+        let line = Line::open(&path)?;
+        // Backspace in cooked mode must erase a whole character.
+        let mut mode = line.mode()?.0;
+        mode.input_modes |= InputModes::IUTF8;
+        termios::tcsetattr(&line.0, OptionalActions::Now, &mode).failed_to(what)?;
+        Ok(Self {
+            master: pair.master,
+            io,
+            path,
+            line,
+        })
+    }
+
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// A descriptor for the program's standard streams, sharing no flags with ours.
+    pub fn open_slave(&self) -> Result<OwnedFd> {
+        Ok(Line::open(&self.path)?.0)
+    }
+
+    pub fn resize(&self, size: (u16, u16), cell_pixels: (u16, u16)) -> Result<()> {
+        let resized = self.master.resize(pty_size(size, cell_pixels));
+        resized.failed_to(|| "resize the terminal")
+    }
+
+    /// Reads without blocking; 0 when there is nothing.
+    pub fn read(&self, buffer: &mut [u8]) -> Result<usize> {
+        match rustix::io::read(&self.io, buffer) {
+            Err(Errno::AGAIN | Errno::INTR | Errno::IO) => Ok(0),
+            other => other.failed_to(|| "read the program's output"),
+        }
+    }
+
+    /// Writes without blocking; 0 when the program's input queue is full.
+    pub fn write(&self, bytes: &[u8]) -> Result<usize> {
+        match rustix::io::write(&self.io, bytes) {
+            Err(Errno::AGAIN | Errno::INTR) => Ok(0),
+            other => other.failed_to(|| "write to the program"),
+        }
+    }
+}
+
+impl AsFd for Pty {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.io.as_fd()
+    }
+}
+
+fn pty_size((cols, rows): (u16, u16), (width, height): (u16, u16)) -> PtySize {
+    PtySize {
+        rows,
+        cols,
+        pixel_width: cols.saturating_mul(width),
+        pixel_height: rows.saturating_mul(height),
+    }
+}
+
+/// The program's end of a terminal, held open to look at its input queue and its mode.
+pub(crate) struct Line(OwnedFd);
+
+impl Line {
+    pub fn open(path: &Path) -> Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let fd = rustix::fs::open(path, flags, Mode::empty());
+        fd.map(Self)
+            .failed_to(|| format!("open `{}`", path.display()))
+    }
+
+    /// How many bytes the program could read but has not. In cooked mode only whole lines count.
+    ///
+    /// The kernel moves written bytes to the queue in the background, and the `poll` makes it
+    /// finish. So once this returns, any echo of those bytes has been produced too.
+    pub fn unread(&self) -> u64 {
+        os::wait_readable(&[self.0.as_fd()], Some(Duration::ZERO));
+        rustix::io::ioctl_fionread(&self.0).unwrap_or(0)
+    }
+
+    pub fn mode(&self) -> Result<LineMode> {
+        let mode = termios::tcgetattr(&self.0);
+        mode.map(LineMode).failed_to(|| "read the terminal's mode")
+    }
+}
+
+/// What the line discipline does with input.
+pub(crate) struct LineMode(Termios);
+
+impl LineMode {
+    /// Input is held, and can be edited, until the line ends.
+    pub fn is_cooked(&self) -> bool {
+        self.0.local_modes.contains(LocalModes::ICANON)
+    }
+
+    pub fn echoes(&self) -> bool {
+        self.0.local_modes.contains(LocalModes::ECHO)
+    }
+
+    /// The byte acts at once, as a signal or flow control, and is never queued.
+    pub fn acts_at_once(&self, byte: u8) -> bool {
+        use SpecialCodeIndex as Code;
+        let signals = self.0.local_modes.contains(LocalModes::ISIG);
+        let flow = self.0.input_modes.contains(InputModes::IXON);
+        (signals && self.is(byte, &[Code::VINTR, Code::VQUIT, Code::VSUSP]))
+            || (flow && self.is(byte, &[Code::VSTART, Code::VSTOP]))
+    }
+
+    /// In cooked mode, the byte hands the line over or discards it.
+    pub fn ends_line(&self, byte: u8) -> bool {
+        use SpecialCodeIndex as Code;
+        let codes = [
+            Code::VEOF,
+            Code::VKILL,
+            Code::VINTR,
+            Code::VQUIT,
+            Code::VSUSP,
+        ];
+        byte == b'\n'
+            || (byte == b'\r' && self.0.input_modes.contains(InputModes::ICRNL))
+            || self.is(byte, &codes)
+    }
+
+    /// The letter after `^` with which a control byte is echoed, if it is.
+    pub fn caret_echo(&self, byte: u8) -> Option<u8> {
+        use SpecialCodeIndex as Code;
+        let edits = [
+            Code::VERASE,
+            Code::VKILL,
+            Code::VWERASE,
+            Code::VEOF,
+            Code::VLNEXT,
+        ];
+        let silent = matches!(byte, b'\t' | b'\n' | b'\r')
+            || (self.is_cooked() && self.is(byte, &edits))
+            || !self.0.local_modes.contains(LocalModes::ECHOCTL);
+        (!silent).then_some(byte ^ 0x40)
+    }
+
+    fn is(&self, byte: u8, codes: &[SpecialCodeIndex]) -> bool {
+        byte != 0 && codes.iter().any(|&code| self.0.special_codes[code] == byte)
+    }
+}

@@ -1,0 +1,152 @@
+//! The supervisor's own side: start programs, pass on signals, report exits.
+
+use std::fs::DirBuilder;
+use std::io::{self, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::{env, iter};
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+
+use super::{HOST_PANE, SUPERVISE, teardown, wire};
+use crate::process::os::{self, SignalPipe};
+
+/// Takes over the process, if it was started to serve.
+pub(in crate::process) fn serve_if_asked() {
+    let served = if let Some(root) = env::var_os(SUPERVISE) {
+        supervise(root.as_ref())
+    } else if let Some(socket) = env::var_os(HOST_PANE) {
+        host_pane(socket.as_ref())
+    } else {
+        return;
+    };
+    os::exit_now(i32::from(served.is_err()));
+}
+
+fn supervise(root: &Path) -> io::Result<()> {
+    os::close_inherited();
+    let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    rustix::process::setsid()?;
+    let signals = SignalPipe::install()?;
+    os::adopt_orphans()?;
+    if let Err(error) = DirBuilder::new().mode(0o700).create(root) {
+        return wire::write_number(&control, errno(&error));
+    }
+    // From here on nothing may return early: the directory is ours to remove.
+    let _ = wire::write_number(&control, 0);
+
+    let mut programs = Programs::default();
+    let mut keep = false;
+    while programs.serve_until_readable(&control, &signals) {
+        match wire::receive(&control) {
+            Some((wire::START, fds)) => {
+                if let Ok([channel, stdio @ ..]) = <[OwnedFd; 4]>::try_from(fds) {
+                    programs.start(channel.into(), |command| {
+                        let [stdin, stdout, stderr] = stdio;
+                        command.stdin(stdin).stdout(stdout).stderr(stderr);
+                        os::reset_on_exec(command, true);
+                    });
+                }
+            }
+            Some((wire::KEEP, _)) => keep = true,
+            _ => break,
+        }
+    }
+
+    let killed = teardown::kill_descendants(root, &signals);
+    let removed = if keep {
+        Ok(())
+    } else {
+        teardown::remove_tree(root)
+    };
+    killed.and(removed).inspect_err(|error| {
+        let _ = write!(control, "{error}");
+    })
+}
+
+/// Runs one program on the pane's terminal, then stays so that its last screen does.
+fn host_pane(socket: &Path) -> io::Result<()> {
+    let signals = SignalPipe::install()?;
+    let channel = UnixStream::connect(socket)?;
+    let mut programs = Programs::default();
+    programs.start(channel, |command| {
+        for name in ["TMUX", "TMUX_PANE", "TERM"] {
+            command.envs(env::var_os(name).map(|value| (name, value)));
+        }
+        os::reset_on_exec(command, false);
+    });
+    let (never_readable, _held_open) = UnixStream::pair()?;
+    programs.serve_until_readable(&never_readable, &signals);
+    Ok(())
+}
+
+/// Children that have not been reaped, each with the channel of whoever asked for it.
+#[derive(Default)]
+struct Programs(Vec<(Pid, UnixStream)>);
+
+impl Programs {
+    fn start(&mut self, channel: UnixStream, prepare: impl FnOnce(&mut Command)) {
+        let Ok(spawn) = wire::read_spawn(&channel) else {
+            return;
+        };
+        let mut command = Command::new(&spawn.program);
+        if let Some((name, args)) = spawn.args.split_first() {
+            command.arg0(name).args(args);
+        }
+        command.env_clear().envs(spawn.env).current_dir(spawn.cwd);
+        prepare(&mut command);
+        match command.spawn().map(|child| Pid::from_child(&child)) {
+            Ok(pid) => {
+                let _ = wire::write_number(&channel, pid.as_raw_nonzero().get());
+                self.0.push((pid, channel));
+            }
+            Err(error) => {
+                let _ = wire::write_number(&channel, -errno(&error));
+            }
+        }
+    }
+
+    /// False if we were told to end instead.
+    fn serve_until_readable(&mut self, control: &UnixStream, signals: &SignalPipe) -> bool {
+        while !signals.told_to_end() {
+            let channels = self.0.iter().map(|(_, channel)| channel.as_fd());
+            let fds: Vec<_> = channels.chain([signals.as_fd(), control.as_fd()]).collect();
+            let mut ready = os::wait_readable(&fds, None).into_iter();
+            self.0
+                .retain(|(pid, channel)| ready.next() != Some(true) || pass_signal(*pid, channel));
+            if ready.next() == Some(true) {
+                signals.clear();
+                self.report_exits();
+            }
+            if ready.next() == Some(true) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn report_exits(&mut self) {
+        for (pid, status) in iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten()) {
+            for (_, channel) in self.0.extract_if(.., |(ours, _)| *ours == pid) {
+                let _ = wire::write_number(&channel, status.as_raw());
+            }
+        }
+    }
+}
+
+/// False once the channel has closed.
+fn pass_signal(pid: Pid, channel: &UnixStream) -> bool {
+    let number = wire::read_number(channel).ok();
+    if let Some(signal) = number.and_then(Signal::from_named_raw) {
+        let _ = kill_process(pid, signal);
+    }
+    number.is_some()
+}
+
+fn errno(error: &io::Error) -> i32 {
+    error.raw_os_error().unwrap_or(libc::EINVAL)
+}

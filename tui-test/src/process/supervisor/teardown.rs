@@ -1,0 +1,85 @@
+//! Ends a sandbox's processes, then removes its files.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
+
+use super::SUPERVISOR_FLAG;
+use crate::process::os::{self, Entry, SignalPipe};
+
+/// After this, a process that outlives SIGKILL (another user's, or stuck on a disk) is reported.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// A program that itself uses tui-test has supervisors, which need a moment to clean up after it.
+const NESTED_GRACE: Duration = Duration::from_millis(1500);
+
+/// Without a subreaper, most of the processes are not our children and their end is not signalled.
+const RECHECK: Duration = Duration::from_millis(20);
+
+/// SIGKILL at once: a daemon that is asked politely may write its files back.
+pub(super) fn kill_descendants(root: &Path, signals: &SignalPipe) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        signals.clear();
+        let has_children = loop {
+            match wait(WaitOptions::NOHANG) {
+                Ok(Some(_)) => {}
+                other => break other.is_ok(),
+            }
+        };
+        let left = os::next_to_kill(root);
+        if left.is_empty() && !has_children {
+            return Ok(());
+        }
+        if started.elapsed() > PATIENCE {
+            let names = left.iter().map(|it| format!("{} {}", it.pid, it.name));
+            let names = names.collect::<Vec<_>>().join(", ");
+            return Err(io::Error::other(format!("could not kill {names}")));
+        }
+        for entry in &left {
+            let nested = entry.args.get(1).is_some_and(|arg| arg == SUPERVISOR_FLAG);
+            if !nested || started.elapsed() > NESTED_GRACE {
+                kill(entry);
+            }
+        }
+        os::wait_readable(&[signals.as_fd()], Some(RECHECK));
+    }
+}
+
+fn kill(entry: &Entry) {
+    let Some(pid) = i32::try_from(entry.pid).ok().and_then(Pid::from_raw) else {
+        return;
+    };
+    // A group with this id can only be one that this process founded. Killing a whole group at
+    // once is what stops processes that fork faster than we can list them.
+    let _ = kill_process_group(pid, Signal::KILL);
+    let _ = kill_process(pid, Signal::KILL);
+}
+
+pub(super) fn remove_tree(root: &Path) -> io::Result<()> {
+    let removed = fs::remove_dir_all(root).or_else(|_| {
+        unlock(root);
+        fs::remove_dir_all(root)
+    });
+    match removed {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}
+
+/// Makes read-only directories, such as Go's module cache, removable. Follows no link.
+fn unlock(root: &Path) {
+    let mut pending = vec![root.to_owned()];
+    while let Some(path) = pending.pop() {
+        if fs::symlink_metadata(&path).is_ok_and(|it| it.is_dir()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(entries.map(|entry| entry.path()));
+        }
+    }
+}

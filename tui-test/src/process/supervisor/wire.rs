@@ -1,0 +1,117 @@
+//! What the test and its supervisor say to each other.
+//!
+//! The *control* socket carries one-byte requests; its end is the order to tear down. Each
+//! program gets a *channel*: a [`Spawn`] goes out, then the pid (or a negated errno) comes back,
+//! then signal numbers go out until the wait status comes back.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+
+use crate::process::Spawn;
+
+/// Start a program. Carries its channel and its three standard streams.
+pub(super) const START: u8 = b'S';
+/// Leave the directory in place at teardown.
+pub(super) const KEEP: u8 = b'K';
+
+pub(super) fn send(control: &UnixStream, request: u8, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut extra = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        extra.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let request = [request];
+    let data = [IoSlice::new(&request)];
+    retry_on_intr(|| sendmsg(control, &data, &mut extra, SendFlags::empty()))?;
+    Ok(())
+}
+
+/// `None` once the other end has closed.
+pub(super) fn receive(control: &UnixStream) -> Option<(u8, Vec<OwnedFd>)> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut extra = RecvAncillaryBuffer::new(&mut space);
+    let mut request = [0];
+    let mut data = [IoSliceMut::new(&mut request)];
+    let received = retry_on_intr(|| recvmsg(control, &mut data, &mut extra, RecvFlags::empty()));
+    received.ok().filter(|received| received.bytes == 1)?;
+    let mut fds = Vec::new();
+    for message in extra.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    for fd in &fds {
+        fcntl_setfd(fd, FdFlags::CLOEXEC).ok()?;
+    }
+    Some((request[0], fds))
+}
+
+pub(in crate::process) fn write_number(mut to: &UnixStream, number: i32) -> io::Result<()> {
+    to.write_all(&number.to_ne_bytes())
+}
+
+pub(in crate::process) fn read_number(mut from: &UnixStream) -> io::Result<i32> {
+    let mut bytes = [0; 4];
+    from.read_exact(&mut bytes)?;
+    Ok(i32::from_ne_bytes(bytes))
+}
+
+/// A length, a count of arguments, then strings that each end in NUL.
+pub(in crate::process) fn write_spawn(mut to: &UnixStream, spawn: &Spawn) -> io::Result<()> {
+    let paths = [spawn.program.as_os_str(), spawn.cwd.as_os_str()];
+    let args = spawn.args.iter().map(OsString::as_os_str);
+    let env = spawn.env.iter().flat_map(|(name, value)| [name, value]);
+    let strings: Vec<&OsStr> = (paths.into_iter().chain(args))
+        .chain(env.map(OsString::as_os_str))
+        .collect();
+    let mut body = Vec::new();
+    for string in strings {
+        body.extend_from_slice(string.as_bytes());
+        body.push(0);
+    }
+    let number = |count: usize| i32::try_from(count).map_err(io::Error::other);
+    let head = [number(body.len())?, number(spawn.args.len())?].map(i32::to_ne_bytes);
+    to.write_all(&[head.as_flattened(), &body].concat())
+}
+
+pub(super) fn read_spawn(mut from: &UnixStream) -> io::Result<Spawn> {
+    let mut body = vec![0; read_number(from)?.unsigned_abs() as usize];
+    let arg_count = read_number(from)?.unsigned_abs() as usize;
+    from.read_exact(&mut body)?;
+    let strings = body.split(|&byte| byte == 0);
+    let mut strings = strings.map(|bytes| OsString::from_vec(bytes.to_vec()));
+    Ok(Spawn {
+        program: strings.next().unwrap_or_default().into(),
+        cwd: strings.next().unwrap_or_default().into(),
+        args: strings.by_ref().take(arg_count).collect(),
+        env: std::iter::from_fn(|| strings.next().zip(strings.next())).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spawn_survives_the_wire_with_empty_and_non_utf8_strings() {
+        let spawn = Spawn {
+            program: "/bin/sh".into(),
+            args: vec!["sh".into(), "".into(), OsString::from_vec(vec![0xff])],
+            env: vec![("A".into(), "".into()), ("B".into(), "x=y".into())],
+            cwd: "/".into(),
+        };
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        write_spawn(&ours, &spawn).unwrap();
+        assert_eq!(read_spawn(&theirs).unwrap(), spawn);
+    }
+}

@@ -1,0 +1,83 @@
+//! The time limits of one run.
+
+use std::env;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
+
+/// Longer limits are cut to this, so that `Duration::MAX` cannot overflow an `Instant`.
+const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    scale: f64,
+    /// When it falls, and how long it was.
+    deadline: Arc<Mutex<Option<(Instant, Duration)>>>,
+}
+
+impl Clock {
+    pub fn from_env() -> Result<Self> {
+        let scale = match env::var_os(SCALE).filter(|value| !value.is_empty()) {
+            None => 1.0,
+            Some(value) => (value.to_str().and_then(|text| text.trim().parse().ok()))
+                .filter(|scale| (0.01..=1000.0).contains(scale))
+                .ok_or_else(|| {
+                    Error::new(format!(
+                        "{SCALE} is {value:?}, not a number from 0.01 to 1000"
+                    ))
+                })?,
+        };
+        Ok(Self {
+            scale,
+            deadline: Arc::default(),
+        })
+    }
+
+    pub fn scaled(&self, limit: Duration) -> Duration {
+        limit.min(LONGEST).mul_f64(self.scale)
+    }
+
+    /// Starts the overall deadline now, or lifts it.
+    pub fn set_deadline(&self, limit: Option<Duration>) {
+        let limit = limit.map(|limit| self.scaled(limit));
+        *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) =
+            limit.map(|limit| (Instant::now() + limit, limit));
+    }
+
+    pub fn deadline(&self) -> Option<(Instant, Duration)> {
+        *self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// When a wait that starts now must end. `limit` is not yet scaled.
+    pub fn after(&self, limit: Duration) -> Instant {
+        let end = Instant::now() + self.scaled(limit);
+        self.deadline()
+            .map_or(end, |(deadline, _)| end.min(deadline))
+    }
+
+    /// Names the deadline, once it has passed.
+    pub fn overdue(&self) -> Option<String> {
+        let (deadline, limit) = self.deadline()?;
+        (Instant::now() >= deadline).then(|| format!("the scenario's deadline of {}", human(limit)))
+    }
+
+    /// How long a wait of `limit` that has run out lasted: "5s", or "until the … deadline".
+    pub fn spent(&self, limit: Duration) -> String {
+        match self.overdue() {
+            Some(deadline) => format!("until {deadline}"),
+            None => human(self.scaled(limit)),
+        }
+    }
+}
+
+/// "250ms", "5s" or "1.5s".
+fn human(duration: Duration) -> String {
+    match (duration.as_secs_f64() * 1000.0).round() {
+        millis @ ..1000.0 => format!("{millis}ms"),
+        millis => format!("{}s", millis / 1000.0),
+    }
+}

@@ -1,0 +1,111 @@
+//! Starts a program on a terminal, and stops it.
+
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use super::{Driver, Wake, never, rest};
+use crate::condition::Mask;
+use crate::emulator::{CELL_PIXELS, Emulator};
+use crate::error::{Error, Result};
+use crate::process::{Child, Pty, Signal};
+use crate::sandbox::{Launch, Pane, Sandbox, check_size};
+
+/// How long a program has to act on SIGHUP before it is killed.
+const HANGUP_GRACE: Duration = Duration::from_secs(2);
+
+impl Launch {
+    pub(crate) fn validate(&self) -> Result<()> {
+        check_size(self.size)?;
+        if self.timeout.is_zero() {
+            return Err(Error::new("the timeout must be more than zero"));
+        }
+        self.masks.iter().try_for_each(check_mask)?;
+        self.never.iter().try_for_each(|never| never.validate())
+    }
+}
+
+fn check_mask(mask: &Mask) -> Result<()> {
+    let Mask::Matches(pattern) = mask else {
+        return Ok(());
+    };
+    pattern.validate()?;
+    match pattern.is_locatable() {
+        true => Ok(()),
+        false => Err(Error::new(format!(
+            "cannot mask {pattern}: a mask is text or a regex"
+        ))),
+    }
+}
+
+impl Driver {
+    /// `launch` has been validated.
+    pub fn start(sandbox: Sandbox, launch: Launch) -> Result<Self> {
+        let program = sandbox.prepare(&launch.command)?;
+        let pty = Pty::open(launch.size, CELL_PIXELS)?;
+        let slave = pty.open_slave()?;
+        let spawn = |spawn| sandbox.supervisor().spawn(&spawn, [slave.as_fd(); 3]);
+        let (child, tmux) = if launch.in_tmux {
+            let (pane, channel) = Pane::create(&sandbox, launch.size)?;
+            let client = spawn(sandbox.prepare(&pane.attach_command())?)?;
+            (Child::start(channel, &program)?, Some((pane, client)))
+        } else {
+            (spawn(program)?, None)
+        };
+        let mut emulator = Emulator::new(launch.size.0, launch.size.1);
+        emulator.set_tap(!launch.never.is_empty());
+        Ok(Self {
+            screen: emulator.screen(),
+            emulator,
+            rest: rest::State::new(sandbox.supervisor().probe()),
+            launch,
+            sandbox,
+            pty,
+            child,
+            tmux,
+            inbox: Vec::new(),
+            fed: 0,
+            bytes_read: 0,
+            ending: None,
+            exit: None,
+            broken: None,
+            echo: Default::default(),
+            never: never::Watch::default(),
+            outbox: Default::default(),
+            lone_esc: None,
+            held_button: Default::default(),
+            last_action: None,
+        })
+    }
+
+    pub fn add_mask(&mut self, mask: Mask) -> Result<()> {
+        check_mask(&mask)?;
+        self.launch.masks.push(mask);
+        self.rest.unsettle();
+        Ok(())
+    }
+
+    /// Ends the program as closing its window would, and waits until it has gone.
+    pub fn stop(&mut self) -> Result<()> {
+        for (signal, limit) in [
+            (Signal::Hangup, HANGUP_GRACE),
+            (Signal::Kill, self.launch.timeout),
+        ] {
+            if self.exit.is_none() {
+                self.child.signal(signal);
+                let end = self.sandbox.clock().after(limit);
+                self.drive(end, Wake::Output, |driver| Ok(driver.exit))?;
+            }
+        }
+        if let Some((pane, _)) = &self.tmux {
+            pane.close(&self.sandbox);
+        }
+        match self.exit {
+            Some(_) => Ok(()),
+            None => Err(Error::new(format!(
+                "waited {} for {} to end",
+                self.spent(),
+                self.program_name()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! From a fixture to a terminal, and from one terminal to the next.
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use super::Terminal;
+use super::driver::Driver;
+use super::run::Run;
+use super::session::Session;
+use crate::error::{Error, OrPanic};
+use crate::sandbox::{Fixture, Launch, Sandbox, owned_args};
+
+impl Fixture {
+    /// Makes a new sandbox, and starts the command in it on a terminal.
+    ///
+    /// This works in any executable, with or without a test harness. Dropping the terminal ends
+    /// every process in the sandbox and removes its files; so does the death of this process.
+    ///
+    /// # Errors
+    ///
+    /// If anything in the fixture is invalid or cannot be made, or the program cannot start.
+    pub fn launch(&self) -> Result<Terminal, Error> {
+        self.launch.validate()?;
+        let run = match Run::current() {
+            Some(run) => run,
+            None => {
+                let run = Run::new(None)?;
+                run.clock.set_deadline(self.deadline);
+                run
+            }
+        };
+        let sandbox = Sandbox::create(self, run.clock.clone())?;
+        let previous = {
+            let mut state = run.state();
+            state.size.get_or_insert(self.launch.size);
+            state.sandbox.replace(sandbox.clone())
+        };
+        drop(previous);
+        sandbox.populate(self)?;
+        Terminal::open(run, sandbox, self.launch.clone())
+    }
+}
+
+impl Terminal {
+    fn open(run: Arc<Run>, sandbox: Sandbox, launch: Launch) -> Result<Self, Error> {
+        let session = Session::new(Driver::start(sandbox.clone(), launch)?)?;
+        run.state().active = Arc::downgrade(&session.shared);
+        Ok(Self {
+            session,
+            sandbox,
+            run,
+            failed: false.into(),
+        })
+    }
+
+    /// Starts the program again in the same sandbox, on a fresh screen of the current size.
+    ///
+    /// If it is still running it gets `SIGHUP`, as when a window closes, and `SIGKILL` two seconds
+    /// later. Its daemons and the tmux server stay. Masks, `never` and the timeout carry over.
+    #[track_caller]
+    pub fn relaunch(&mut self) {
+        let command = self.session.shared.lock().launch.command.clone();
+        self.relaunch_with(command);
+    }
+
+    /// [`relaunch`](Self::relaunch) with another command, such as a newer binary for an upgrade test.
+    #[track_caller]
+    pub fn relaunch_with(&mut self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) {
+        let command = owned_args(command);
+        self.session = self.call("relaunch".into(), false, |driver| {
+            driver.stop()?;
+            let launch = Launch {
+                command,
+                ..driver.launch.clone()
+            };
+            Session::new(Driver::start(driver.sandbox().clone(), launch)?)
+        });
+        self.run.state().active = Arc::downgrade(&self.session.shared);
+    }
+
+    /// Starts another program on a second terminal in the same sandbox.
+    ///
+    /// It begins with this terminal's size, timeout, masks and `never`, and runs outside tmux.
+    /// Dropping it hangs up on the program.
+    #[track_caller]
+    pub fn open_terminal(&self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Terminal {
+        let launch = Launch {
+            command: owned_args(command),
+            in_tmux: false,
+            ..self.call("open a terminal".into(), false, |driver| {
+                Ok(driver.launch.clone())
+            })
+        };
+        Self::open(Arc::clone(&self.run), self.sandbox.clone(), launch).or_panic()
+    }
+}

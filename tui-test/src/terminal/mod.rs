@@ -1,0 +1,202 @@
+//! The terminal that a test drives: the engine, behind calls that panic.
+
+mod actions;
+pub(crate) mod driver;
+mod failure;
+mod launch;
+mod run;
+mod session;
+mod waits;
+
+use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+pub use actions::Action;
+pub(crate) use failure::{Failure, View};
+pub(crate) use run::{Run, RunState, SnapshotSite};
+
+use crate::condition::{Condition, Mask};
+use crate::error::{Error, Result};
+use crate::sandbox::Sandbox;
+use crate::screen::{Region, Screen};
+use driver::Driver;
+use session::Session;
+
+/// A real program, running on a terminal of its own in a [`Sandbox`].
+///
+/// A [scenario](crate::tui_scenario) receives one, and [`Fixture::launch`](crate::Fixture::launch)
+/// returns one. Send input, then wait for its effect:
+///
+/// ```
+/// # let mut term = tui_test::Fixture::new().command(["sh"]).launch().unwrap();
+/// term.submit_line("echo $((6 * 7))").until("42");
+/// ```
+///
+/// # Panics
+///
+/// A method that fails panics at the caller's line, with a report that shows the screen. Any wait
+/// fails at its timeout, or at once if the program has died or a [`never`](Self::never) text appears.
+pub struct Terminal {
+    session: Session,
+    sandbox: Sandbox,
+    run: Arc<Run>,
+    /// A report has already shown this terminal's screen.
+    failed: AtomicBool,
+}
+
+impl Terminal {
+    /// The screen, once the program has finished with the input so far.
+    ///
+    /// A program that paints later, from a timer or after a request, needs a wait first.
+    #[track_caller]
+    pub fn screen(&self) -> Screen {
+        self.engine(|driver| driver.rest().map(|()| driver.screen().clone()))
+    }
+
+    /// The last 2,000 rows that have scrolled off the top of the main screen, oldest first.
+    #[track_caller]
+    pub fn scrollback(&self) -> Vec<String> {
+        self.engine(|driver| driver.rest().map(|()| driver.scrollback()))
+    }
+
+    /// The files, processes and tmux server around the program.
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    /// Sets how long each later wait may take, and returns the timeout until now.
+    pub fn set_timeout(&mut self, timeout: Duration) -> Duration {
+        std::mem::replace(&mut self.session.shared.lock().launch.timeout, timeout)
+    }
+
+    /// Fails the test if `condition` holds now or at any later time.
+    ///
+    /// Plain text is caught even if it is erased at once. To cover the program's start too, use
+    /// [`Fixture::never`](crate::Fixture::never).
+    #[track_caller]
+    pub fn never(&mut self, condition: impl Into<Condition>) {
+        self.engine(|driver| driver.add_never(condition.into()));
+    }
+
+    /// Hides text or a [`regex`](crate::regex) from snapshots and from [`settle`](Self::settle).
+    ///
+    /// Each match, and the blanks on either side, become `▒`. No column moves, and a value that
+    /// varies in width gives the same result. Waits still see the text.
+    #[track_caller]
+    pub fn mask(&mut self, pattern: impl Into<Condition>) {
+        self.engine(|driver| driver.add_mask(Mask::Matches(pattern.into())));
+    }
+
+    /// Hides every cell of a region, as [`mask`](Self::mask) hides text.
+    #[track_caller]
+    pub fn mask_region(&mut self, region: Region) {
+        self.engine(|driver| driver.add_mask(Mask::Region(region)));
+    }
+
+    pub(crate) fn run(&self) -> &Arc<Run> {
+        &self.run
+    }
+
+    /// Runs `work` on the engine, and fails the test if it fails.
+    #[track_caller]
+    pub(crate) fn engine<T>(&self, work: impl FnOnce(&mut Driver) -> Result<T>) -> T {
+        self.run.state().active = Arc::downgrade(&self.session.shared);
+        let result = work(&mut self.session.shared.lock());
+        match result {
+            Ok(value) => value,
+            Err(error) => self.fail(&error),
+        }
+    }
+
+    /// As [`engine`](Self::engine), and logs the step.
+    #[track_caller]
+    pub(crate) fn call<T>(
+        &self,
+        label: String,
+        is_wait: bool,
+        work: impl FnOnce(&mut Driver) -> Result<T>,
+    ) -> T {
+        let started = Instant::now();
+        let value = self.engine(work);
+        self.run
+            .state()
+            .trace
+            .push(label, Location::caller(), started, is_wait);
+        value
+    }
+
+    #[track_caller]
+    pub(crate) fn fail(&self, error: &Error) -> ! {
+        self.failed.store(true, Ordering::Relaxed);
+        let view = View::of(&self.session.shared.lock());
+        if self.run.is_current() {
+            self.run.state().view = Some(view);
+            panic!("{error}");
+        }
+        let state = self.run.state();
+        let report =
+            Failure::of(error, Location::caller(), view, &state.trace).report(&state.trace);
+        drop(state);
+        panic!("{}", report.trim_end());
+    }
+
+    /// Leaves the last screen where a report will find it.
+    fn hand_over_screen(&self, driver: &Driver) {
+        let failed = self.failed.load(Ordering::Relaxed);
+        if self.run.site.is_some() {
+            let mut state = self.run.state();
+            let is_active = state.active.as_ptr() == Arc::as_ptr(&self.session.shared);
+            if is_active && !(failed && thread::panicking()) {
+                state.view = Some(View::of(driver));
+            }
+        } else if thread::panicking() {
+            if !failed {
+                let steps = self.run.state().trace.summary(&[]);
+                eprintln!("{}\nsteps: {steps}", View::of(driver).framed());
+            }
+            if let Some(root) = self.sandbox.mark_failed() {
+                eprintln!("sandbox kept: {}", root.display());
+            }
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let mut driver = self.session.shared.lock();
+        // The last key's effect is still to come, and a forbidden text may be part of it.
+        let watching = !driver.launch.never.is_empty() && !thread::panicking();
+        let verdict = if watching {
+            driver.rest()
+        } else {
+            driver.check()
+        };
+        self.hand_over_screen(&driver);
+        drop(driver);
+        if let Err(error) = verdict
+            && !thread::panicking()
+            && !self.failed.load(Ordering::Relaxed)
+        {
+            self.fail(&error);
+        }
+    }
+}
+
+impl fmt::Debug for Terminal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terminal")
+            .field("sandbox", &self.sandbox)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Text as a report quotes it: escaped, and cut if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{:?}…", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,83 @@
+//! What the terminals of one test share: a clock, a trace, and what was last on screen.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::failure::{Failure, View};
+use super::session::Shared;
+use crate::error::Result;
+use crate::sandbox::{Clock, Sandbox};
+use crate::trace::Trace;
+
+thread_local! {
+    /// The scenario that this thread is running, which any terminal launched here joins.
+    static CURRENT: RefCell<Option<Arc<Run>>> = const { RefCell::new(None) };
+}
+
+/// Where a scenario's snapshots go.
+pub(crate) struct SnapshotSite {
+    pub directory: PathBuf,
+    /// The start of each file's name.
+    pub prefix: String,
+    /// `assert_snapshot!(name, text)`, expanded in the user's crate.
+    pub assert: fn(&str, &str),
+}
+
+pub(crate) struct Run {
+    pub clock: Clock,
+    /// `None` for a terminal launched outside a scenario.
+    pub site: Option<SnapshotSite>,
+    state: Mutex<RunState>,
+}
+
+pub(crate) struct RunState {
+    pub trace: Trace,
+    /// The size of the first terminal, which names the snapshots.
+    pub size: Option<(u16, u16)>,
+    /// The most recently launched.
+    pub sandbox: Option<Sandbox>,
+    /// The terminal that was used last, while it is open.
+    pub active: Weak<Shared>,
+    /// That terminal's screen, as of its last failure or its closing.
+    pub view: Option<View>,
+    pub snapshot_names: HashSet<String>,
+    /// Snapshots that did not match. The scenario goes on, and fails at its end.
+    pub mismatches: Vec<Failure>,
+}
+
+impl Run {
+    pub fn new(site: Option<SnapshotSite>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            clock: Clock::from_env()?,
+            site,
+            state: Mutex::new(RunState {
+                trace: Trace::new(),
+                size: None,
+                sandbox: None,
+                active: Weak::new(),
+                view: None,
+                snapshot_names: HashSet::new(),
+                mismatches: Vec::new(),
+            }),
+        }))
+    }
+
+    pub fn current() -> Option<Arc<Self>> {
+        CURRENT.try_with(|run| run.borrow().clone()).ok().flatten()
+    }
+
+    pub fn set_current(run: Option<Arc<Self>>) {
+        CURRENT.set(run);
+    }
+
+    /// Whether a panic on this thread goes to this run's harness, which then writes the report.
+    pub fn is_current(self: &Arc<Self>) -> bool {
+        Self::current().is_some_and(|run| Arc::ptr_eq(&run, self))
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, RunState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,47 @@
+//! The `#[tui_steps]` helpers that are running on this thread.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::panic::Location;
+use std::sync::Arc;
+
+thread_local! {
+    static OPEN: RefCell<Vec<Arc<HelperCall>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// One call of a helper.
+#[derive(Debug)]
+pub(crate) struct HelperCall {
+    /// Such as `select("beta")`.
+    pub label: String,
+    pub location: &'static Location<'static>,
+}
+
+/// Outermost first.
+pub(crate) fn open_helpers() -> Vec<Arc<HelperCall>> {
+    OPEN.try_with(|open| open.borrow().clone())
+        .unwrap_or_default()
+}
+
+/// Keeps a helper open until it is dropped.
+#[derive(Debug)]
+pub struct HelperGuard(PhantomData<*const ()>);
+
+impl HelperGuard {
+    /// Opens the helper `name`, called with these rendered arguments.
+    #[track_caller]
+    pub fn enter(name: &str, args: &[String]) -> Self {
+        let call = HelperCall {
+            label: format!("{name}({})", args.join(", ")),
+            location: Location::caller(),
+        };
+        OPEN.with_borrow_mut(|open| open.push(Arc::new(call)));
+        Self(PhantomData)
+    }
+}
+
+impl Drop for HelperGuard {
+    fn drop(&mut self) {
+        OPEN.with_borrow_mut(Vec::pop);
+    }
+}
