@@ -31,6 +31,8 @@ impl Machine {
         let known = match (sequence.private, sequence.intermediate, sequence.last) {
             _ if sequence.malformed => None,
             (0, 0, b'm') => sgr::apply(&mut self.pen.style, sequence),
+            // Vim sends this to see that it is ignored.
+            (0, b'%', b'm') => Some(()),
             _ if sequence.colons != 0 => None,
             _ => (self.movement(sequence))
                 .or_else(|| self.edit(sequence))

@@ -36,6 +36,8 @@ pub(crate) struct Emulator {
     scanner: Scanner,
     machine: Machine,
     fault: Option<String>,
+    #[cfg(test)]
+    transcript: Option<tests::live::Transcript>,
 }
 
 impl Emulator {
@@ -44,6 +46,8 @@ impl Emulator {
             scanner: Scanner::default(),
             machine: Machine::new(cols.max(2), rows.max(2)),
             fault: None,
+            #[cfg(test)]
+            transcript: tests::live::NEXT_TRANSCRIPT.take(),
         }
     }
 
@@ -55,7 +59,7 @@ impl Emulator {
     /// Takes the line discipline's echo of our own typing, and marks the cells it draws.
     pub(crate) fn feed_echo(&mut self, bytes: &[u8]) {
         self.machine.pen.echo = true;
-        self.scan(bytes, false);
+        self.feed(bytes);
         self.machine.pen.echo = false;
     }
 
@@ -150,7 +154,12 @@ impl Emulator {
             }
             at
         });
-        used.unwrap_or(bytes.len())
+        let used = used.unwrap_or(bytes.len());
+        #[cfg(test)]
+        if let Some(transcript) = &self.transcript {
+            transcript.lock().unwrap().extend(&bytes[..used]);
+        }
+        used
     }
 
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Scanner, &mut Machine) -> T) -> Option<T> {

@@ -155,6 +155,8 @@ impl Machine {
             2026 if !on => self.held = None,
             2026 if self.held.is_none() => self.held = Some(self.snapshot()),
             2026 => {}
+            // tmux asks every terminal for mintty's escape key, and xterm ignores that too.
+            7727 => {}
             _ => match (mouse_mode(mode), mouse_encoding(mode)) {
                 // As in xterm, resetting any tracking mode ends tracking, while an encoding
                 // ends only by its own number.

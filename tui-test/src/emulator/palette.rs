@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 /// The entries after the 256 indexed colours are the foreground, the background and the cursor.
 pub(super) const FOREGROUND: u16 = 256;
 const BACKGROUND: u16 = 257;
+const CURSOR: u16 = 258;
 
 const BASIC: [u32; 16] = [
     0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f,
@@ -63,6 +64,6 @@ fn initial(entry: u16) -> [u8; 3] {
         }),
         232..256 => [8 + 10 * (entry - 232) as u8; 3],
         BACKGROUND => initial(0),
-        _ => initial(7),
+        FOREGROUND | CURSOR.. => initial(7),
     }
 }

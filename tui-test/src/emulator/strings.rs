@@ -37,6 +37,8 @@ impl Machine {
         match payload {
             [b'$', b'q', name @ ..] => self.report_setting(name),
             [b'+', b'q', names @ ..] => self.report_capabilities(names),
+            // Vim sends this to see that it is ignored.
+            b"zz" => {}
             // The older spelling of a synchronized frame.
             [b'=', n @ (b'1' | b'2'), b's'] => self.set_private_mode(2026, *n == b'1')?,
             _ => return None,

@@ -1,5 +1,6 @@
 mod alacritty;
 mod drawing;
+pub(super) mod live;
 mod properties;
 mod protocol;
 mod streams;
