@@ -82,10 +82,13 @@ fn in_use(volume: &String, containers: &[Record]) -> bool {
         .any(|stem| cache_volumes(stem).contains(volume))
 }
 
-/// What every exit does. `image` is one that can measure the caches.
+/// What every exit does. `image`, the box's if it got that far, serves to measure the caches.
 pub(super) fn after_exit(engine: &Engine, settings: &Settings, image: Option<&str>, _: &Lock) {
-    if let (Some(limit), Some(image)) = (settings.cache_limit, image) {
-        or_warn(hold_caches(engine, settings, image, limit));
+    let any_of_ours = || Some(inventory::images(engine).ok()?.first()?.id().to_owned());
+    if let Some(limit) = settings.cache_limit
+        && let Some(image) = image.map(str::to_owned).or_else(any_of_ours)
+    {
+        or_warn(hold_caches(engine, settings, &image, limit));
     }
     for image in or_warn(inventory::untagged_images(engine)).unwrap_or_default() {
         // Without --force the engine refuses while a container uses it, which is what we want.

@@ -62,6 +62,7 @@ fn decoys_survive_every_command() {
     let before = held();
 
     rig.decoy(&format!("--name=tui-test-box-expired {expired}"));
+    rig.podman("pause tui-test-box-expired");
     let report =
         String::from_utf8(rig.command(BIN).arg("doctor").output().unwrap().stdout).unwrap();
     assert!(
@@ -167,7 +168,7 @@ fn a_detached_box_ends_itself_after_its_grace() {
 #[test]
 fn five_runs_leave_what_one_leaves() {
     let rig = Podman::new();
-    let run = |round: u32, flags: &str| {
+    let run = |round: u32| {
         rig.write(
             "repo/ci/Containerfile",
             "ARG BASE\nFROM $BASE\nCOPY round /round\n",
@@ -175,29 +176,29 @@ fn five_runs_leave_what_one_leaves() {
         rig.write("repo/ci/round", &format!("{round}\n"));
         let script = "cat /round; echo >>target/runs; grep -c '' target/runs; head -c 2000000 /dev/zero >target/big; exit 1";
         rig.script(
-            &format!("run --containerfile ci/Containerfile --base {BASE} {flags}"),
+            &format!("run --containerfile ci/Containerfile --base {BASE}"),
             script,
         )
         .expect(1)
     };
     let left = || {
         (
-            rig.containers(),
+            rig.podman("ps --all --external --quiet"),
             rig.images(),
             rig.volumes(),
             std::fs::read_dir(rig.path("tmp")).unwrap().count(),
         )
     };
-    assert_eq!(run(1, "").out, "1\n1\n");
+    assert_eq!(run(1).out, "1\n1\n");
     let after_one = left();
     assert_eq!(
         (after_one.0.len(), after_one.1.len(), after_one.2.len()),
         (0, 2, 2)
     );
     // A changed input builds a new image under the same tag; the cache counts the runs.
-    assert_eq!(run(1, "").omits("building").out, "1\n2\n");
+    assert_eq!(run(1).omits("building").out, "1\n2\n");
     for round in 3..=5 {
-        assert_eq!(run(round, "").out, format!("{round}\n{round}\n"));
+        assert_eq!(run(round).out, format!("{round}\n{round}\n"));
     }
     assert_eq!(left(), after_one);
 
@@ -216,6 +217,9 @@ fn five_runs_leave_what_one_leaves() {
     slow.expect(130);
     assert_eq!(left(), after_one);
 
-    run(5, "--cache-limit 1m").says("-target (1.9 MB) to stay under 1.0 MB");
+    build("exit 3")
+        .args(["--cache-limit", "1m"])
+        .expect(125)
+        .says("-target (1.9 MB) to stay under 1.0 MB");
     assert_eq!(rig.volumes(), after_one.2[..1]);
 }

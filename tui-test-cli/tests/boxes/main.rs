@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod arguments;
+mod deck;
 mod failures;
 mod lifecycle;
 mod podman;

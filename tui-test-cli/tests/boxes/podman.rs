@@ -1,7 +1,7 @@
 //! A rig with real podman, whose storage and configuration are its own, and whose image is made
 //! from the host's programs. No test uses a registry or a bridge.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -86,9 +86,9 @@ impl Podman {
         self.podman(&format!("run --detach --init --pull=never --network=none --ulimit=nofile=1024:1024 --ulimit=nproc=4096:4096 {flags} {BASE} sleep 600"));
     }
 
-    /// Names, with those of the working containers of builds.
+    /// Not `--external`, which fails if a container goes while it looks.
     pub fn containers(&self) -> Vec<String> {
-        sorted(&self.podman("ps --all --external --format {{.Names}}"))
+        sorted(&self.podman("ps --all --format {{.Names}}"))
     }
 
     pub fn images(&self) -> Vec<String> {
@@ -129,14 +129,14 @@ impl Drop for Podman {
 
 /// Files of the host, and their places in an image.
 pub struct RootFs {
-    files: BTreeSet<(PathBuf, PathBuf)>,
+    files: BTreeMap<PathBuf, PathBuf>,
     programs: Vec<PathBuf>,
 }
 
 impl RootFs {
     pub fn new() -> Self {
         let mut this = Self {
-            files: BTreeSet::new(),
+            files: BTreeMap::new(),
             programs: Vec::new(),
         };
         this.programs(PROGRAMS);
@@ -163,7 +163,12 @@ impl RootFs {
             Ok(entries) => entries
                 .flatten()
                 .for_each(|entry| self.add(&entry.path(), &to.join(entry.file_name()))),
-            Err(_) if from.exists() => drop(self.files.insert((to.to_owned(), from.to_owned()))),
+            Err(_) if from.exists() => {
+                let merged = to.starts_with("/bin") || to.starts_with("/lib");
+                let to =
+                    Path::new(if merged { "usr" } else { "" }).join(to.strip_prefix("/").unwrap());
+                self.files.insert(to, from.to_owned());
+            }
             Err(_) => {}
         }
     }
@@ -191,7 +196,15 @@ impl RootFs {
         }
         let mut archive = tar::Builder::new(std::fs::File::create(path).unwrap());
         archive.mode(tar::HeaderMode::Deterministic);
-        for directory in ["etc", "tmp"] {
+        let mut link = tar::Header::new_gnu();
+        link.set_entry_type(tar::EntryType::Symlink);
+        link.set_size(0);
+        for directory in ["bin", "lib"] {
+            archive
+                .append_link(&mut link, directory, format!("usr/{directory}"))
+                .unwrap();
+        }
+        for directory in ["etc", "tmp", "usr/bin", "usr/lib"] {
             archive.append_dir(directory, "/").unwrap();
         }
         let passwd = b"root:x:0:0::/:/bin/sh\n";
@@ -202,11 +215,9 @@ impl RootFs {
             .append_data(&mut header, "etc/passwd", &passwd[..])
             .unwrap();
         for (to, from) in &self.files {
-            archive
-                .append_path_with_name(from, to.strip_prefix("/").unwrap())
-                .unwrap();
+            archive.append_path_with_name(from, to).unwrap();
         }
         archive.finish().unwrap();
-        "/bin:/usr/bin:/rust/bin"
+        "/usr/bin:/rust/bin"
     }
 }
