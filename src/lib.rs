@@ -7,3 +7,7 @@ struct Conditions;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/input.md")]
 struct Input;
+
+#[cfg(all(doctest, target_os = "linux"))]
+#[doc = include_str!("../docs/confinement.md")]
+struct Confinement;

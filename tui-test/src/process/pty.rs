@@ -22,7 +22,8 @@ pub(crate) const LINE_LIMIT: usize = if cfg!(target_os = "linux") {
 /// portable-pty opens and resizes it. We read, write and spawn by ourselves, because its writer
 /// sends Enter and Ctrl-D when dropped, blocks for ever, and its spawn hides errors and signals.
 pub(crate) struct Pty {
-    master: Box<dyn MasterPty + Send>,
+    /// `None` in a confined sandbox, whose terminals portable-pty cannot open.
+    master: Option<Box<dyn MasterPty + Send>>,
     io: OwnedFd,
     path: PathBuf,
     line: Line,
@@ -36,6 +37,22 @@ impl Pty {
         let path = pair.master.tty_name();
         let path = path.ok_or_else(|| Error::new("the pseudo-terminal has no name"))?;
         let io = os::duplicate_master(&*pair.master).failed_to(what)?;
+        Self::new(Some(pair.master), io, path)
+    }
+
+    /// Opens one of another instance of Linux's `/dev/pts`.
+    pub fn open_in(devpts: &Path, size: (u16, u16), cell_pixels: (u16, u16)) -> Result<Self> {
+        let what = || "open a pseudo-terminal in the confined sandbox";
+        let io = Line::open(&devpts.join("ptmx"))?.0;
+        rustix::pty::unlockpt(&io).failed_to(what)?;
+        let name = rustix::pty::ptsname(&io, Vec::new()).failed_to(what)?;
+        let path = devpts.join(name.to_string_lossy().trim_start_matches("/dev/pts/"));
+        let pty = Self::new(None, io, path)?;
+        pty.resize(size, cell_pixels).map(|()| pty)
+    }
+
+    fn new(master: Option<Box<dyn MasterPty + Send>>, io: OwnedFd, path: PathBuf) -> Result<Self> {
+        let what = || "set up a pseudo-terminal";
         rustix::io::ioctl_fionbio(&io, true).failed_to(what)?;
         let line = Line::open(&path)?;
         // Backspace in cooked mode must erase a whole character.
@@ -43,7 +60,7 @@ impl Pty {
         mode.input_modes |= InputModes::IUTF8;
         termios::tcsetattr(&line.0, OptionalActions::Now, &mode).failed_to(what)?;
         Ok(Self {
-            master: pair.master,
+            master,
             io,
             path,
             line,
@@ -60,8 +77,18 @@ impl Pty {
     }
 
     pub fn resize(&self, size: (u16, u16), cell_pixels: (u16, u16)) -> Result<()> {
-        let resized = self.master.resize(pty_size(size, cell_pixels));
-        resized.failed_to(|| "resize the terminal")
+        let what = || "resize the terminal";
+        let size = pty_size(size, cell_pixels);
+        let Some(master) = &self.master else {
+            let size = termios::Winsize {
+                ws_row: size.rows,
+                ws_col: size.cols,
+                ws_xpixel: size.pixel_width,
+                ws_ypixel: size.pixel_height,
+            };
+            return termios::tcsetwinsize(&self.io, size).failed_to(what);
+        };
+        master.resize(size).failed_to(what)
     }
 
     /// Reads without blocking; 0 when there is nothing.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::{env, iter, process};
 
 use super::fixture::Cwd;
-use super::{Clock, Fixture, Inner, Sandbox, environment, files};
+use super::{Clock, Fixture, Inner, Sandbox, confine, environment, files};
 use crate::error::{Context, Error, Result};
 use crate::process::Supervisor;
 
@@ -32,7 +32,9 @@ impl Sandbox {
         }
         let mut env = environment::build(&root, &fixture.env)?;
 
-        let supervisor = Supervisor::start(&root)?;
+        let bwrap = confine::command(fixture, &root, &env)?;
+        let mut supervisor = Supervisor::start(&root)?;
+        bwrap.map_or(Ok(()), |bwrap| supervisor.confine(bwrap))?;
         env.extend([supervisor.marker()]);
         let what = || format!("prepare `{}`", root.display());
         for directory in environment::DIRECTORIES {

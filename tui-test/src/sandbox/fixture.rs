@@ -37,6 +37,8 @@ pub struct Fixture {
     pub(super) daemons: Vec<String>,
     pub(super) logs: Vec<PathBuf>,
     pub(super) keep_on_failure: bool,
+    pub(super) confine: bool,
+    pub(super) exposed: Vec<PathBuf>,
 }
 
 /// The part of a fixture that belongs to one terminal rather than to the sandbox.
@@ -87,6 +89,8 @@ impl Fixture {
             daemons: Vec::new(),
             logs: Vec::new(),
             keep_on_failure: false,
+            confine: false,
+            exposed: Vec::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 mod build;
 mod clock;
 mod command;
+mod confine;
 mod environment;
 mod files;
 mod fixture;

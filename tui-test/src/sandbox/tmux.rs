@@ -66,7 +66,7 @@ impl Pane {
         let tty = sandbox.run_checked(&command, &sandbox.0.cwd, &[])?;
         let pane = Self {
             session,
-            line: Line::open(Path::new(tty.trim()))?,
+            line: Line::open(&sandbox.supervisor().reach(Path::new(tty.trim())))?,
         };
         pane.resize(sandbox, (cols, rows))?;
 

@@ -4,6 +4,7 @@
 //! adopts every descendant whose parent dies, and watches a socket to the test. When that socket
 //! closes, for whatever reason, it kills them all and removes the directory.
 
+mod confined;
 mod serve;
 mod teardown;
 pub(super) mod wire;
@@ -34,6 +35,7 @@ pub(crate) struct Supervisor {
     root: PathBuf,
     pid: u32,
     state: Mutex<State>,
+    confined: Option<confined::Confined>,
 }
 
 struct State {
@@ -63,6 +65,7 @@ impl Supervisor {
                 return Ok(Self {
                     root: root.to_owned(),
                     pid: process.id(),
+                    confined: None,
                     state: Mutex::new(State {
                         control,
                         process: Some(process),
@@ -93,9 +96,13 @@ impl Supervisor {
         let (ours, theirs) = UnixStream::pair().failed_to(what)?;
         let fds = [theirs.as_fd(), stdio[0], stdio[1], stdio[2]];
         let mut state = self.state();
-        wire::send(&state.control, wire::START, &fds).failed_to(what)?;
+        let control = self
+            .confined
+            .as_ref()
+            .map_or(&state.control, |it| &it.control);
+        wire::send(control, wire::START, &fds).failed_to(what)?;
         drop(theirs);
-        let child = Child::start(ours, spawn)?;
+        let child = Child::start(ours, spawn).map_err(|error| self.blame_walls(error, spawn))?;
         state.started.push(child.pid());
         Ok(child)
     }
@@ -110,14 +117,14 @@ impl Supervisor {
         if state.process.is_none() {
             return Vec::new();
         }
-        let entries = os::descendants(self.pid, &self.root).into_iter();
-        entries
-            .map(|entry| Process::new(entry, self.pid, &state.started))
-            .collect()
+        let entries = os::descendants(self.parent(), &self.root);
+        let started = self.outer_pids(&entries, &state.started);
+        let process = |entry| Process::new(entry, self.parent(), &started);
+        entries.into_iter().map(process).collect()
     }
 
     pub fn probe(&self) -> ActivityProbe {
-        ActivityProbe::new(self.pid, &self.root)
+        ActivityProbe::new(self.parent(), &self.root)
     }
 
     /// Leaves the files in place at teardown. The processes still end.

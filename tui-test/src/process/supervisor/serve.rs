@@ -12,7 +12,7 @@ use std::{env, iter};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 
-use super::{HOST_PANE, SUPERVISE, teardown, wire};
+use super::{HOST_PANE, SUPERVISE, confined, teardown, wire};
 use crate::process::os::{self, SignalPipe};
 
 /// Takes over the process, if it was started to serve.
@@ -21,6 +21,8 @@ pub(in crate::process) fn serve_if_asked() {
         supervise(root.as_ref())
     } else if let Some(socket) = env::var_os(HOST_PANE) {
         host_pane(socket.as_ref())
+    } else if env::var_os(confined::SERVE_CONFINED).is_some() {
+        confined::serve()
     } else {
         return;
     };
@@ -39,10 +41,24 @@ fn supervise(root: &Path) -> io::Result<()> {
     // From here on nothing may return early: the directory is ours to remove.
     let _ = wire::write_number(&control, 0);
 
+    let keep = serve_requests(&control, &signals);
+    let killed = teardown::kill_descendants(root, &signals);
+    let removed = if keep {
+        Ok(())
+    } else {
+        teardown::remove_tree(root)
+    };
+    killed.and(removed).inspect_err(|error| {
+        let _ = write!(control, "{error}");
+    })
+}
+
+/// Serves `control` until it closes. Says whether the files are to be kept.
+pub(super) fn serve_requests(control: &UnixStream, signals: &SignalPipe) -> bool {
     let mut programs = Programs::default();
     let mut keep = false;
-    while programs.serve_until_readable(&control, &signals) {
-        match wire::receive(&control) {
+    while programs.serve_until_readable(control, signals) {
+        match wire::receive(control) {
             Some((wire::START, fds)) => {
                 if let Ok([channel, stdio @ ..]) = <[OwnedFd; 4]>::try_from(fds) {
                     programs.start(channel.into(), |command| {
@@ -56,16 +72,7 @@ fn supervise(root: &Path) -> io::Result<()> {
             _ => break,
         }
     }
-
-    let killed = teardown::kill_descendants(root, &signals);
-    let removed = if keep {
-        Ok(())
-    } else {
-        teardown::remove_tree(root)
-    };
-    killed.and(removed).inspect_err(|error| {
-        let _ = write!(control, "{error}");
-    })
+    keep
 }
 
 /// Runs one program on the pane's terminal, then stays so that its last screen does.

@@ -7,7 +7,7 @@ use super::{Driver, Wake, never, rest};
 use crate::condition::Mask;
 use crate::emulator::{CELL_PIXELS, Emulator};
 use crate::error::{Error, Result};
-use crate::process::{Child, Pty, Signal};
+use crate::process::{Child, Signal};
 use crate::sandbox::{Launch, Pane, Sandbox, check_size};
 
 /// How long a program has to act on SIGHUP before it is killed.
@@ -41,7 +41,7 @@ impl Driver {
     /// `launch` has been validated.
     pub fn start(sandbox: Sandbox, launch: Launch) -> Result<Self> {
         let program = sandbox.prepare(&launch.command)?;
-        let pty = Pty::open(launch.size, CELL_PIXELS)?;
+        let pty = sandbox.supervisor().open_pty(launch.size, CELL_PIXELS)?;
         let slave = pty.open_slave()?;
         let spawn = |spawn| sandbox.supervisor().spawn(&spawn, [slave.as_fd(); 3]);
         let (child, tmux) = if launch.in_tmux {
