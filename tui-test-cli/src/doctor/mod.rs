@@ -1,5 +1,6 @@
 //! `tui-test doctor`: independent checks, none of which changes anything.
 
+mod confinement;
 mod tools;
 
 use std::io::Write;
@@ -11,6 +12,7 @@ use crate::error::Result;
 const CHECKS: &[fn() -> Vec<Finding>] = &[
     // One line for each.
     tools::check,
+    confinement::check,
     crate::boxes::diagnose,
 ];
 

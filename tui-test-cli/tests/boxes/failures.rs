@@ -307,3 +307,21 @@ fn worktrees_take_turns_from_the_build_until_the_container_runs() {
         "worktrees share their caches: {volumes:?}"
     );
 }
+
+#[test]
+fn doctor_tries_confinement_and_fails_only_if_it_is_required() {
+    let rig = StandIn::new();
+    let report = |switch: &str| {
+        let output = rig
+            .command(BIN)
+            .arg("doctor")
+            .env("TUI_TEST_CONFINE", switch)
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(report("1").contains("ok    confinement: bubblewrap works"));
+    std::os::unix::fs::symlink("/bin/false", rig.path("engine/bwrap")).unwrap();
+    assert!(report("0").contains("warn  confinement: failed to confine"));
+    assert!(report("1").contains("FAIL  confinement: failed to confine"));
+}
