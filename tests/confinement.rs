@@ -278,14 +278,14 @@ fn statuses_signals_input_and_size_get_through() {
 }
 
 #[test]
-fn settling_waits_for_a_confined_program_that_is_still_working() {
-    let mut term = confined(
-        "echo up; read x; i=0; while [ $i -lt 150000 ]; do i=$((i+1)); done; echo finished; read x",
-    );
+fn a_confined_program_that_works_is_not_taken_for_idle() {
+    let mut term = confined("echo up; read x; while :; do :; done");
     term.wait_for("up");
+    let started = Instant::now();
     term.press("enter");
     term.settle();
-    assert!(term.screen().text().contains("finished"));
+    // An idle program settles in 50 ms. A slow machine can only make this longer.
+    assert!(started.elapsed() > Duration::from_millis(500));
 }
 
 #[test]
