@@ -44,6 +44,7 @@ mod error;
 mod harness;
 mod input;
 mod process;
+mod report;
 mod sandbox;
 mod screen;
 mod terminal;

@@ -27,6 +27,8 @@ use std::sync::Arc;
 
 use crate::screen::{Modes, Screen, Status};
 use machine::Machine;
+#[cfg(feature = "render")]
+pub(crate) use palette::default_color;
 use scanner::{Scanner, Token};
 
 /// The width and height of a cell, as reported to programs.

@@ -52,6 +52,12 @@ fn channel(digits: &str) -> Option<u8> {
     (digits.len() <= 4).then(|| (value * 255 / ((1 << (4 * digits.len())) - 1)) as u8)
 }
 
+/// A palette entry as it is until a program changes it.
+#[cfg(feature = "render")]
+pub(crate) fn default_color(index: u8) -> [u8; 3] {
+    initial(index.into())
+}
+
 fn initial(entry: u16) -> [u8; 3] {
     match entry {
         0..16 => {
