@@ -63,8 +63,8 @@ impl Process {
             let rest = self.args.iter().skip(at + 1).take(wanted.len());
             self.args.get(at).is_some_and(|arg| base(arg) == program) && rest.eq(&wanted)
         };
-        // A script's command line starts with its interpreter, while its name is its own.
-        let is_script = !self.name.is_empty() && program.starts_with(&self.name);
+        // A script's command line is its interpreter, then its own path.
+        let is_script = self.args.get(1).is_some_and(|arg| arg.contains('/'));
         self.name == pattern || begins_at(0) || (is_script && begins_at(1))
     }
 }

@@ -1,0 +1,14 @@
+//! The terminal and the sandbox, each check in both directions, under the stock harness.
+
+mod apps;
+mod bad_input;
+mod fixtures;
+mod input;
+mod isolation;
+mod messages;
+mod reported;
+mod submit;
+mod support;
+mod teardown;
+mod tmux_pane;
+mod waits;

@@ -1,0 +1,232 @@
+//! Nothing is left, however the test ends. Where the test binary itself must die, a copy of it
+//! runs inside a sandbox of ours, from which all that it starts can be seen.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use tui_test::{Fixture, Terminal, regex, tui_scenario};
+
+use crate::support::*;
+
+/// A tmux server with a pane, a daemon that ignores signals, and a directory that resists removal.
+const LITTER: &str = "tmux new -d 'sleep 601'; (trap '' HUP TERM INT; setsid sleep 602 &); mkdir -p ro/x; chmod 0 ro/x ro";
+/// A daemon with no trace of the sandbox in its environment, which only a subreaper can find.
+const HIDDEN: &str = "(setsid env -i sleep 603 &)";
+
+fn litter(fixture: &mut Fixture) {
+    let hidden = if env::var_os("TUI_TEST_PORTABLE").is_none() {
+        HIDDEN
+    } else {
+        ":"
+    };
+    fixture.command(["sh", "-c", &format!("{LITTER}; {hidden}; echo up; read x")]);
+}
+
+fn littered() -> (Terminal, Vec<u32>, PathBuf) {
+    let mut fixture = Fixture::new();
+    litter(&mut fixture);
+    let mut term = fixture.launch().unwrap();
+    term.wait_for("up");
+    let pids: Vec<u32> = term
+        .sandbox()
+        .processes()
+        .iter()
+        .map(|it| it.pid())
+        .collect();
+    assert!(pids.len() >= 4 && pids.iter().all(|&pid| is_alive(pid)));
+    let root = term.sandbox().home().parent().unwrap().to_owned();
+    (term, pids, root)
+}
+
+#[test]
+fn after_a_pass_a_panic_or_a_timeout() {
+    let endings: [fn(Terminal); 3] = [
+        drop,
+        |term| drop(failure(move || panic!("{term:?}"))),
+        |mut term| {
+            term.set_timeout(BRIEF);
+            failure(move || term.wait_for("never"));
+        },
+    ];
+    let mut bystander = sh("read x; echo still here");
+    for end in endings {
+        let (term, pids, root) = littered();
+        end(term);
+        assert!(!root.exists());
+        assert!(!pids.into_iter().any(is_alive));
+    }
+    bystander.press("enter").until("still here");
+}
+
+#[test]
+fn a_program_that_keeps_forking_is_ended() {
+    // Each process starts the next and exits, and all of them hold the pipe open.
+    let (pipe, hop) = (
+        "mkfifo alive; exec 3<> alive",
+        "hop() { [ $1 -lt 20000 ] && hop $(($1 + 1)) & exit; }",
+    );
+    let mut term = sh(&format!("{pipe}; {hop}; trap '' HUP; hop 0"));
+    term.wait_exit();
+    let mut alive = fs::File::open(term.sandbox().path("alive")).unwrap();
+    let home = term.sandbox().home().to_owned();
+    drop(term);
+    assert_eq!(std::io::Read::read(&mut alive, &mut [0]).unwrap(), 0);
+    assert!(!home.exists());
+}
+
+fn announce_and_hang(term: &mut Terminal) {
+    term.wait_for("up");
+    println!(
+        "\nsandbox={} pid={} end",
+        term.sandbox().home().display(),
+        std::process::id()
+    );
+    if env::var_os("VICTIM_FAILS").is_none() {
+        term.wait_exit();
+    }
+    panic!("the victim fails");
+}
+
+#[test]
+#[ignore = "run by the tests below"]
+fn victim_launch() {
+    let mut fixture = Fixture::new();
+    litter(&mut fixture);
+    announce_and_hang(&mut fixture.launch().unwrap());
+}
+
+#[tui_scenario(fixture = litter)]
+#[ignore = "run by the tests below"]
+fn victim_scenario(term: &mut Terminal) {
+    announce_and_hang(term);
+}
+
+/// Starts a victim, and returns its terminal, its sandbox's home and its pid.
+fn victim(name: &str, variables: &[&str]) -> (Terminal, PathBuf, String) {
+    let mut fixture = script(r#"trap : INT; "$0" "$@"; echo "ended with $?"; read x"#);
+    fixture.args([env::current_exe().unwrap()]).size(200, 200);
+    fixture.args([
+        "--exact",
+        &format!("teardown::{name}"),
+        "--ignored",
+        "--nocapture",
+    ]);
+    fixture
+        .env("INSTA_UPDATE", "no")
+        .env_path("TUI_TEST_OUTPUT", "output");
+    fixture.env_inherit("TUI_TEST_TIMEOUT_SCALE");
+    for name in variables {
+        fixture.env(name, "1");
+    }
+    let mut term = fixture.launch().unwrap();
+    term.wait_for(regex(r"^sandbox=.* end"));
+    let text = term.screen().text();
+    let field = |name: &str| {
+        text.split_whitespace()
+            .find_map(|word| word.strip_prefix(name))
+            .unwrap()
+    };
+    (term, field("sandbox=").into(), field("pid=").into())
+}
+
+fn expect_nothing_left(term: &mut Terminal, home: &Path) {
+    term.wait_for("ended with");
+    term.wait_sandbox("only our shell to be left", |sandbox| {
+        sandbox.processes().len() == 1
+    });
+    assert!(!home.parent().unwrap().exists());
+}
+
+#[test]
+fn after_sigkill_of_the_test_binary() {
+    let runs = [
+        ("victim_launch", &[][..]),
+        ("victim_scenario", &[]),
+        ("victim_launch", &["TUI_TEST_PORTABLE"]),
+    ];
+    for (name, variables) in runs {
+        let (mut term, home, pid) = victim(name, variables);
+        assert!(home.exists() && term.sandbox().processes().len() >= 7);
+        term.sandbox()
+            .run(["sh", "-c", &format!("kill -KILL {pid}")]);
+        expect_nothing_left(&mut term, &home);
+    }
+}
+
+#[test]
+fn after_ctrl_c() {
+    for name in ["victim_launch", "victim_scenario"] {
+        let (mut term, home, _) = victim(name, &[]);
+        term.press("ctrl+c");
+        expect_nothing_left(&mut term, &home);
+    }
+}
+
+#[test]
+fn a_failed_sandbox_keeps_its_files_only_when_asked() {
+    for name in ["victim_launch", "victim_scenario"] {
+        let (mut term, home, _) = victim(name, &["VICTIM_FAILS"]);
+        expect_nothing_left(&mut term, &home);
+
+        let (mut term, home, _) = victim(name, &["VICTIM_FAILS", "TUI_TEST_KEEP"]);
+        let root = home.parent().unwrap();
+        term.wait_for(format!("sandbox kept: {}", root.display()));
+        term.wait_sandbox("only our shell to be left", |sandbox| {
+            sandbox.processes().len() == 1
+        });
+        assert!(home.join("ro").exists());
+        std::process::Command::new("chmod")
+            .arg("-R")
+            .arg("u+rwx")
+            .arg(root)
+            .status()
+            .unwrap();
+        fs::remove_dir_all(root).unwrap();
+    }
+    let term = script("").keep_on_failure().launch().unwrap();
+    let home = term.sandbox().home().to_owned();
+    drop(term);
+    assert!(!home.exists());
+}
+
+#[test]
+fn orphans_are_named_unless_declared() {
+    let leaks = "(sleep 600 &); (helper serve --quiet &); sleep 604 & echo up; read x";
+    let mut fixture = script(leaks);
+    fixture.executable("helper", "sleep 605");
+    let orphans = |fixture: &Fixture| {
+        let mut term = fixture.launch().unwrap();
+        term.wait_for("up");
+        term.assert_no_orphans();
+    };
+    let report = failure(|| orphans(&fixture));
+    assert!(
+        report.starts_with("2 processes have outlived their parents"),
+        "{report}"
+    );
+    assert!(
+        report.contains(" sleep 600\n") && report.contains("helper serve --quiet\n"),
+        "{report}"
+    );
+
+    fixture.daemon("sleep").daemon("helper attach");
+    fails_with("1 process has outlived its parent", || orphans(&fixture));
+    orphans(fixture.daemon("helper serve"));
+}
+
+#[test]
+fn the_portable_fallback_drives_a_program_and_finds_its_orphans() {
+    let mut copy = std::process::Command::new(env::current_exe().unwrap());
+    copy.args([
+        "--exact",
+        "teardown::orphans_are_named_unless_declared",
+        "teardown::after_a_pass_a_panic_or_a_timeout",
+    ]);
+    copy.args([
+        "waits::settle_waits_for_input_to_be_read",
+        "fixtures::the_process_tree_names_parents",
+    ]);
+    let output = copy.env("TUI_TEST_PORTABLE", "1").output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("4 passed"), "{text}");
+}
