@@ -7,7 +7,7 @@ use super::Terminal;
 use super::driver::Driver;
 use crate::condition::{Condition, gone};
 use crate::sandbox::Sandbox;
-use crate::screen::Position;
+use crate::screen::{Position, Region};
 
 impl Terminal {
     /// Waits until `condition` holds, which it may already. A `&str` is literal text.
@@ -44,6 +44,14 @@ impl Terminal {
     #[track_caller]
     pub fn settle(&mut self) {
         self.call("settle".into(), true, Driver::settle);
+    }
+
+    /// [`settle`](Self::settle) for one region. The rest of the screen may go on changing.
+    #[track_caller]
+    pub fn settle_within(&mut self, region: Region) {
+        self.call(format!("settle {region}"), true, |driver| {
+            driver.settle_within(&region)
+        });
     }
 
     /// Waits until the program has exited and all of its output is on the screen.

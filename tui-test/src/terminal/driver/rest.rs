@@ -6,7 +6,7 @@ use super::{Driver, Wake};
 use crate::condition::{Mask, apply_masks};
 use crate::error::{Error, Result};
 use crate::process::{Activity, ActivityProbe};
-use crate::screen::Screen;
+use crate::screen::{Region, Screen};
 
 const TICK: Wake = Wake::Tick(Duration::from_millis(2));
 
@@ -184,6 +184,30 @@ impl Driver {
         self.rest.has_rested = true;
         self.rest.settled_at = settled.map(|()| self.bytes_read);
         settled.ok_or_else(|| self.unsettled(moving))
+    }
+
+    /// As [`settle`](Self::settle), with everything outside `region` masked meanwhile.
+    pub fn settle_within(&mut self, region: &Region) -> Result<()> {
+        let Some((rows, cols)) = region.bounds(&self.screen) else {
+            return Err(Error::new(format!(
+                "cannot settle within {region}: it is not on the screen"
+            )));
+        };
+        let outside = [
+            Region::rows(..rows.start),
+            Region::rows(rows.end..),
+            Region::cols(..cols.start),
+            Region::cols(cols.end..),
+        ];
+        let (own_masks, bytes_read) = (self.launch.masks.len(), self.bytes_read);
+        self.launch.masks.extend(outside.map(Mask::Region));
+        let settled = self.settle();
+        self.launch.masks.truncate(own_masks);
+        if self.bytes_read != bytes_read {
+            // The rest of the screen may still be moving.
+            self.rest.unsettle();
+        }
+        settled
     }
 
     fn unsettled(&mut self, last_change: Option<(Screen, Screen)>) -> Error {
