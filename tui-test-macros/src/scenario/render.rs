@@ -16,6 +16,10 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
     let entries = format_ident!("__tui_scenario_{}", name, span = Span::call_site());
     let (fixture, body) = (fixture(arguments, function), body(function));
     let requires = &arguments.requires;
+    let unavailable = match &function.app {
+        Some((app, _)) => quote_spanned!(app.span()=> <#app as ::tui_test::App>::unavailable),
+        None => quote!(|| ::std::option::Option::None),
+    };
     let ignore = option(function.ignore.as_ref().map(|(_, reason)| quote!(#reason)));
     let should_panic = match &function.should_panic {
         Some(expected) => quote!(With(#expected)),
@@ -43,6 +47,7 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
                 size,
                 is_variant: #is_variant,
                 requires: &[#(#requires),*],
+                unavailable: #unavailable,
                 ignore: #ignore,
                 should_panic: ::tui_test::__private::ShouldPanic::#should_panic,
                 fixture: #fixture,

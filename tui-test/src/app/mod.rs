@@ -44,6 +44,12 @@ pub trait App: Sized {
     /// What every scenario of this app starts from. The scenario's own arguments layer over it.
     fn fixture(fx: &mut Fixture);
 
+    /// Why the app cannot run here, if it cannot: a binary that must be supplied, say. Its
+    /// scenarios are then skipped with that reason, in CI too, unlike those with `requires`.
+    fn unavailable() -> Option<String> {
+        None
+    }
+
     /// Starts the program from the finished fixture. Override it for what must come last, such as
     /// an argument or a check that no scenario may undo.
     ///

@@ -23,6 +23,8 @@ pub struct Scenario {
     pub is_variant: bool,
     /// The programs it needs.
     pub requires: &'static [&'static str],
+    /// [`App::unavailable`].
+    pub unavailable: fn() -> Option<String>,
     /// The reason, which may be empty, for `#[ignore]`.
     pub ignore: Option<&'static str>,
     /// From `#[should_panic]`.
@@ -69,7 +71,7 @@ impl Scenario {
     pub(super) fn skip_reason(&self) -> Option<String> {
         let in_ci =
             env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
-        self.missing_programs().filter(|_| !in_ci)
+        (self.unavailable)().or_else(|| self.missing_programs().filter(|_| !in_ci))
     }
 }
 
