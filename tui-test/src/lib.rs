@@ -43,6 +43,7 @@ mod emulator;
 mod error;
 mod harness;
 mod input;
+pub mod panes;
 mod process;
 mod report;
 mod sandbox;

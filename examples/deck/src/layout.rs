@@ -30,7 +30,11 @@ pub fn panes(area: Rect, count: usize) -> Vec<Rect> {
     let count = count.max(1) as u16;
     let width = area.width.saturating_sub(left) / count;
     let height = area.height.saturating_sub(2);
-    let frame = |index| Rect::new(left + index * width, 0, width, height);
+    let spare = area.width.saturating_sub(left) % count;
+    let frame = |index| {
+        let extra = if index + 1 == count { spare } else { 0 };
+        Rect::new(left + index * width, 0, width + extra, height)
+    };
     (0..count).map(frame).collect()
 }
 
