@@ -1,5 +1,7 @@
 //! Support code shared by the tests in `tests/`.
 
+pub mod project;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/conditions.md")]
 struct Conditions;

@@ -47,5 +47,5 @@ fn a_death() {
         .size(30, 4)
         .launch()
         .unwrap();
-    insta::assert_snapshot!(steady(&failure(|| term.wait_for("ready\x1b[2J"))));
+    insta::assert_snapshot!(steady(&failure(|| term.wait_for("ready"))));
 }

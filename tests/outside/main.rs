@@ -1,0 +1,5 @@
+//! The harness, as a project outside this workspace meets it through cargo.
+
+mod harness;
+mod review;
+mod setup;

@@ -1,0 +1,25 @@
+//! No set-up mistake runs nothing and says "ok".
+
+use tui_test_suite::project::Project;
+
+const SCENARIO: &str =
+    "#[tui_test::tui_scenario(command = [\"true\"])]\nfn runs(_: &mut tui_test::Terminal) {}\n";
+const MAIN: &str = "tui_test::main!();\n";
+
+#[test]
+fn each_mistake_is_an_error() {
+    let project = Project::new("setup", "[[test]]\nname = \"suite\"\nharness = false\n");
+    let with = |parts: &[&str]| {
+        project.write("tests/suite/main.rs", &parts.concat());
+        project.cargo("test --test suite")
+    };
+    with(&[SCENARIO]).failed(&["`main` function not found"]);
+    with(&[SCENARIO, "fn main() {}"]).failed(&["the scenarios in tests/suite/main.rs never ran"]);
+    with(&[MAIN]).failed(&["has `tui_test::main!()` but no #[tui_scenario]"]);
+    with(&[SCENARIO, MAIN, "#[test]\nfn plain() {}"])
+        .failed(&["a plain #[test] never runs", "tests/suite/main.rs:4"]);
+
+    project.write("tests/suite/fix_crash.rs", SCENARIO);
+    with(&[SCENARIO, MAIN]).failed(&["add `mod fix_crash;` to tests/suite/main.rs"]);
+    with(&[SCENARIO, MAIN, "mod fix_crash;"]).passed(&["2 passed"]);
+}
