@@ -13,3 +13,19 @@ struct Input;
 #[cfg(all(doctest, target_os = "linux"))]
 #[doc = include_str!("../docs/confinement.md")]
 struct Confinement;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scenarios.md")]
+struct Scenarios;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/sandbox.md")]
+struct Sandbox;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/helpers.md")]
+struct Helpers;

@@ -51,7 +51,7 @@ fn seek_finds_a_row_from_any_start(mut app: Picker) {
     assert_eq!(app.pick("row40", NotDebug, (0, 0)), "row40");
 }
 
-#[tui_scenario(size = "44x7", fixture = |fx| { fx.env("PREFIX", "item"); })]
+#[tui_scenario(size = "44x7", fixture = |fx| fx.env("PREFIX", "item"))]
 fn a_scenario_layers_over_its_app(app: &mut Picker) {
     assert_eq!(app.0.screen().cols(), 44);
     app.select("item2");

@@ -54,6 +54,12 @@ fn the_environment_is_private_and_more_is_opt_in() {
 }
 
 #[test]
+fn the_xdg_directories_exist() {
+    let mut term = sh("ls -d $XDG_CONFIG_HOME $XDG_CACHE_HOME $XDG_DATA_HOME $XDG_STATE_HOME");
+    assert!(term.wait_exit().success());
+}
+
+#[test]
 fn locale_time_zone_and_git_identity_are_fixed() {
     let mut term = sh(
         "locale charmap; date +%Z; git init -q; git commit -qm x --allow-empty; git log --format=%ae | cat",

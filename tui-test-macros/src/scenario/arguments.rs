@@ -76,7 +76,7 @@ impl Arguments {
             "fixture" if matches!(value, Expr::Lit(_)) => {
                 errors.add(value, "expected a function's name, without quotes")
             }
-            "fixture" => self.fixture = Some(value.clone()),
+            "fixture" => self.fixture = Some(without_result(value.clone())),
             "size" => self.size = errors.keep(size(value)),
             "sizes" => {
                 for entry in list(value, r#"["80x24", "40x10"]"#, errors) {
@@ -97,6 +97,16 @@ impl Arguments {
             }
         }
     }
+}
+
+/// Lets a closure end in a builder call, as `|fx| fx.env("A", "b")` does.
+fn without_result(mut fixture: Expr) -> Expr {
+    if let Expr::Closure(closure) = &mut fixture
+        && let Expr::MethodCall(call) = &*closure.body
+    {
+        *closure.body = syn::parse_quote!({ #call; });
+    }
+    fixture
 }
 
 fn list(value: &Expr, example: &str, errors: &mut Errors) -> Vec<Expr> {

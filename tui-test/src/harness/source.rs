@@ -48,15 +48,13 @@ impl Source {
             return chosen.into();
         }
         let executable = env::current_exe().unwrap_or_default();
-        // With `--target`, the triple's directory is tagged too, and sits right in the real one.
-        let is_target = |directory: &&Path| directory.join("CACHEDIR.TAG").exists();
-        let tagged = executable.ancestors().take(4).find(is_target);
-        let tagged = tagged.map(|it| {
-            it.parent()
-                .filter(|up| up.join(".rustc_info.json").exists())
-                .unwrap_or(it)
-        });
-        let target = tagged.map_or_else(|| self.workspace().join("target"), Path::to_owned);
+        // With `--target`, the triple's directory is tagged too, so the tag is only a second choice.
+        let marked_by = |name: &str| {
+            let mut above = executable.ancestors().take(5);
+            above.find(|directory| directory.join(name).exists())
+        };
+        let target = marked_by(".rustc_info.json").or_else(|| marked_by("CACHEDIR.TAG"));
+        let target = target.map_or_else(|| self.workspace().join("target"), Path::to_owned);
         target.join("tui-test")
     }
 

@@ -10,8 +10,17 @@ use super::files;
 use super::fixture::EnvValue;
 use crate::error::{Error, Result};
 
-/// Under the root. Programs create the XDG directories inside the home, as they must on a new account.
-pub(super) const DIRECTORIES: [&str; 3] = ["home", "tmp", "run"];
+/// Under the root, parents first. Some programs, nano for one, do not create their XDG directory.
+pub(super) const DIRECTORIES: [&str; 8] = [
+    "home",
+    "home/.cache",
+    "home/.config",
+    "home/.local",
+    "home/.local/share",
+    "home/.local/state",
+    "run",
+    "tmp",
+];
 
 /// Stands in for the machine's own, so a fixture's `.gitconfig` layers over it.
 pub(super) const GIT_CONFIG: &str = "\
