@@ -246,3 +246,22 @@ fn a_package_outside_git_still_leaves_out_what_is_ignored() {
         "repo/.gitignore\0repo/Cargo.lock\0repo/Cargo.toml\0"
     );
 }
+
+#[test]
+fn podman_gets_runc_only_where_crun_would_refuse() {
+    let rig = StandIn::new();
+    let hybrid = std::path::Path::new("/sys/fs/cgroup/unified").exists();
+    for (cgroups, swapped) in [("v1", hybrid), ("v2", false)] {
+        let host = json!({"cgroupVersion": cgroups, "ociRuntime": {"name": "crun"}});
+        rig.reply(
+            "info-podman.out",
+            json!({"version": {"Version": "4"}, "host": host}),
+        );
+        rig.boxed("run --engine podman").expect(0);
+        assert_eq!(
+            create_line(&rig).starts_with("podman --runtime runc "),
+            swapped,
+            "{cgroups}"
+        );
+    }
+}
