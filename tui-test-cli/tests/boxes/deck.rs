@@ -6,6 +6,16 @@ use std::process::Command;
 use crate::podman::{BASE, Podman, RootFs};
 use crate::rig::Run;
 
+const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
+
+const UNREVIEWED: &str = r#"
+#[tui_test::tui_scenario(command = ["sh", "-c", "echo from the box"])]
+fn greets(term: &mut tui_test::Terminal) {
+    term.wait_exit();
+    term.snapshot("new");
+}
+"#;
+
 fn ask(program: &str, flag: &str) -> PathBuf {
     Command::new(program).arg(flag).expect(0).out.trim().into()
 }
@@ -64,23 +74,41 @@ fn with_toolchain() -> RootFs {
 }
 
 #[test]
-#[ignore = "deck has no selftest yet"]
-fn decks_selftest_passes_with_no_network() {
+fn decks_selftest_passes_with_no_network_and_a_failure_comes_back() {
     let rig = Podman::with(with_toolchain());
+    // A copy, since results are written into the checkout.
+    let copy = r#"tar -C "$0" --exclude=target --exclude=.git -c . | tar -x"#;
+    let checkout = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+    rig.command("sh").args(["-c", copy, checkout]).expect(0);
+    rig.write("repo/examples/deck/tests/unreviewed.rs", UNREVIEWED);
+
     let cargo_home = std::env::var_os("CARGO_HOME").map_or_else(
         || std::env::home_dir().unwrap().join(".cargo"),
         PathBuf::from,
     );
-    let mut run = rig.boxed(&format!("run --network none --base {BASE} -e TUI_TEST_TIMEOUT_SCALE -- cargo test -p deck --test selftest"));
-    run.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    run.env("CARGO_HOME", cargo_home)
-        .env("CARGO_TARGET_DIR", rig.path("target"));
-    run.envs(
-        std::env::var_os("TUI_TEST_TIMEOUT_SCALE").map(|scale| ("TUI_TEST_TIMEOUT_SCALE", scale)),
+    let mut run = rig.script(
+        &format!("run --network none --base {BASE} --env {SCALE}"),
+        "cargo test -p deck --test selftest && echo selftest passed && cargo test -p deck --test unreviewed",
     );
-    run.expect(0)
+    run.env("CARGO_HOME", cargo_home)
+        .envs(std::env::var_os(SCALE).map(|scale| (SCALE, scale)));
+    run.expect(101)
         .says("Compiling deck")
-        .says("test result: ok.")
-        .omits("ok. 0 passed");
+        .says("selftest passed")
+        .omits("ok. 0 passed")
+        .says("1 pending snapshot(s)");
+
+    let first_in = |directory| {
+        rig.path(directory)
+            .read_dir()
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path()
+    };
+    let pending = std::fs::read_to_string(first_in("repo/examples/deck/tests/snapshots")).unwrap();
+    assert!(pending.contains("from the box"), "{pending}");
+    assert!(first_in("repo/target/tui-test").exists());
     assert_eq!(rig.containers(), [""; 0]);
 }
