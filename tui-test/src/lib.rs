@@ -55,11 +55,15 @@ pub use app::{App, patterns};
 pub use condition::{
     Condition, all, any, changes, cursor_at, exited, gone, predicate, regex, text, title,
 };
+#[cfg(feature = "graphics")]
+pub use condition::{frame, new_frame, pixel, pixel_near};
 pub use error::Error;
 pub use input::{IntoKey, Key, Mouse, Point};
 pub use process::{Process, Signal};
 pub use sandbox::{Fixture, GitRepo, Sandbox};
 pub use screen::{Cell, Color, Modes, Position, Region, Screen, Style};
+#[cfg(feature = "graphics")]
+pub use screen::{Image, Tolerance};
 pub use terminal::{Action, Terminal};
 pub use tui_test_macros::{tui_scenario, tui_steps};
 

@@ -53,6 +53,7 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
                 fixture: #fixture,
                 body: #body,
                 assert_snapshot: |name, text| ::tui_test::__private::insta::assert_snapshot!(name, text),
+                assert_binary_snapshot: |name, bytes| ::tui_test::__private::insta::assert_binary_snapshot!(name, bytes),
             }))
         }
         ::tui_test::__register!(SCENARIOS: fn() -> ::std::vec::Vec<::tui_test::__private::Scenario> = #entries);

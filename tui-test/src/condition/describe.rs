@@ -40,6 +40,8 @@ impl Condition {
             Node::Predicate(label, _) => {
                 format!("{}{}", printable(label), either("", " to be false"))
             }
+            #[cfg(feature = "graphics")]
+            Node::Pixels(pixels) => pixels.phrase(truth),
             Node::Misused(part, _) => part.phrase(truth),
         }
     }

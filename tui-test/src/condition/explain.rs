@@ -60,6 +60,8 @@ impl Condition {
         let screen = scene.screen;
         vec![match &self.0 {
             Node::Search(search) => return search.reasons(truth, scene),
+            #[cfg(feature = "graphics")]
+            Node::Pixels(pixels) => return pixels.reasons(truth, screen),
             Node::Changes(region) => match region.resolve(screen) {
                 Err(missing) => no_region(region, missing, screen),
                 Ok(area) if truth && scene.hides_echo() && holds_echo(screen, &area) => {

@@ -32,6 +32,8 @@ impl Condition {
                 Cow::Borrowed(screen) => test(screen) == truth,
                 Cow::Owned(blanked) => test(&blanked) == truth && (truth || !test(scene.screen)),
             },
+            #[cfg(feature = "graphics")]
+            (Node::Pixels(pixels), _) => pixels.judge(scene) == Some(truth),
             (Node::Misused(..), _) => false,
         }
     }

@@ -40,6 +40,14 @@ pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
         }
     }
     let mut masked = screen.clone();
+    #[cfg(feature = "graphics")]
+    for mask in masks {
+        if let Mask::Region(region) = mask
+            && let Ok(area) = region.resolve(screen)
+        {
+            masked = masked.without_images_in(&area);
+        }
+    }
     if !ids.is_empty() {
         masked = masked.with_text(&ids, true);
     }

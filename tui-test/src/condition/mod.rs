@@ -8,6 +8,8 @@ mod judge;
 mod mask;
 mod nearest;
 mod pattern;
+#[cfg(feature = "graphics")]
+mod pixels;
 mod search;
 
 #[cfg(test)]
@@ -20,6 +22,8 @@ use crate::screen::{Position, Region, Screen};
 
 pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
 pub(crate) use mask::{Mask, apply_masks};
+#[cfg(feature = "graphics")]
+pub use pixels::{frame, new_frame, pixel, pixel_near};
 use search::{Count, Search};
 
 /// Something that is true or false of a screen, made by [`text`], [`regex()`] and their siblings.
@@ -48,6 +52,8 @@ enum Node {
     Exited,
     CursorAt(Position),
     Title(String),
+    #[cfg(feature = "graphics")]
+    Pixels(pixels::Pixels),
     Predicate(String, Arc<dyn Fn(&Screen) -> bool + Send + Sync>),
     /// A condition, and the name of a method called on it that does not apply to it.
     Misused(Box<Condition>, &'static str),
@@ -118,6 +124,10 @@ impl Condition {
     }
 
     fn needs_history(&self) -> bool {
+        #[cfg(feature = "graphics")]
+        if matches!(self.0, Node::Pixels(pixels::Pixels::NewFrame)) {
+            return true;
+        }
         matches!(self.0, Node::Changes(_) | Node::Exited)
             || self.parts().iter().any(Condition::needs_history)
     }
@@ -131,6 +141,8 @@ impl Condition {
             Node::Any(parts) if parts.is_empty() => Some("any() of nothing never holds".into()),
             Node::Changes(region) => empty_region(region),
             Node::Title(title) if title.trim().is_empty() => Some("the title is blank".into()),
+            #[cfg(feature = "graphics")]
+            Node::Pixels(pixels) => pixels.problem(),
             Node::Misused(part, method) => Some(format!("{method}() does not apply to {part}")),
             _ => None,
         };

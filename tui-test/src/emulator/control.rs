@@ -141,6 +141,13 @@ impl Machine {
             (b'b', _) => self.repeat(count),
             _ => return None,
         }
+        // As in kitty, images stay where they are when lines are inserted or deleted.
+        match (last, sequence.get(0)) {
+            (b'J', 2) => self.clear_images(),
+            (b'S', _) => self.scroll_images(-i64::from(count)),
+            (b'T', _) => self.scroll_images(count.into()),
+            _ => {}
+        }
         match (last, sequence.get(0)) {
             (b'L' | b'M', _) => self.move_to_col(0),
             (b'S' | b'T' | b'b', _) | (b'J', 3) => {}
@@ -201,6 +208,7 @@ impl Machine {
         if self.cursor.row == self.top {
             let bg = self.pen.style.bg;
             self.page.grid.scroll_down(self.top, self.bottom, 1, bg);
+            self.scroll_images(1);
         } else {
             self.cursor.row = self.cursor.row.saturating_sub(1);
         }
@@ -261,6 +269,7 @@ impl Machine {
     fn reset(&mut self) {
         self.show_page(false);
         self.other_page = None;
+        self.reset_images();
         self.soft_reset();
         self.page.grid.erase_rows(0..self.rows, Color::Default);
         self.page.grid.clear_history();

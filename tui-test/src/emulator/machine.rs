@@ -5,6 +5,7 @@ use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 use super::charset::{Charset, Charsets, width};
+use super::graphics::Graphics;
 use super::grid::Grid;
 use super::modes::Switches;
 use super::outbox::Outbox;
@@ -70,6 +71,8 @@ pub(super) struct Machine {
     pub(super) held: Option<Screen>,
     pub(super) outbox: Outbox,
     pub(super) tap: Option<Tap>,
+    /// `None` unless the terminal is one like kitty.
+    pub(super) graphics: Option<Box<Graphics>>,
 }
 
 impl Page {
@@ -126,6 +129,7 @@ impl Machine {
             held: None,
             outbox: Outbox::default(),
             tap: None,
+            graphics: None,
         }
     }
 
@@ -144,8 +148,11 @@ impl Machine {
             bells: self.bells,
             clipboard: self.clipboard.as_ref().map(|(text, _)| text.clone()),
             modes: self.modes,
+            #[cfg(feature = "graphics")]
+            images: None,
         };
-        Screen::new(self.cols, self.page.grid.read(), status)
+        let screen = Screen::new(self.cols, self.page.grid.read(), status);
+        self.add_images(screen)
     }
 
     pub(super) fn resize(&mut self, cols: u16, rows: u16) {
@@ -154,9 +161,9 @@ impl Machine {
         }
         let shift = self.page.resize(cols, rows, self.cursor.row);
         self.cursor.follow_resize(cols, rows, shift);
-        if let Some(page) = &mut self.other_page {
-            page.resize(cols, rows, page.saved.cursor.row);
-        }
+        let other = self.other_page.as_mut();
+        let other_shift = other.map(|page| page.resize(cols, rows, page.saved.cursor.row));
+        self.resize_images(shift, other_shift.unwrap_or(0));
         self.tabs.truncate(cols.into());
         self.tabs.extend(default_tabs(self.cols..cols));
         (self.cols, self.rows, self.top, self.bottom) = (cols, rows, 0, rows - 1);
@@ -225,6 +232,9 @@ impl Machine {
         if self.cursor.row == self.bottom {
             let (top, bottom, bg) = (self.top, self.bottom, self.pen.style.bg);
             self.page.grid.scroll_up(top, bottom, 1, bg, true);
+            if self.graphics.is_some() {
+                self.scroll_images(-1);
+            }
         } else if self.cursor.row + 1 < self.rows {
             self.cursor.row += 1;
         }

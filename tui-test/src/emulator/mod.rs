@@ -7,6 +7,8 @@
 mod charset;
 mod control;
 mod draft;
+#[cfg_attr(not(feature = "graphics"), path = "graphics/off.rs")]
+pub(crate) mod graphics;
 mod grid;
 mod machine;
 mod modes;
@@ -25,14 +27,12 @@ mod tests;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+pub(crate) use crate::screen::CELL_PIXELS;
 use crate::screen::{Modes, Screen, Status};
 use machine::Machine;
 #[cfg(feature = "render")]
 pub(crate) use palette::default_color;
 use scanner::{Scanner, Token};
-
-/// The width and height of a cell, as reported to programs.
-pub(crate) const CELL_PIXELS: (u16, u16) = (10, 20);
 
 pub(crate) struct Emulator {
     scanner: Scanner,
@@ -65,8 +65,8 @@ impl Emulator {
         self.machine.pen.echo = false;
     }
 
-    /// Like [`feed`](Emulator::feed), but stops after a synchronized frame closes. Returns the
-    /// number of bytes used.
+    /// Like [`feed`](Emulator::feed), but stops after a synchronized frame or an image. Returns
+    /// the number of bytes used.
     pub(crate) fn feed_frame(&mut self, bytes: &[u8]) -> usize {
         self.scan(bytes, true)
     }
@@ -77,7 +77,10 @@ impl Emulator {
 
     /// The modes as they are now, also inside an open frame.
     pub(crate) fn modes(&self) -> Modes {
-        self.machine.modes
+        Modes {
+            pixels_from_zero: self.machine.graphics.is_some(),
+            ..self.machine.modes
+        }
     }
 
     /// The answers to the program's queries, in order. Each should go out in one write.
@@ -131,6 +134,12 @@ impl Emulator {
         self.machine.outbox.unknown().to_vec()
     }
 
+    /// A line for each graphics command that was refused since the last call.
+    #[cfg_attr(not(test), allow(dead_code, reason = "the trace takes them"))]
+    pub(crate) fn take_notices(&mut self) -> Vec<String> {
+        self.machine.take_notices()
+    }
+
     /// Why the emulator stopped, if it panicked. It ignores all output from then on.
     pub(crate) fn fault(&self) -> Option<&str> {
         self.fault.as_deref()
@@ -148,7 +157,12 @@ impl Emulator {
                     Token::Control(byte) => machine.control(byte),
                     Token::Escape(sequence) => machine.escape(sequence),
                     Token::Csi(sequence) => machine.csi(sequence),
-                    Token::String(string) => machine.string(&string),
+                    Token::String(string) => {
+                        machine.string(&string);
+                        if machine.took_image() && one_frame {
+                            break;
+                        }
+                    }
                 }
                 if was_open && machine.held.is_none() {
                     break;

@@ -138,6 +138,7 @@ impl Machine {
             1047 => {
                 if !on && self.modes.alternate_screen {
                     self.page.grid.erase_rows(0..self.rows, self.pen.style.bg);
+                    self.clear_images();
                 }
                 self.show_page(on);
             }
@@ -147,6 +148,7 @@ impl Machine {
                 self.save_cursor();
                 self.show_page(true);
                 self.page.grid.erase_rows(0..self.rows, self.pen.style.bg);
+                self.clear_images();
             }
             1049 => {
                 self.show_page(false);

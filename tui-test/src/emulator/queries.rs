@@ -110,6 +110,9 @@ impl Machine {
             let name: String = digits.map(|byte| char::from(*byte)).collect();
             let mut known = CAPABILITIES.iter();
             let answer = match known.find(|(known, _)| hex(known).eq_ignore_ascii_case(&name)) {
+                Some(("TN" | "name", _)) if self.graphics.is_some() => {
+                    format!("1+r{name}={}", hex("xterm-kitty"))
+                }
                 Some((_, "")) => format!("1+r{name}"),
                 Some((_, value)) => format!("1+r{name}={}", hex(value)),
                 None => format!("0+r{name}"),

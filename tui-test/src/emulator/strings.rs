@@ -11,10 +11,10 @@ const MAX_LINK: usize = 4096;
 impl Machine {
     pub(super) fn string(&mut self, string: &ControlString<'_>) {
         let known = match string.kind {
+            b'_' => self.graphics_command(string.payload, string.too_long),
             _ if string.too_long => None,
             b']' => self.osc(&String::from_utf8_lossy(string.payload), string.terminator),
             b'P' => self.dcs(string.payload),
-            b'_' => self.apc(string.payload),
             _ => Some(()),
         };
         if known.is_none() {
@@ -26,11 +26,6 @@ impl Machine {
             let kind = char::from(string.kind);
             (self.outbox).note_unknown(format_args!("{kind}{name}...{note}"));
         }
-    }
-
-    /// Every whole APC payload arrives here. Kitty graphics commands start with `G`.
-    fn apc(&mut self, _payload: &[u8]) -> Option<()> {
-        None
     }
 
     fn dcs(&mut self, payload: &[u8]) -> Option<()> {

@@ -46,6 +46,7 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
         directory: scenario.source.path().with_file_name("snapshots"),
         prefix: format!("{module}__{}", scenario.function.trim_start_matches("r#")),
         assert: scenario.assert_snapshot,
+        assert_binary: scenario.assert_binary_snapshot,
     };
     let run = match Run::new(Some(site)) {
         Ok(run) => run,

@@ -4,6 +4,8 @@ mod arguments;
 mod capture;
 mod evidence;
 mod execute;
+#[cfg(feature = "graphics")]
+mod golden;
 mod scenario;
 mod setup;
 mod snapshot;

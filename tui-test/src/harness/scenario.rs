@@ -35,6 +35,8 @@ pub struct Scenario {
     pub body: fn(&mut Fixture) -> Result<(), String>,
     /// insta's assertion, expanded in the user's crate so that it uses their settings.
     pub assert_snapshot: fn(&str, &str),
+    /// The same for `assert_binary_snapshot!`.
+    pub assert_binary_snapshot: fn(&str, Vec<u8>),
 }
 
 /// Whether the scenario's function is meant to panic.

@@ -2,6 +2,7 @@
 
 use std::panic::Location;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use super::{capture, source};
 use crate::error::{Error, Result};
@@ -36,6 +37,18 @@ impl Terminal {
 
     #[track_caller]
     fn compare(&mut self, name: &str, render: fn(&Screen) -> String) {
+        self.compare_with(name, |site, stem, screen, _| {
+            (site.assert)(stem, &render(screen))
+        });
+    }
+
+    /// `assert` gets the file's stem and the masked screen. Before it panics, it may leave notes.
+    #[track_caller]
+    pub(super) fn compare_with(
+        &mut self,
+        name: &str,
+        assert: impl FnOnce(&SnapshotSite, &str, &Screen, &Arc<OnceLock<Vec<String>>>),
+    ) {
         let caller = Location::caller();
         let (key, view) = self.engine(|driver| {
             let key = self.claim_name(name)?;
@@ -57,9 +70,12 @@ impl Terminal {
         settings.set_snapshot_path(&site.directory);
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
-        let text = render(&view.masked);
-        if let Err(panic) = capture::catch(|| settings.bind(|| (site.assert)(&stem, &text))) {
-            let error = mismatch(name, &site.directory, &stem, &panic.failure.message);
+        let notes = Arc::default();
+        if let Err(panic) =
+            capture::catch(|| settings.bind(|| assert(site, &stem, &view.masked, &notes)))
+        {
+            let error = mismatch(name, &site.directory, &stem, &panic.failure.message)
+                .with_notes(notes.get().cloned().unwrap_or_default());
             if plain_test.is_some() {
                 self.fail(&error);
             }
@@ -102,6 +118,7 @@ fn site_of_plain_test(caller: &Location<'_>) -> SnapshotSite {
             .to_string_lossy()
             .into_owned(),
         assert: |name, text| insta::assert_snapshot!(name, text),
+        assert_binary: |name, bytes| insta::assert_binary_snapshot!(name, bytes),
     }
 }
 

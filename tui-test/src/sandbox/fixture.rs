@@ -49,6 +49,8 @@ pub(crate) struct Launch {
     pub timeout: Duration,
     pub settle_time: Duration,
     pub in_tmux: bool,
+    #[cfg(feature = "graphics")]
+    pub kitty: bool,
     pub masks: Vec<Mask>,
     pub never: Vec<Condition>,
 }
@@ -63,6 +65,8 @@ pub(super) enum Cwd {
 pub(super) enum EnvValue {
     Text(OsString),
     Path(PathBuf),
+    #[cfg(feature = "graphics")]
+    UnderRoot(&'static str),
     Inherited,
     Unset,
 }
@@ -79,6 +83,8 @@ impl Fixture {
                 timeout: Duration::from_secs(25),
                 settle_time: Duration::from_millis(50),
                 in_tmux: false,
+                #[cfg(feature = "graphics")]
+                kitty: false,
                 masks: Vec::new(),
                 never: Vec::new(),
             },

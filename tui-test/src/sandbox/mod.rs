@@ -8,6 +8,8 @@ mod environment;
 mod files;
 mod fixture;
 mod git;
+#[cfg(feature = "graphics")]
+mod kitty;
 mod merge;
 mod tmux;
 

@@ -1,8 +1,12 @@
 //! What a terminal shows, as immutable values.
 
+#[cfg(feature = "render")]
+mod blend;
 mod boxes;
 mod cell;
 mod edit;
+#[cfg(feature = "graphics")]
+mod images;
 mod label;
 mod modes;
 mod region;
@@ -15,7 +19,13 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "render")]
+pub(crate) use blend::blend;
 pub use cell::{Cell, Position};
+#[cfg(feature = "graphics")]
+pub use images::{Image, Tolerance};
+#[cfg(feature = "graphics")]
+pub(crate) use images::{Images, PLACEHOLDER, Placed, Rect, distance, uncovered};
 pub(crate) use label::label_continues;
 pub use modes::Modes;
 pub(crate) use modes::{MouseEncoding, MouseMode};
@@ -26,6 +36,9 @@ pub(crate) use row::Row;
 pub(crate) use style::Underline;
 pub use style::{Color, Style};
 
+/// The width and height of a cell, as reported to programs.
+pub(crate) const CELL_PIXELS: (u16, u16) = (10, 20);
+
 /// Everything about a screen but its cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Status {
@@ -35,6 +48,8 @@ pub(crate) struct Status {
     pub(crate) bells: usize,
     pub(crate) clipboard: Option<Arc<str>>,
     pub(crate) modes: Modes,
+    #[cfg(feature = "graphics")]
+    pub(crate) images: Option<Images>,
 }
 
 impl Default for Status {
@@ -46,6 +61,8 @@ impl Default for Status {
             bells: 0,
             clipboard: None,
             modes: Modes::default(),
+            #[cfg(feature = "graphics")]
+            images: None,
         }
     }
 }
@@ -142,8 +159,13 @@ impl Screen {
         self.lines.get(row as usize).map_or("", |l| l.as_str())
     }
 
-    /// Whether both have the same size, and the same text and style in every cell.
+    /// Whether both have the same size, the same text and style in every cell, and images that look
+    /// the same.
     pub(crate) fn same_cells(&self, other: &Screen) -> bool {
+        #[cfg(feature = "graphics")]
+        if !self.shows_images(other.placed()) {
+            return false;
+        }
         let mut pairs = self.lines.iter().zip(other.lines.iter());
         (self.cols, self.rows()) == (other.cols, other.rows())
             && (Arc::ptr_eq(&self.lines, &other.lines)

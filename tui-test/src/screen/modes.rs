@@ -42,6 +42,8 @@ pub struct Modes {
     pub(crate) modify_other_keys: u8,
     pub(crate) mouse: MouseMode,
     pub(crate) mouse_encoding: MouseEncoding,
+    /// kitty counts the mouse's pixels from 0, and xterm from 1.
+    pub(crate) pixels_from_zero: bool,
 }
 
 impl Modes {

@@ -23,6 +23,9 @@ pub(crate) struct SnapshotSite {
     pub prefix: String,
     /// `assert_snapshot!(name, text)`, expanded in the user's crate.
     pub assert: fn(&str, &str),
+    /// The same for `assert_binary_snapshot!`.
+    #[cfg_attr(not(feature = "graphics"), expect(dead_code))]
+    pub assert_binary: fn(&str, Vec<u8>),
 }
 
 pub(crate) struct Run {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 /// Runs `case` once for each seed, and names the seed of a failure.
-pub(super) fn for_each_seed(default_runs: u64, case: impl Fn(&mut Rng)) {
+pub(in crate::emulator) fn for_each_seed(default_runs: u64, case: impl Fn(&mut Rng)) {
     struct Report(u64);
     impl Drop for Report {
         fn drop(&mut self) {

@@ -54,6 +54,9 @@ impl Mouse {
         let mut reports = Vec::new();
         for (event, at) in self.events(held.0) {
             let at = locate(at, modes.mouse_encoding, size, cell_pixels).map_err(|e| refuse(&e))?;
+            let from_zero =
+                modes.pixels_from_zero && modes.mouse_encoding == MouseEncoding::SgrPixels;
+            let at = if from_zero { (at.0 - 1, at.1 - 1) } else { at };
             match event {
                 Event::Down(button) => now_held = Some(button),
                 Event::Up(button) if now_held == Some(button) => now_held = None,

@@ -77,6 +77,12 @@ impl Supervisor {
         self.confined.as_ref().map_or(self.pid, |it| it.pid)
     }
 
+    /// A process inside the walls, if there are any.
+    #[cfg(feature = "graphics")]
+    pub fn confined_pid(&self) -> Option<u32> {
+        self.confined.as_ref().map(|it| it.pid)
+    }
+
     /// Our ids for the processes that their parent knows as `inner`.
     pub(super) fn outer_pids(&self, entries: &[Entry], inner: &[u32]) -> Vec<u32> {
         if self.confined.is_none() {

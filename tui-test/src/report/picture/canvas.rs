@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::glyph;
 use super::shape::WIDTH;
+use crate::screen::blend;
 
 /// Drawing takes colours as red, green, blue and opacity, and is clipped to the canvas.
 #[derive(Clone, PartialEq, Eq)]
@@ -25,16 +26,7 @@ impl Canvas {
     }
 
     pub fn png(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
-        encoder.set_color(png::ColorType::Rgba);
-        // Text repeats exactly, so filters gain little, and they are slow in a debug build.
-        encoder.set_deflate_compression(png::DeflateCompression::Level(4));
-        encoder.set_filter(png::Filter::NoFilter);
-        (encoder.write_header())
-            .and_then(|mut writer| writer.write_image_data(&self.rgba))
-            .expect("a canvas has pixels, and memory takes any write");
-        bytes
+        encode_png(self.width, self.height, &self.rgba)
     }
 
     pub fn blend(&mut self, x: i32, y: i32, color: [u8; 4]) {
@@ -42,10 +34,7 @@ impl Canvas {
             return;
         }
         let at = (y as usize * self.width as usize + x as usize) * 4;
-        let pixel = &mut self.rgba[at..at + 3];
-        pixel[0] = mix(pixel[0], color[0], color[3]);
-        pixel[1] = mix(pixel[1], color[1], color[3]);
-        pixel[2] = mix(pixel[2], color[2], color[3]);
+        blend(&mut self.rgba[at..], &color);
     }
 
     pub fn blend_rect(&mut self, x: i32, y: i32, width: u32, height: u32, color: [u8; 4]) {
@@ -96,9 +85,17 @@ impl Canvas {
     }
 }
 
-pub(super) fn mix(under: u8, over: u8, opacity: u8) -> u8 {
-    let opacity = opacity as u32;
-    ((over as u32 * opacity + under as u32 * (255 - opacity) + 127) / 255) as u8
+pub(super) fn encode_png(width: u32, height: u32, rgba: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    // Text repeats exactly, so filters gain little, and they are slow in a debug build.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(4));
+    encoder.set_filter(png::Filter::NoFilter);
+    (encoder.write_header())
+        .and_then(|mut writer| writer.write_image_data(rgba))
+        .expect("a picture has pixels, and memory takes any write");
+    bytes
 }
 
 fn clip(start: i32, length: u32, limit: u32) -> std::ops::Range<usize> {

@@ -4,14 +4,18 @@ mod boxes;
 mod canvas;
 mod font;
 mod glyph;
+#[cfg(feature = "graphics")]
+mod images;
 mod shape;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use canvas::Canvas;
+#[cfg(feature = "graphics")]
+pub(crate) use images::diff;
 
 use crate::emulator::default_color;
-use crate::screen::{Cell, Color, Position, Screen, Style, Underline};
+use crate::screen::{Cell, Color, Position, Screen, Style, Underline, blend};
 use shape::{HEIGHT, WIDTH};
 
 const FOREGROUND: u8 = 7;
@@ -33,15 +37,21 @@ pub(crate) fn render(screen: &Screen) -> Canvas {
     );
     let mut canvas = Canvas::new(width as u32, height as u32, default_color(BACKGROUND));
     let cells = marked_cells(screen);
+    #[cfg(feature = "graphics")]
+    canvas.images(screen, |it| it.is_under_backgrounds());
     for (x, y, cell) in &cells {
         if cell.style.bg != Color::Default || cell.style.is_inverse() {
             let [r, g, b] = colors(cell.style).1;
             canvas.blend_rect(*x, *y, WIDTH as u32, HEIGHT as u32, [r, g, b, 255]);
         }
     }
+    #[cfg(feature = "graphics")]
+    canvas.images(screen, |it| it.z < 0 && !it.is_under_backgrounds());
     for (x, y, cell) in cells.iter().filter(|it| !it.2.style.is_concealed()) {
         draw_text(&mut canvas, *x, *y, cell);
     }
+    #[cfg(feature = "graphics")]
+    canvas.images(screen, |it| it.z >= 0);
     canvas
 }
 
@@ -65,6 +75,10 @@ fn marked_cells(screen: &Screen) -> Vec<(i32, i32, Cell<'_>)> {
 }
 
 fn draw_text(canvas: &mut Canvas, x: i32, y: i32, cell: &Cell<'_>) {
+    #[cfg(feature = "graphics")]
+    if cell.text.starts_with(crate::screen::PLACEHOLDER) {
+        return;
+    }
     let (style, color) = (cell.style, colors(cell.style).0);
     if cell.width > 0 && cell.text != " " {
         canvas.ink(
@@ -96,7 +110,7 @@ fn colors(style: Style) -> ([u8; 3], [u8; 3]) {
         (text, back) = (back, text);
     }
     if style.is_dim() {
-        text = [0, 1, 2].map(|n| canvas::mix(back[n], text[n], 150));
+        blend(&mut text, &[back[0], back[1], back[2], 105]);
     }
     (text, back)
 }

@@ -221,7 +221,7 @@ impl Driver {
                     old.row(row),
                     new.row(row)
                 ),
-                None => "its styles keep changing".into(),
+                None => "its styles or images keep changing".into(),
             });
             notes.push("hide what keeps changing with `mask` or `mask_region`".into());
         }

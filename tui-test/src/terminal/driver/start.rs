@@ -40,6 +40,11 @@ fn check_mask(mask: &Mask) -> Result<()> {
 impl Driver {
     /// `launch` has been validated.
     pub fn start(sandbox: Sandbox, launch: Launch) -> Result<Self> {
+        let mut emulator = Emulator::new(launch.size.0, launch.size.1);
+        #[cfg(feature = "graphics")]
+        if launch.kitty {
+            emulator.enable_graphics(sandbox.image_fetcher());
+        }
         let program = sandbox.prepare(&launch.command)?;
         let pty = sandbox.supervisor().open_pty(launch.size, CELL_PIXELS)?;
         let slave = pty.open_slave()?;
@@ -51,7 +56,6 @@ impl Driver {
         } else {
             (spawn(program)?, None)
         };
-        let mut emulator = Emulator::new(launch.size.0, launch.size.1);
         emulator.set_tap(!launch.never.is_empty());
         Ok(Self {
             screen: emulator.screen(),
