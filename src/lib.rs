@@ -29,3 +29,7 @@ struct Sandbox;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/helpers.md")]
 struct Helpers;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/graphics.md")]
+struct Graphics;

@@ -3,6 +3,7 @@
 mod apps;
 mod bad_input;
 mod fixtures;
+mod graphics;
 mod input;
 mod isolation;
 mod messages;
