@@ -12,4 +12,5 @@ mod submit;
 mod support;
 mod teardown;
 mod tmux_pane;
+mod transcript;
 mod waits;

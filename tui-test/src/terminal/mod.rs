@@ -53,7 +53,7 @@ impl Terminal {
     /// A program that paints later, from a timer or after a request, needs a wait first.
     #[track_caller]
     pub fn screen(&self) -> Screen {
-        self.engine(|driver| driver.rest().map(|()| driver.screen().clone()))
+        self.engine(|driver| driver.rest().map(|()| driver.marked_screen()))
     }
 
     /// The last 2,000 rows that have scrolled off the top of the main screen, oldest first.

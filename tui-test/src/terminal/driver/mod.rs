@@ -8,6 +8,7 @@ mod rest;
 mod send;
 mod start;
 mod submit;
+mod transcript;
 mod wait;
 
 use std::os::fd::AsFd;
@@ -62,6 +63,7 @@ pub(crate) struct Driver {
     /// Fails every later call.
     broken: Option<Error>,
     echo: echo::Expected,
+    transcript: transcript::Transcript,
     never: never::Watch,
     rest: rest::State,
     outbox: send::State,
@@ -78,6 +80,11 @@ impl Driver {
     /// The last complete frame, without reading on.
     pub fn screen(&self) -> &Screen {
         &self.screen
+    }
+
+    /// [`screen`](Self::screen), with the commands typed at a shell marked as echo.
+    pub fn marked_screen(&self) -> Screen {
+        self.transcript.mark(&self.screen)
     }
 
     pub fn scrollback(&mut self) -> Vec<String> {

@@ -83,7 +83,12 @@ impl Driver {
                 self.await_esc_effect()?;
                 self.rest_before_key()?;
             }
-            if *key == Key::ENTER && !typed.is_empty() {
+            let enters = [Key::ENTER, Key::char('j').ctrl(), Key::char('m').ctrl()].contains(key);
+            // On the alternate screen it is an editor's text, unless that screen is our tmux's.
+            if enters && (self.tmux.is_some() || !self.screen.modes().alternate_screen()) {
+                self.transcript.enter(&self.screen);
+            }
+            if enters && !typed.is_empty() {
                 self.note_entered(std::mem::take(&mut typed), Some(self.screen.clone()));
             }
             // In cooked mode the program cannot see a line before it ends, so text goes at once.
@@ -95,6 +100,10 @@ impl Driver {
             for key in &keys[next..next + count] {
                 bytes.extend(key.encode(self.emulator.modes())?);
                 typed.extend(text_of(key));
+                match text_of(key) {
+                    Some(letter) => self.transcript.typing.push(letter),
+                    None => self.transcript.typing.clear(),
+                }
             }
             self.write(&bytes)?;
             next += count;

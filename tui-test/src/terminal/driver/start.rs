@@ -73,6 +73,7 @@ impl Driver {
             exit: None,
             broken: None,
             echo: Default::default(),
+            transcript: Default::default(),
             never: never::Watch::default(),
             outbox: Default::default(),
             lone_esc: None,

@@ -53,7 +53,7 @@ impl OwnEcho {
     }
 }
 
-fn with_echo(screen: &Screen) -> Scene<'_> {
+pub(super) fn with_echo(screen: &Screen) -> Scene<'_> {
     Scene {
         screen,
         before: screen,
@@ -77,7 +77,7 @@ fn copies(screen: &Screen, line: &str) -> Vec<Vec<Position>> {
 }
 
 /// Whether the cursor stands where typing `cells`, and then `spaces`, would leave it.
-fn ends_at_cursor(screen: &Screen, cells: &[Position], spaces: usize) -> bool {
+pub(super) fn ends_at_cursor(screen: &Screen, cells: &[Position], spaces: usize) -> bool {
     let (cursor, Some(last)) = (screen.cursor(), cells.last()) else {
         return false;
     };

@@ -69,7 +69,8 @@ impl Driver {
             .last_action
             .as_ref()
             .and_then(|it| it.own_echo.as_ref());
-        own_echo.map_or_else(|| self.screen.clone(), |echo| echo.mark(&self.screen))
+        let screen = self.marked_screen();
+        own_echo.map(|echo| echo.mark(&screen)).unwrap_or(screen)
     }
 
     fn holds(&self, condition: &Condition, before: &Screen) -> bool {
