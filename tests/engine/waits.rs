@@ -219,3 +219,26 @@ fn the_deadline_cuts_a_wait_short() {
         term.wait_for("never")
     });
 }
+
+#[test]
+fn a_crashed_program_has_not_settled_unless_its_exit_was_awaited() {
+    let ended_by = |ending: &str| {
+        let mut term = sh(&format!("ulimit -c 0; echo menu; read x; {ending}"));
+        term.press("enter");
+        let ended = tui_test::predicate("anything", |_| false);
+        fails_with("while we waited", || term.wait_for(ended));
+        term
+    };
+    let mut term = ended_by("kill -SEGV $$");
+    fails_with("SIGSEGV", || term.settle());
+    fails_with("SIGSEGV", || term.snapshot("crashed"));
+    term.wait_exit();
+    term.settle();
+
+    let mut term = ended_by("exit 101");
+    fails_with("status 101, after pressing enter", || term.settle());
+    term.wait_for(tui_test::exited());
+    term.settle();
+
+    ended_by("exit 2").settle();
+}

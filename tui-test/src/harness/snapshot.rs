@@ -53,6 +53,7 @@ impl Terminal {
         let (key, view) = self.engine(|driver| {
             let key = self.claim_name(name)?;
             driver.settle()?;
+            driver.refuse_crash()?;
             Ok((key, View::of(driver)))
         });
         let plain_test = self

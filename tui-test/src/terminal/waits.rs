@@ -43,14 +43,18 @@ impl Terminal {
     /// is idle too. Wait for the result first.
     #[track_caller]
     pub fn settle(&mut self) {
-        self.call("settle".into(), true, Driver::settle);
+        self.call("settle".into(), true, |driver| {
+            driver.settle()?;
+            driver.refuse_crash()
+        });
     }
 
     /// [`settle`](Self::settle) for one region. The rest of the screen may go on changing.
     #[track_caller]
     pub fn settle_within(&mut self, region: Region) {
         self.call(format!("settle {region}"), true, |driver| {
-            driver.settle_within(&region)
+            driver.settle_within(&region)?;
+            driver.refuse_crash()
         });
     }
 

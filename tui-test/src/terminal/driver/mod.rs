@@ -1,6 +1,7 @@
 //! The engine under every front end: one program on one terminal. It returns `Result`, and holds
 //! the only loop that waits on a terminal.
 
+mod crash;
 mod echo;
 mod never;
 mod pacing;
@@ -60,6 +61,8 @@ pub(crate) struct Driver {
     ending: Option<(ExitStatus, u64)>,
     /// Set once all of the program's output is on the screen.
     exit: Option<ExitStatus>,
+    /// The test has waited for the exit, so a crash is no surprise to it.
+    exit_awaited: bool,
     /// Fails every later call.
     broken: Option<Error>,
     echo: echo::Expected,

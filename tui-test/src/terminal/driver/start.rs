@@ -71,6 +71,7 @@ impl Driver {
             bytes_read: 0,
             ending: None,
             exit: None,
+            exit_awaited: false,
             broken: None,
             echo: Default::default(),
             transcript: Default::default(),

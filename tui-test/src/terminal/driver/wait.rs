@@ -96,7 +96,10 @@ impl Driver {
         };
         let (after, state) = (self.after_last_action(), self.program_state());
         let message = match met {
-            Some(true) => return Ok(()),
+            Some(true) => {
+                self.exit_awaited |= self.exit.is_some() && !self.holds_if_alive(condition, before);
+                return Ok(());
+            }
             Some(false) => format!("{state} while we waited for {condition}{after}"),
             None => format!("waited {} for {condition}{after}", self.spent()),
         };
@@ -111,14 +114,16 @@ impl Driver {
 
     /// A crash empties or changes the screen too, which must not pass for the text going away.
     fn holds_only_by_crash(&self, condition: &Condition, before: &Screen) -> bool {
-        let screen = self.judged_screen();
-        let if_alive = Scene {
-            exited: false,
-            ..self.scene(&screen, before)
-        };
         self.exit.is_some_and(|status| !status.success())
             && condition.may_hold_on_blank()
-            && condition.judge(&if_alive)
+            && self.holds_if_alive(condition, before)
+    }
+
+    fn holds_if_alive(&self, condition: &Condition, before: &Screen) -> bool {
+        condition.judge(&Scene {
+            exited: false,
+            ..self.scene(&self.judged_screen(), before)
+        })
     }
 
     /// Reasons for a timeout that the screen does not show.
@@ -170,6 +175,7 @@ impl Driver {
 
     pub fn wait_exit(&mut self) -> Result<ExitStatus> {
         let exit = self.drive(self.time_limit(), Wake::Output, |driver| Ok(driver.exit))?;
+        self.exit_awaited = exit.is_some();
         exit.ok_or_else(|| {
             let (spent, name, after) =
                 (self.spent(), self.program_name(), self.after_last_action());
