@@ -167,3 +167,13 @@ fn a_second_terminal_shares_the_sandbox() {
     first.wait_for("hi_2");
     first.assert_no_orphans();
 }
+
+#[test]
+fn relaunch_waits_for_the_program_behind_a_wrapper() {
+    let app = "mkdir lock || exit; trap 'sleep .2; rmdir lock; exit' HUP; echo up; read x; sleep 9";
+    let mut fixture = crate::support::script("app; true");
+    let mut term = fixture.executable("app", app).launch().unwrap();
+    term.wait_for("up");
+    term.relaunch();
+    term.wait_for("up");
+}

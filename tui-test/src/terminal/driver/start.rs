@@ -3,6 +3,9 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
+use rustix::process::test_kill_process_group;
+use rustix::termios::tcgetpgrp;
+
 use super::{Driver, Wake, never, rest};
 use crate::condition::Mask;
 use crate::emulator::{CELL_PIXELS, Emulator};
@@ -92,6 +95,7 @@ impl Driver {
 
     /// Ends the program as closing its window would, and waits until it has gone.
     pub fn stop(&mut self) -> Result<()> {
+        let job = tcgetpgrp(&self.pty).ok().filter(|_| self.tmux.is_none());
         for (signal, limit) in [
             (Signal::Hangup, HANGUP_GRACE),
             (Signal::Kill, self.launch.timeout),
@@ -101,6 +105,13 @@ impl Driver {
                 let end = self.sandbox.clock().after(limit);
                 self.drive(end, Wake::Output, |driver| Ok(driver.exit))?;
             }
+        }
+        // Behind a wrapper script the real program is hung up on only now, and may hold a lock.
+        if let Some(job) = job {
+            let end = self.sandbox.clock().after(HANGUP_GRACE);
+            self.drive(end, Wake::Tick(Duration::from_millis(5)), |_| {
+                Ok(test_kill_process_group(job).err())
+            })?;
         }
         if let Some((pane, _)) = &self.tmux {
             pane.close(&self.sandbox);
