@@ -222,3 +222,22 @@ fn sandbox_paths_are_masked_in_snapshots() {
         term.snapshot("paths");
     }
 }
+
+#[test]
+fn a_copy_keeps_no_way_back_to_the_original() {
+    let outside = tempfile::tempdir().unwrap();
+    let tree = outside.path().join("tree");
+    std::fs::create_dir(&tree).unwrap();
+    std::fs::write(tree.join("data"), "mine").unwrap();
+    let copy = || crate::support::script("true").copy(&tree, "copy").launch();
+
+    std::fs::write(tree.join(".git"), "gitdir: /repo/.git/worktrees/tree\n").unwrap();
+    let error = copy().unwrap_err().to_string();
+    assert!(error.contains("git would write through it"), "{error}");
+    std::fs::write(tree.join(".git"), "gitdir: modules/tree\n").unwrap();
+    copy().unwrap();
+
+    std::os::unix::fs::symlink("../tree/data", tree.join("link")).unwrap();
+    let error = copy().unwrap_err().to_string();
+    assert!(error.contains("outside the copied tree"), "{error}");
+}

@@ -128,6 +128,8 @@ impl Sandbox {
             let target = self.resolve_file(&target)?;
             let copied = if found.is_symlink() {
                 copy_link(&source, &target, &tree)
+            } else if let Some(cause) = outside_repository(&source, &tree) {
+                Err(io::Error::other(cause))
             } else if found.is_file() {
                 let mode = found.permissions().mode() & 0o777 | 0o600;
                 write(&target, Some(mode), |file| {
@@ -145,15 +147,33 @@ impl Sandbox {
 /// Through a link that leaves the tree, the program could write to the user's own files.
 fn copy_link(source: &Path, target: &Path, tree: &Path) -> io::Result<()> {
     let link = source.read_link()?;
-    let parent = source.parent().unwrap_or(tree);
-    let written = normalize(&parent.join(&link));
-    let real = source.canonicalize().unwrap_or_else(|_| written.clone());
-    if link.is_absolute() || !written.starts_with(tree) || !real.starts_with(tree) {
+    if !stays_inside(source, &link, tree) {
         let cause = format!("it links to `{}`, outside the copied tree", link.display());
         return Err(io::Error::other(cause));
     }
     let _ = fs::remove_file(target);
     symlink(link, target)
+}
+
+/// Whether `link`, written in the file `source`, names a place in `tree` wherever that is copied to.
+fn stays_inside(source: &Path, link: &Path, tree: &Path) -> bool {
+    let parent = source.parent().unwrap_or(tree);
+    // One that climbs out and comes back by name would lead from the copy to the original.
+    let mut steps = link.ancestors().map(|part| parent.join(part));
+    link.is_relative()
+        && steps.all(|step| {
+            let real = step.canonicalize();
+            normalize(&step).starts_with(tree) && real.map_or(true, |it| it.starts_with(tree))
+        })
+}
+
+/// In a git worktree or submodule, `.git` is a file that links to the user's own repository.
+fn outside_repository(source: &Path, tree: &Path) -> Option<String> {
+    let is_git_file = source.ends_with(".git") && source.is_file();
+    let text = is_git_file.then(|| fs::read_to_string(source).ok())??;
+    let repository = text.strip_prefix("gitdir:")?.trim();
+    (!stays_inside(source, Path::new(repository), tree))
+        .then(|| format!("git would write through it to `{repository}`, outside the copied tree"))
 }
 
 fn write(
