@@ -3,6 +3,7 @@
 mod boxes;
 mod doctor;
 mod error;
+mod show;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,8 @@ enum Command {
     Box(Box<boxes::Args>),
     /// Check that this machine can run scenarios; changes nothing
     Doctor(doctor::Args),
+    /// Rebuild and open the summary page of a recorded run, or the index of many
+    Show(show::Args),
 }
 
 fn main() -> ExitCode {
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Box(args) => boxes::run(*args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Show(args) => show::run(args),
     };
     result.unwrap_or_else(|error| error.report())
 }

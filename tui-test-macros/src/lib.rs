@@ -22,6 +22,7 @@ use proc_macro::TokenStream;
 /// | `timeout = "5s"` | for each wait, in `ms`, `s` or `m`; the default is 25s |
 /// | `deadline = "2m"` | for the whole scenario; the default is 5m, or 4 timeouts if that is more |
 /// | `requires = ["tmux"]` | skips it if a program is not on `PATH`, or fails it if `CI` is set |
+/// | `record` | writes its trace and summary page even if it passes |
 #[proc_macro_attribute]
 pub fn tui_scenario(arguments: TokenStream, item: TokenStream) -> TokenStream {
     scenario::expand(arguments.into(), item.into()).into()

@@ -78,5 +78,6 @@ pub mod __private {
         fail_if_no_harness, main, run_as_test,
     };
     pub use crate::process::AT_EXIT;
+    pub use crate::report::show;
     pub use crate::trace::HelperGuard;
 }

@@ -8,8 +8,8 @@ use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
 
 use crate::errors::Errors;
 
-const NAMES: [&str; 9] = [
-    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires",
+const NAMES: [&str; 10] = [
+    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires", "record",
 ];
 const EXCLUSIVE: [[&str; 2]; 3] = [["command", "bin"], ["command", "args"], ["size", "sizes"]];
 
@@ -25,6 +25,7 @@ pub(super) struct Arguments {
     pub timeout: Option<u64>,
     pub deadline: Option<u64>,
     pub requires: Vec<LitStr>,
+    pub record: bool,
     /// False only when it is sure that nothing here, even misspelt, was meant to.
     pub may_name_a_program: bool,
 }
@@ -60,6 +61,8 @@ impl Arguments {
                 (_, Some(rival)) => {
                     errors.add(meta.path(), format!("give `{rival}` or `{name}`, not both"))
                 }
+                (Meta::Path(_), None) if name == "record" => arguments.record = true,
+                _ if name == "record" => errors.add(meta, "`record` takes no value"),
                 (Meta::NameValue(pair), None) => arguments.set(&name, &pair.value, errors),
                 _ => errors.add(meta, format!("expected `{name} = ...`")),
             }

@@ -15,7 +15,7 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
     let name = &item.sig.ident;
     let entries = format_ident!("__tui_scenario_{}", name, span = Span::call_site());
     let (fixture, body) = (fixture(arguments, function), body(function));
-    let requires = &arguments.requires;
+    let (requires, record) = (&arguments.requires, arguments.record);
     let unavailable = match &function.app {
         Some((app, _)) => quote_spanned!(app.span()=> <#app as ::tui_test::App>::unavailable),
         None => quote!(|| ::std::option::Option::None),
@@ -46,6 +46,7 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
                 function: #function_name,
                 size,
                 is_variant: #is_variant,
+                record: #record,
                 requires: &[#(#requires),*],
                 unavailable: #unavailable,
                 ignore: #ignore,

@@ -135,7 +135,6 @@ impl Emulator {
     }
 
     /// A line for each graphics command that was refused since the last call.
-    #[cfg_attr(not(test), allow(dead_code, reason = "the trace takes them"))]
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         self.machine.take_notices()
     }

@@ -2,100 +2,129 @@
 
 use std::backtrace::Backtrace;
 use std::env;
-use std::fmt::Write;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fmt::Write as _;
+use std::fs;
+use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
 use super::Scenario;
 use super::snapshot::{FAILURE, file_stem};
+use crate::error::Result;
+use crate::report::{Fault, Plan, Recorder};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
 use crate::terminal::{Failure, Run, RunState, View};
-
-/// Of a longer log, the end is kept.
-const MOST_LOG: u64 = 8 << 20;
+use crate::trace::Trace;
 
 pub(super) struct Evidence<'a> {
     scenario: &'a Scenario,
     run: &'a Run,
-    /// The scenario's own, under `target/tui-test/`.
-    folder: PathBuf,
+    trace: Trace,
+    recorder: Recorder,
+    /// The scenario's failure, and the report so far.
+    failed: Option<(Failure, String)>,
+}
+
+fn rerun(scenario: &Scenario) -> String {
+    let (target, name) = (scenario.source.cargo_target(), scenario.test_name());
+    let ignored = scenario.ignore.map_or("", |_| " --ignored");
+    format!("cargo test {target}{name} -- --exact{ignored}")
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(scenario: &'a Scenario, run: &'a Run) -> Self {
-        let source = &scenario.source;
+    /// A recorded scenario's trace is written from here on.
+    pub fn start(scenario: &'a Scenario, run: &'a Run) -> Result<Self> {
+        let (source, name) = (&scenario.source, scenario.test_name());
         let krate = source.module.split("::").next().unwrap_or_default();
-        let name = format!("{krate}__{}", scenario.test_name().replace("::", "__"));
-        let folder = source.output_directory().join(source.package).join(name);
-        Self {
+        let plan = Plan {
+            root: source.output_directory(),
+            folder: Path::new(source.package).join(format!("{krate}__{}", name.replace("::", "__"))),
+            name,
+            suite: source.file.to_owned(),
+            record: scenario.record,
+            prune: true,
+            rerun: rerun(scenario),
+        };
+        let trace = run.state().trace.clone();
+        Ok(Self {
             scenario,
             run,
-            folder,
-        }
+            recorder: Recorder::start(plan, &trace)?,
+            trace,
+            failed: None,
+        })
     }
 
-    /// Clears what an earlier failure left. Returns the report, if this run has failed too.
-    pub fn record(&self, failure: Option<Failure>, backtrace: Option<Backtrace>) -> Option<String> {
+    /// Takes the scenario's ending, and all that needs its sandbox.
+    pub fn record(&mut self, failure: Option<Failure>, backtrace: Option<Backtrace>) {
         let mut state = self.run.state();
         let pending = self.pending_snapshot(&state);
         let _ = pending.as_ref().map(fs::remove_file);
-        if self.folder.join("report.txt").exists() {
-            let _ = fs::remove_dir_all(&self.folder);
-        }
 
         // A snapshot that differs is itself pending, and a second copy would be accepted with it.
-        let only_mismatches = failure.is_none();
-        let mut mismatches = std::mem::take(&mut state.mismatches).into_iter();
-        let mut failure = match failure {
-            Some(failure) => Failure {
-                view: state.view.take(),
-                ..failure
-            },
-            None => mismatches.next()?,
+        let pending = pending.filter(|_| failure.is_some());
+        let failure = failure.map(|failure| Failure {
+            view: state.view.take(),
+            ..failure
+        });
+        let mismatches = std::mem::take(&mut state.mismatches);
+        let Some(mut failure) = Failure::merge(failure, mismatches) else {
+            return;
         };
-        for also in mismatches {
-            let headline = also.message.lines().next().unwrap_or_default();
-            let _ = write!(failure.message, "\nalso: {headline}");
-        }
+        let secrets = self.trace.secrets();
+        failure.message = secrets.text(&failure.message);
+        failure.view = failure.view.map(|view| view.without(&secrets));
 
-        let mut report = failure.report(&state.trace);
+        let mut report = failure.report(&self.trace);
         if let Some(root) = state.sandbox.as_ref().and_then(Sandbox::mark_failed) {
             let _ = writeln!(report, "sandbox kept: {}", root.display());
         }
-        if let (Some(path), Some(view), false) = (&pending, &failure.view, only_mismatches)
+        if let (Some(path), Some(view)) = (&pending, &failure.view)
             && let Err(error) = self.write_pending(path, &failure, view)
         {
             let _ = writeln!(report, "failed to write `{}`: {error}", path.display());
         }
-        let rerun = self.rerun();
-        let saved = self.save(
-            &state,
-            &format!("{report}{rerun}\n"),
-            failure.view.as_ref(),
-            backtrace,
-        );
-        let workspace = self.scenario.source.workspace();
-        let folder = self
-            .folder
-            .strip_prefix(workspace)
-            .unwrap_or(&self.folder)
-            .display();
-        let _ = match saved {
-            Ok(()) => writeln!(report, "files: {folder}"),
-            Err(error) => writeln!(report, "failed to write `{folder}`: {error}"),
-        };
-        Some(report + &rerun)
+        let whole = format!("{report}rerun: {}\n", rerun(self.scenario));
+        self.recorder.attach("report.txt", whole);
+        if let Some(backtrace) = backtrace {
+            self.recorder.attach("backtrace.txt", backtrace.to_string());
+        }
+        if let Some(sandbox) = &state.sandbox {
+            self.recorder.attach_logs(sandbox);
+        }
+        self.failed = Some((failure, report));
     }
 
-    fn rerun(&self) -> String {
-        let (target, name) = (
-            self.scenario.source.cargo_target(),
-            self.scenario.test_name(),
-        );
-        let ignored = self.scenario.ignore.map_or("", |_| " --ignored");
-        format!("rerun: cargo test {target}{name} -- --exact{ignored}")
+    /// Writes the run's folder, or clears what an earlier failure left. Returns the report of a
+    /// run that has failed, if only in its `teardown`.
+    pub fn finish(self, teardown: Result<()>) -> Option<String> {
+        let failed = match (self.failed, teardown) {
+            (Some((failure, report)), Err(error)) => Some((failure, format!("{report}{error}\n"))),
+            (None, Err(error)) => Some((Failure::here(error.to_string(), None), format!("{error}\n"))),
+            (failed, Ok(())) => failed,
+        };
+        let workspace = self.scenario.source.workspace();
+        let shown = |path: &Path| path.strip_prefix(&workspace).unwrap_or(path).to_owned();
+        let fault = failed.as_ref().map(|(failure, _)| Fault {
+            message: &failure.message,
+            location: failure.location.as_deref(),
+            base: &workspace,
+            screen: failure.view.as_ref().map(|view| &view.screen),
+        });
+        let (report, files) = match (self.recorder.finish(fault), failed) {
+            (Ok(None), _) => return None,
+            (Ok(Some(folder)), None) => {
+                let (name, page) = (self.scenario.test_name(), folder.join("summary.html"));
+                // Not `eprintln!`, which the stock harness hides for a test that passes.
+                let line = format!("recorded {name}: {}\n", shown(&page).display());
+                let _ = io::stderr().write_all(line.as_bytes());
+                return None;
+            }
+            (Ok(Some(folder)), failed) => (failed, format!("files: {}", shown(&folder).display())),
+            (Err(error), failed) => (failed, error.to_string()),
+        };
+        let report = report.map(|(_, report)| report).unwrap_or_default();
+        Some(format!("{report}{files}\nrerun: {}", rerun(self.scenario)))
     }
 
     fn pending_snapshot(&self, state: &RunState) -> Option<PathBuf> {
@@ -124,51 +153,4 @@ impl<'a> Evidence<'a> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, text)
     }
-
-    fn save(
-        &self,
-        state: &RunState,
-        report: &str,
-        view: Option<&View>,
-        backtrace: Option<Backtrace>,
-    ) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        fs::write(self.folder.join("report.txt"), report)?;
-        fs::write(self.folder.join("steps.txt"), state.trace.listing())?;
-        if let Some(view) = view {
-            fs::write(self.folder.join("screen.txt"), view.screen.text() + "\n")?;
-        }
-        if let Some(backtrace) = backtrace {
-            fs::write(self.folder.join("backtrace.txt"), backtrace.to_string())?;
-        }
-        let Some(sandbox) = &state.sandbox else {
-            return Ok(());
-        };
-        for log in sandbox.logs() {
-            // A program that failed early may not have written its log.
-            let Some(path) = sandbox.resolve_file(log).ok().filter(|path| path.exists()) else {
-                continue;
-            };
-            let name = path
-                .strip_prefix(sandbox.home())
-                .or(path.strip_prefix(sandbox.root()));
-            copy_tail(
-                &path,
-                &self
-                    .folder
-                    .join("logs")
-                    .join(name.map_err(io::Error::other)?),
-            )?;
-        }
-        Ok(())
-    }
-}
-
-fn copy_tail(from: &Path, to: &Path) -> io::Result<()> {
-    let mut log = File::open(from)?;
-    log.seek(SeekFrom::Start(
-        log.metadata()?.len().saturating_sub(MOST_LOG),
-    ))?;
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    io::copy(&mut log.take(MOST_LOG), &mut File::create(to)?).map(drop)
 }

@@ -53,14 +53,16 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
         Err(error) => return Verdict::Failed(error.to_string()),
     };
 
+    let mut evidence = match Evidence::start(&scenario, &run) {
+        Ok(evidence) => evidence,
+        Err(error) => return Verdict::Failed(error.to_string()),
+    };
+
     let (failure, backtrace) = judge(&scenario, run_body(scenario, &run)).unzip();
-    let evidence = Evidence::new(&scenario, &run);
-    let mut report = evidence.record(failure, backtrace.flatten());
+    evidence.record(failure, backtrace.flatten());
     let sandbox = run.state().sandbox.take();
-    if let Some(Err(error)) = sandbox.map(|sandbox| sandbox.supervisor().tear_down()) {
-        let before = report.map_or(String::new(), |report| report + "\n");
-        report = Some(format!("{before}{error}"));
-    }
+    let teardown = sandbox.map_or(Ok(()), |sandbox| sandbox.supervisor().tear_down());
+    let report = evidence.finish(teardown);
     report.map_or(Verdict::Passed, Verdict::Failed)
 }
 

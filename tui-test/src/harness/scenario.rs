@@ -21,6 +21,8 @@ pub struct Scenario {
     pub size: Option<(u16, u16)>,
     /// Whether it is one of several, from `sizes`.
     pub is_variant: bool,
+    /// Whether its trace is written even if it passes.
+    pub record: bool,
     /// The programs it needs.
     pub requires: &'static [&'static str],
     /// [`App::unavailable`].

@@ -1,5 +1,23 @@
-//! What a run leaves for people to look at.
+//! From a trace to what a person looks at: a page, a cast, pictures and a video.
+//!
+//! All of it is made from the files of a run's folder, so `tui-test show` can make it again.
 
+mod cast;
+mod events;
 #[cfg(feature = "render")]
-#[allow(dead_code, reason = "the video draws with the rest")]
+mod film;
+mod folder;
+mod index;
+mod media;
+mod page;
+#[cfg(feature = "render")]
 pub(crate) mod picture;
+mod recorder;
+mod reel;
+mod run;
+mod show;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use recorder::{Fault, Plan, Recorder};
+pub use show::show;

@@ -10,6 +10,7 @@ use super::{GitRepo, Sandbox};
 use crate::condition::{Condition, Mask};
 use crate::error::{Error, Result};
 use crate::screen::Region;
+use crate::trace::Trace;
 
 /// What to start, and the state to start it in.
 ///
@@ -31,6 +32,7 @@ use crate::screen::Region;
 pub struct Fixture {
     pub(crate) launch: Launch,
     pub(crate) deadline: Option<Duration>,
+    pub(crate) secrets: Vec<String>,
     pub(super) cwd: Cwd,
     pub(super) env: Vec<(OsString, EnvValue)>,
     pub(super) setup: Vec<Setup>,
@@ -53,6 +55,8 @@ pub(crate) struct Launch {
     pub kitty: bool,
     pub masks: Vec<Mask>,
     pub never: Vec<Condition>,
+    /// The run's trace, which the terminal joins.
+    pub trace: Option<Trace>,
 }
 
 #[derive(Clone)]
@@ -87,8 +91,10 @@ impl Fixture {
                 kitty: false,
                 masks: Vec::new(),
                 never: Vec::new(),
+                trace: None,
             },
             deadline: None,
+            secrets: Vec::new(),
             cwd: Cwd::Sandbox(PathBuf::new()),
             env: Vec::new(),
             setup: Vec::new(),
@@ -272,6 +278,13 @@ impl Fixture {
     /// [`Terminal::never`](crate::Terminal::never), from the program's first byte.
     pub fn never(&mut self, condition: impl Into<Condition>) -> &mut Self {
         self.launch.never.push(condition.into());
+        self
+    }
+
+    /// Keeps `text` out of every report, trace and snapshot from the start, as
+    /// [`type_secret`](crate::Terminal::type_secret) does once it is called.
+    pub fn secret(&mut self, text: impl Into<String>) -> &mut Self {
+        self.secrets.push(text.into());
         self
     }
 

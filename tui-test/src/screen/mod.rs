@@ -12,6 +12,7 @@ mod modes;
 mod region;
 pub(crate) mod render;
 mod row;
+mod sharing;
 mod style;
 #[cfg(test)]
 mod tests;

@@ -108,6 +108,11 @@ impl Row {
         row.finish(wrapped)
     }
 
+    /// How many cells are stored.
+    pub(super) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     pub(super) fn cell(&self, col: usize) -> Cell<'_> {
         if col >= self.slots.len() {
             return Cell::BLANK;

@@ -10,7 +10,7 @@ use crate::process::Signal;
 /// Input that has been sent. Add [`until`](Self::until) to wait for its effect.
 #[derive(Debug)]
 pub struct Action<'a> {
-    term: &'a mut Terminal,
+    pub(super) term: &'a mut Terminal,
 }
 
 impl Action<'_> {

@@ -8,7 +8,7 @@ use super::driver::Driver;
 use crate::error::Error;
 use crate::screen::render::framed;
 use crate::screen::{Screen, printable};
-use crate::trace::{HelperCall, Trace, open_helpers};
+use crate::trace::{HelperCall, Secrets, Trace, open_helpers};
 
 /// A terminal at one moment.
 #[derive(Clone)]
@@ -23,10 +23,21 @@ pub(crate) struct View {
 impl View {
     pub fn of(driver: &Driver) -> Self {
         Self {
-            screen: driver.screen().clone(),
-            masked: driver.masked(),
+            screen: driver.tape.hide(driver.screen()),
+            masked: driver.tape.hide(&driver.masked()),
             program_state: driver.program_state(),
             unknown_sequences: driver.unknown_sequences(),
+        }
+    }
+
+    /// A view may be older than a secret that it shows.
+    pub fn without(&self, secrets: &Secrets) -> Self {
+        let sequences = self.unknown_sequences.iter();
+        Self {
+            screen: secrets.screen(&self.screen),
+            masked: secrets.screen(&self.masked),
+            program_state: self.program_state.clone(),
+            unknown_sequences: sequences.map(|it| secrets.text(it)).collect(),
         }
     }
 
@@ -85,12 +96,23 @@ impl Failure {
         }
     }
 
+    /// What ended the test, or else the first of its soft failures, naming the others.
+    pub fn merge(hard: Option<Self>, soft: Vec<Self>) -> Option<Self> {
+        let mut all = hard.into_iter().chain(soft);
+        let mut failure = all.next()?;
+        for also in all {
+            let headline = also.message.lines().next().unwrap_or_default();
+            let _ = write!(failure.message, "\nalso: {headline}");
+        }
+        Some(failure)
+    }
+
     /// Reads like a compiler error. It ends in a newline.
     pub fn report(&self, trace: &Trace) -> String {
+        let secrets = trace.secrets();
+        let message = secrets.text(&self.message);
         // A message may quote the program, whose escape sequences must not act on the user's terminal.
-        let mut lines = self
-            .message
-            .lines()
+        let mut lines = message.lines()
             .map(|line| printable(line).into_owned());
         let mut text = lines.next().unwrap_or_default() + "\n";
         if let Some(location) = &self.location {
@@ -98,15 +120,15 @@ impl Failure {
         }
         if !self.helpers.is_empty() {
             let labels: Vec<&str> = self.helpers.iter().map(|call| &*call.label).collect();
-            let _ = writeln!(text, "in: {}", labels.join(" > "));
+            let _ = writeln!(text, "in: {}", secrets.text(&labels.join(" > ")));
         }
-        for line in lines.chain(self.view.as_ref().map(View::framed)) {
+        for line in lines.chain(self.view.as_ref().map(|view| view.without(&secrets).framed())) {
             let _ = writeln!(text, "{line}");
         }
         let steps = self
             .steps
-            .clone()
-            .unwrap_or_else(|| trace.summary(&self.helpers));
+            .as_ref()
+            .map_or_else(|| trace.summary(&self.helpers), |steps| secrets.text(steps));
         if !steps.is_empty() {
             let _ = writeln!(text, "steps: {steps}");
         }

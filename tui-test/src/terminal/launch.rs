@@ -29,6 +29,9 @@ impl Fixture {
                 run
             }
         };
+        for secret in &self.secrets {
+            run.state().trace.add_secret(secret);
+        }
         let sandbox = Sandbox::create(self, run.clock.clone())?;
         let previous = {
             let mut state = run.state();
@@ -42,7 +45,8 @@ impl Fixture {
 }
 
 impl Terminal {
-    fn open(run: Arc<Run>, sandbox: Sandbox, launch: Launch) -> Result<Self, Error> {
+    fn open(run: Arc<Run>, sandbox: Sandbox, mut launch: Launch) -> Result<Self, Error> {
+        launch.trace = Some(run.state().trace.clone());
         let session = Session::new(Driver::start(sandbox.clone(), launch)?)?;
         run.state().active = Arc::downgrade(&session.shared);
         Ok(Self {

@@ -4,6 +4,7 @@ mod actions;
 pub(crate) mod driver;
 mod failure;
 mod launch;
+mod notes;
 mod run;
 mod session;
 mod waits;
@@ -11,7 +12,7 @@ mod waits;
 use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, thread};
 
 pub use actions::Action;
@@ -119,13 +120,11 @@ impl Terminal {
         is_wait: bool,
         work: impl FnOnce(&mut Driver) -> Result<T>,
     ) -> T {
-        let started = Instant::now();
-        let value = self.engine(work);
-        self.run
-            .state()
-            .trace
-            .push(label, Location::caller(), started, is_wait);
-        value
+        let caller = Location::caller();
+        self.engine(|driver| {
+            driver.tape.begin_step(label, caller, is_wait);
+            work(driver).inspect(|_| driver.tape.end_step())
+        })
     }
 
     #[track_caller]
@@ -182,6 +181,7 @@ impl Drop for Terminal {
         {
             self.fail(&error);
         }
+        self.fail_for_checks();
     }
 }
 

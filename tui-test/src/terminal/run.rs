@@ -46,7 +46,7 @@ pub(crate) struct RunState {
     /// That terminal's screen, as of its last failure or its closing.
     pub view: Option<View>,
     pub snapshot_names: HashSet<String>,
-    /// Snapshots that did not match. The scenario goes on, and fails at its end.
+    /// Snapshots that did not match, and checks that failed. The scenario goes on, and fails at its end.
     pub mismatches: Vec<Failure>,
 }
 

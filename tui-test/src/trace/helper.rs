@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::panic::Location;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 thread_local! {
     static OPEN: RefCell<Vec<Arc<HelperCall>>> = const { RefCell::new(Vec::new()) };
@@ -12,6 +13,8 @@ thread_local! {
 /// One call of a helper.
 #[derive(Debug)]
 pub(crate) struct HelperCall {
+    /// Tells two calls with the same label apart.
+    pub id: u64,
     /// Such as `select("beta")`.
     pub label: String,
     pub location: &'static Location<'static>,
@@ -31,7 +34,9 @@ impl HelperGuard {
     /// Opens the helper `name`, called with these rendered arguments.
     #[track_caller]
     pub fn enter(name: &str, args: &[String]) -> Self {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
         let call = HelperCall {
+            id: CALLS.fetch_add(1, Ordering::Relaxed),
             label: format!("{name}({})", args.join(", ")),
             location: Location::caller(),
         };

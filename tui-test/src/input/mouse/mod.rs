@@ -28,6 +28,15 @@ impl Point {
     pub const fn pixel(x: u32, y: u32) -> Point {
         Point(Place::Pixel { x, y })
     }
+
+    /// For a cell, its middle.
+    fn in_pixels(self, cell_pixels: (u16, u16)) -> (u32, u32) {
+        let middle = |index: u16, side: u16| u32::from(index) * u32::from(side) + u32::from(side / 2);
+        match self.0 {
+            Place::Pixel { x, y } => (x, y),
+            Place::Cell { row, col } => (middle(col, cell_pixels.0), middle(row, cell_pixels.1)),
+        }
+    }
 }
 
 impl From<Position> for Point {
@@ -181,6 +190,16 @@ impl Mouse {
     pub fn shift(mut self) -> Mouse {
         self.mods |= SHIFT;
         self
+    }
+
+    /// The pixels at which a button goes down or up.
+    pub(crate) fn button_pixels(&self, cell_pixels: (u16, u16)) -> Vec<(u32, u32)> {
+        let at = self.at.in_pixels(cell_pixels);
+        match self.action {
+            Action::Move | Action::Wheel(_) => Vec::new(),
+            Action::DragTo(to) => vec![at, to.in_pixels(cell_pixels)],
+            _ => vec![at],
+        }
     }
 }
 

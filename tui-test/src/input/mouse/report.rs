@@ -96,13 +96,7 @@ fn locate(
     cell_pixels: (u16, u16),
 ) -> Result<(u32, u32), String> {
     let (width, height) = (u32::from(cell_pixels.0), u32::from(cell_pixels.1));
-    let (x, y) = match at.0 {
-        Place::Pixel { x, y } => (x, y),
-        Place::Cell { row, col } => (
-            u32::from(col) * width + width / 2,
-            u32::from(row) * height + height / 2,
-        ),
-    };
+    let (x, y) = at.in_pixels(cell_pixels);
     let (col, row) = (x / width, y / height);
     if col >= cols.into() || row >= rows.into() {
         let (wide, high) = (u32::from(cols) * width, u32::from(rows) * height);

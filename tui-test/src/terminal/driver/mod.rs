@@ -25,6 +25,7 @@ use crate::input::HeldButton;
 use crate::process::{Child, Line, Pty, describe_exit, wait_readable};
 use crate::sandbox::{Launch, Pane, Sandbox};
 use crate::screen::Screen;
+use crate::trace::Tape;
 
 /// The most output taken in between two looks at the screen.
 const CHUNK: usize = 64 << 10;
@@ -73,6 +74,7 @@ pub(crate) struct Driver {
     lone_esc: Option<pacing::LoneEsc>,
     held_button: HeldButton,
     pub last_action: Option<LastAction>,
+    pub tape: Tape,
 }
 
 impl Driver {
@@ -229,6 +231,7 @@ impl Driver {
                 break;
             }
         }
+        self.tape.output(&self.inbox);
         self.bytes_read += self.inbox.len() as u64;
         Ok(!self.inbox.is_empty())
     }
@@ -247,6 +250,10 @@ impl Driver {
 
     fn take_frame(&mut self) {
         self.screen = self.emulator.screen();
+        self.tape.screen(&self.screen);
+        for notice in self.emulator.take_notices() {
+            self.tape.notice(notice);
+        }
         if let Some(fault) = self.emulator.fault() {
             let error = Error::new(format!("the terminal emulator failed: {fault}"));
             self.broken
@@ -266,6 +273,7 @@ impl Driver {
         }
         self.ending = None;
         self.exit = Some(status);
+        self.tape.exit(status);
         self.emulator.end_frame();
         self.take_frame();
         true

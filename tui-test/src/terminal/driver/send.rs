@@ -59,6 +59,7 @@ impl Driver {
             return Err(Error::new(format!("{state} before {doing}{after}")));
         }
         self.rest.unsettle();
+        self.tape.sending(&self.screen);
         self.last_action = Some(LastAction {
             doing,
             before: self.screen.clone(),
@@ -128,6 +129,7 @@ impl Driver {
         self.begin(doing)?;
         let (modes, size) = (self.emulator.modes(), self.launch.size);
         let reports = mouse.encode(modes, size, CELL_PIXELS, &mut self.held_button)?;
+        self.tape.clicks(mouse.button_pixels(CELL_PIXELS));
         for (index, report) in reports.iter().enumerate() {
             // A program may well quit on the press of a click.
             match self.write(report) {
@@ -154,6 +156,7 @@ impl Driver {
         check_size(size)?;
         self.begin(doing)?;
         self.launch.size = size;
+        self.tape.resize(size);
         self.emulator.resize(size.0, size.1);
         self.take_frame();
         self.pty.resize(size, CELL_PIXELS)?;
@@ -271,6 +274,7 @@ impl Driver {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> Result<()> {
+        self.tape.input(bytes);
         let mut sent = 0;
         let done = self.drive(self.time_limit(), TICK, |driver| {
             driver.still_running()?;

@@ -12,6 +12,7 @@ use crate::emulator::{CELL_PIXELS, Emulator};
 use crate::error::{Error, Result};
 use crate::process::{Child, Signal};
 use crate::sandbox::{Launch, Pane, Sandbox, check_size};
+use crate::trace::{Tape, Trace};
 
 /// How long a program has to act on SIGHUP before it is killed.
 const HANGUP_GRACE: Duration = Duration::from_secs(2);
@@ -61,6 +62,7 @@ impl Driver {
         };
         emulator.set_tap(!launch.never.is_empty());
         Ok(Self {
+            tape: Tape::new(launch.trace.clone().unwrap_or_else(Trace::new), &launch.command, &emulator.screen()),
             screen: emulator.screen(),
             emulator,
             rest: rest::State::new(sandbox.supervisor().probe()),

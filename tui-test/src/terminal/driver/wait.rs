@@ -60,7 +60,9 @@ impl Driver {
                 .with_notes(place.map(|at| format!("it was at row {}, column {}", at.row, at.col)))
                 .note("wait for something that the input changes; `wait_for` accepts what is already there"));
         }
-        self.wait(condition, &before)
+        self.wait(condition, &before)?;
+        self.tape.effect_seen();
+        Ok(())
     }
 
     /// The screen to judge: a submitted line counts as echo, whoever drew it.

@@ -1,0 +1,142 @@
+//! Run folders: claiming, finding, clearing and pruning them, beside other test processes.
+//!
+//! A run holds a lock on its own folder for as long as it writes there. Whatever adds or removes a
+//! folder, or writes the index, holds the lock on the root.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::fs::{FlockOperation, flock};
+
+use super::run::{RUN, RunFile};
+
+const MOST_AGE: Duration = Duration::from_secs(14 * 24 * 3600);
+const MOST_BYTES: u64 = 1 << 30;
+
+/// All that we ever put in a run's folder. `run.json`, the proof that it is ours, goes last.
+const FILES: [&str; 9] = [
+    "events.jsonl",
+    "replay.cast",
+    "verification.mp4",
+    "summary.html",
+    "report.txt",
+    "screen.txt",
+    "steps.txt",
+    "backtrace.txt",
+    RUN,
+];
+const FOLDERS: [&str; 3] = ["frames", "images", "logs"];
+
+/// A lock on a directory, which ends with this value or with the process.
+pub(super) struct Lock(File);
+
+impl Lock {
+    pub fn wait(directory: &Path) -> io::Result<Self> {
+        let file = File::open(directory)?;
+        // On a file system with no locks, one process at a time still works.
+        while flock(&file, FlockOperation::LockExclusive) == Err(rustix::io::Errno::INTR) {}
+        Ok(Self(file))
+    }
+
+    pub fn if_free(directory: &Path) -> Option<Self> {
+        let file = File::open(directory).ok()?;
+        let locked = flock(&file, FlockOperation::NonBlockingLockExclusive);
+        (locked != Err(rustix::io::Errno::WOULDBLOCK)).then(|| Self(file))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that another thread has just forked shares the file.
+        let _ = flock(&self.0, FlockOperation::Unlock);
+    }
+}
+
+fn is_directory(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|it| it.is_dir())
+}
+
+/// Gives an empty folder at `wanted`, in place of an earlier run. If that one is in use, or is not
+/// ours, the folder is `wanted-2`, and so on.
+pub(super) fn claim(wanted: &Path) -> io::Result<(PathBuf, Lock)> {
+    for number in 1..1000 {
+        let mut path = wanted.as_os_str().to_owned();
+        if number > 1 {
+            path.push(format!("-{number}"));
+        }
+        let path = PathBuf::from(path);
+        if fs::symlink_metadata(&path).is_err() {
+            fs::create_dir_all(&path)?;
+        }
+        let is_ours = RunFile::read(&path).is_ok();
+        if is_directory(&path)
+            && (is_ours || fs::read_dir(&path)?.next().is_none())
+            && let Some(lock) = Lock::if_free(&path)
+        {
+            empty(&path);
+            return Ok((path, lock));
+        }
+    }
+    Err(io::Error::other("999 folders of this name are taken"))
+}
+
+fn empty(folder: &Path) {
+    for name in FOLDERS {
+        let _ = fs::remove_dir_all(folder.join(name));
+    }
+    for name in FILES {
+        let _ = fs::remove_file(folder.join(format!("{name}.partial")));
+        let _ = fs::remove_file(folder.join(name));
+    }
+}
+
+/// Removes a run that is not in use. A file that someone else put there stays, and so does its folder.
+pub(super) fn remove(folder: &Path) -> bool {
+    let is_ours = is_directory(folder) && RunFile::read(folder).is_ok();
+    let lock = is_ours.then(|| Lock::if_free(folder)).flatten();
+    if lock.is_some() {
+        empty(folder);
+        let _ = fs::remove_dir(folder);
+    }
+    lock.is_some()
+}
+
+/// The folders with a `run.json`, down to `depth` below `root`, by name. Links are not followed.
+pub(super) fn find(root: &Path, depth: usize) -> Vec<PathBuf> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
+    let mut folders: Vec<PathBuf> = folders.map(|entry| entry.path()).collect();
+    folders.sort();
+    let runs = folders.into_iter().flat_map(|folder| match depth {
+        _ if folder.join(RUN).exists() => vec![folder],
+        0 | 1 => Vec::new(),
+        _ => find(&folder, depth - 1),
+    });
+    runs.collect()
+}
+
+pub(super) fn size(folder: &Path) -> u64 {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let sizes = entries.map(|entry| match entry.metadata() {
+        Ok(about) if about.is_dir() => size(&entry.path()),
+        about => about.map_or(0, |it| it.len()),
+    });
+    sizes.sum()
+}
+
+/// Removes the runs that are too old, and the oldest of those that take too much room.
+pub(super) fn prune(runs: &mut Vec<(PathBuf, RunFile)>) {
+    let age = |folder: &Path| {
+        let written = fs::metadata(folder.join(RUN)).and_then(|it| it.modified());
+        written.ok().and_then(|it| it.elapsed().ok())
+    };
+    runs.sort_by_cached_key(|(folder, _)| age(folder));
+    let mut total = 0u64;
+    runs.retain(|(folder, run)| {
+        total = total.saturating_add(run.0["bytes"].as_u64().unwrap_or(0));
+        let is_due = total > MOST_BYTES || age(folder).is_some_and(|age| age > MOST_AGE);
+        !(is_due && remove(folder))
+    });
+}

@@ -1,0 +1,77 @@
+//! The parts of a run's folder that are made of pixels.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::events::Events;
+use super::reel::Reel;
+use super::run::{RunFile, read_file};
+use crate::error::Result;
+
+pub(super) const VIDEO: &str = "verification.mp4";
+
+/// A larger video is linked from the page, not held in it.
+const MOST_EMBEDDED: u64 = 8 << 20;
+
+/// How much to render.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// Someone is waiting for a failing test.
+    Quick,
+    Full,
+}
+
+#[derive(Default)]
+pub(super) struct Media {
+    /// The tick of the reel at which the video begins, if there is one.
+    pub video_from: Option<u64>,
+    pub video: Option<Vec<u8>>,
+    /// What is missing and why, and how to get it.
+    pub note: Option<String>,
+}
+
+pub(super) fn make(
+    folder: &Path,
+    run: &mut RunFile,
+    events: &Events,
+    reel: &Reel,
+    effort: Effort,
+) -> Result<Media> {
+    let encoded = render(folder, events, reel, effort)?;
+    if let Ok(from) = encoded {
+        run.0["video"] = json!({"from": from, "to": reel.ticks});
+    }
+    // One that was made elsewhere, as in CI, still fits if the reel is as long as it was there.
+    let video = &run.0["video"];
+    let fits = video["to"] == reel.ticks && folder.join(VIDEO).is_file();
+    let video_from = video["from"].as_u64().filter(|_| fits);
+    let note = match (video_from, encoded) {
+        (None, Err(reason)) => Some(format!("There is no video: {reason}.")),
+        (Some(1..), _) if effort == Effort::Quick => Some(
+            "The video has the last steps only. Run `tui-test show` on this folder for more.".into(),
+        ),
+        (Some(1..), _) => Some("The run is long, so the video has its last steps only.".into()),
+        _ => None,
+    };
+    Ok(Media {
+        video_from,
+        video: video_from.and_then(|_| read_file(&folder.join(VIDEO), MOST_EMBEDDED).ok()),
+        note,
+    })
+}
+
+/// The inner error is why there is no video, which is no reason to fail.
+#[cfg(feature = "render")]
+fn render(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<Result<u64>> {
+    super::film::frames(folder, events, reel, effort)?;
+    Ok(super::film::video(folder, events, reel, effort))
+}
+
+#[cfg(not(feature = "render"))]
+fn render(_: &Path, _: &Events, _: &Reel, _: Effort) -> Result<Result<u64>> {
+    Ok(Err(crate::Error::new(
+        "it and the frames need tui-test's cargo feature `render`. \
+         Turn that on, or run `tui-test show` on this folder",
+    )))
+}

@@ -1,0 +1,108 @@
+"use strict";
+// Draws a screen as selectable text. Whatever came from the run is set as text, never as markup.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const $ = (selector) => document.querySelector(selector);
+
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+// The emulator's cell, in pixels, and its palette.
+const CELL = [10, 20];
+const BASIC = ("000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 " +
+  "7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff").split(" ");
+const UNDERLINES = { single: "solid", curly: "wavy" };
+
+function color(value) {
+  if (typeof value !== "number") return value;
+  if (value < 16) return "#" + BASIC[value];
+  const level = (unit) => Math.floor((value - 16) / unit) % 6;
+  const channel = (unit) => (value >= 232 ? 8 + 10 * (value - 232) : level(unit) && 55 + 40 * level(unit));
+  return `rgb(${[36, 6, 1].map(channel)})`;
+}
+
+function drawSpan(span, text, width) {
+  const element = make("span", "", text);
+  const { style } = element;
+  let [fg, bg] = [color(span.fg) ?? "#e5e5e5", color(span.bg)];
+  if (span.inverse) [fg, bg] = [bg ?? "#000", fg];
+  style.color = span.dim ? `color-mix(in srgb, ${fg} 60%, ${bg ?? "#000"})` : fg;
+  style.width = `${width}ch`;
+  if (bg) style.backgroundColor = bg;
+  if (span.bold) style.fontWeight = "bold";
+  if (span.italic) style.fontStyle = "italic";
+  style.textDecorationLine = `${span.underline ? "underline" : ""} ${span.strikethrough ? "line-through" : ""}`;
+  style.textDecorationStyle = UNDERLINES[span.underline] ?? span.underline ?? "";
+  style.textDecorationColor = color(span.underline_color) ?? "";
+  return element;
+}
+
+function drawRow(spans) {
+  const row = make("div", "row");
+  for (const span of spans) {
+    // A glyph from a fallback font has another width, so each gets a box of its own.
+    const parts = span.width ? [span.text] : span.text.match(/[ -~]+|[─━═]+|./gsu) ?? [];
+    for (const part of parts) row.append(drawSpan(span, part, span.width ?? [...part].length));
+  }
+  if (!spans.length) row.append(make("br"));
+  return row;
+}
+
+// One string a column, which differs when the cell looks different.
+function cellsOf(screen, row) {
+  return (data.rows[screen.rows[row]] ?? []).flatMap(({ text, width, ...style }) => {
+    const look = JSON.stringify(style);
+    const isBare = !(style.bg !== undefined || style.inverse || style.underline || style.strikethrough);
+    const cell = (character) => (character === " " && isBare ? undefined : character + look);
+    return width ? Array(width).fill(cell(text)) : [...text].map(cell);
+  });
+}
+
+// The runs of cells that differ, each as [row, column, length].
+function changedCells(before, after) {
+  const runs = [];
+  for (let row = 0; row < Math.max(before.rows.length, after.rows.length); row++) {
+    if (before.rows[row] === after.rows[row]) continue;
+    const [old, now] = [cellsOf(before, row), cellsOf(after, row)];
+    for (let col = 0; col < Math.max(old.length, now.length); col++) {
+      if (old[col] === now[col]) continue;
+      const last = runs.at(-1);
+      if (last && last[0] === row && last[1] + last[2] === col) last[2]++;
+      else runs.push([row, col, 1]);
+    }
+  }
+  return runs;
+}
+
+const launches = data.notes.filter((note) => note.type === "launch");
+
+// `marks` are [class, row, column, length], and `clicks` are pixels.
+function drawScreen(index, marks = [], clicks = []) {
+  const screen = data.screens[index];
+  if (!screen) return make("p", "quiet", "The trace has no screen from this moment.");
+  const rows = screen.rows.length;
+  const grid = make("div", "screen", ...screen.rows.map((row) => drawRow(data.rows[row])));
+  const place = (element, row, col, height, width) => {
+    const percent = (part, whole) => (part === undefined ? "" : `${(100 * part) / whole}%`);
+    Object.assign(element.style, {
+      top: percent(row, rows), height: percent(height, rows),
+      left: percent(col, screen.cols), width: percent(width, screen.cols),
+    });
+    grid.append(element);
+  };
+  const cursor = screen.cursor ? [["cursor", ...screen.cursor, 1]] : [];
+  for (const [kind, row, col, length] of [...cursor, ...marks]) {
+    if (row < rows && col < screen.cols) place(make("div", `over ${kind}`), row, col, 1, Math.min(length, screen.cols - col));
+  }
+  for (const [x, y] of clicks) place(make("div", "over click"), y / CELL[1], x / CELL[0]);
+
+  const which = launches.length > 1 && screen.terminal !== undefined ? `terminal ${screen.terminal + 1}` : "";
+  const heading = [which, `${screen.cols}x${rows}`, screen.title].filter(Boolean).join("  ·  ");
+  const frame = make("div", "window", make("div", "bar", heading), grid);
+  frame.style.setProperty("--cols", screen.cols);
+  return frame;
+}

@@ -1,0 +1,200 @@
+//! Takes one run from its start to a folder with everything in it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+use std::env;
+
+use serde_json::{Value, json};
+
+use super::folder::{self, Lock};
+use super::media::Effort;
+use super::run::{RunFile, Verdict};
+use super::{index, show};
+use crate::error::{Context, Result};
+use crate::sandbox::Sandbox;
+use crate::screen::Screen;
+use crate::trace::{Stream, Trace};
+
+/// The lines of source shown on either side of the one that failed.
+const CONTEXT: usize = 3;
+
+/// Of a longer log, the end is kept.
+const MOST_LOG: u64 = 8 << 20;
+
+/// Where a run goes, and what it is called.
+pub(crate) struct Plan {
+    /// Holds the runs of a suite, and their index.
+    pub root: PathBuf,
+    /// The run's folder: one or two names below the root.
+    pub folder: PathBuf,
+    pub name: String,
+    pub suite: String,
+    /// Whether to write a run that passes, too. `TUI_TEST_RECORD` also turns this on.
+    pub record: bool,
+    /// Whether old runs under the root may be deleted.
+    pub prune: bool,
+    /// The command that runs it again.
+    pub rerun: String,
+}
+
+/// Why a run failed.
+pub(crate) struct Fault<'a> {
+    pub message: &'a str,
+    /// `file:line:column`, or less.
+    pub location: Option<&'a str>,
+    /// What the location's file is relative to.
+    pub base: &'a Path,
+    pub screen: Option<&'a Screen>,
+}
+
+pub(crate) struct Recorder {
+    plan: Plan,
+    trace: Trace,
+    began: Instant,
+    run: RunFile,
+    stream: Option<Stream>,
+    claimed: Option<(PathBuf, Lock)>,
+    /// Further files for the folder, each with its path there.
+    attached: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Recorder {
+    /// Touches the disk only if the run is recorded.
+    pub fn start(mut plan: Plan, trace: &Trace) -> Result<Self> {
+        let asked = env::var_os("TUI_TEST_RECORD");
+        plan.record |= asked.is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let mut run = RunFile::new(&plan.name, &plan.suite, now.as_secs());
+        run.0["rerun"] = plan.rerun.as_str().into();
+        let mut recorder = Self {
+            plan,
+            trace: trace.clone(),
+            began: Instant::now(),
+            run,
+            stream: None,
+            claimed: None,
+            attached: Vec::new(),
+        };
+        if recorder.plan.record {
+            let folder = recorder.folder()?;
+            let stream = trace.stream(&folder);
+            recorder.stream = Some(stream.failed_to(|| format!("write `{}`", folder.display()))?);
+        }
+        Ok(recorder)
+    }
+
+    /// Adds a file to the folder, if there is to be one.
+    pub fn attach(&mut self, name: &str, text: String) {
+        self.attached.push((name.into(), text.into_bytes()));
+    }
+
+    /// Reads the logs that the fixture named, for `logs/`.
+    pub fn attach_logs(&mut self, sandbox: &Sandbox) {
+        let secrets = self.trace.secrets();
+        let logs = sandbox.logs().iter().filter_map(|log| {
+            // A program that failed early may not have written its log.
+            let path = sandbox.resolve_file(log).ok().filter(|path| path.exists())?;
+            let name = path.strip_prefix(sandbox.home());
+            let name = name.or(path.strip_prefix(sandbox.root())).ok()?;
+            let bytes = tail(&path).unwrap_or_else(|it| format!("failed to read it: {it}\n").into());
+            Some((Path::new("logs").join(name), secrets.file(bytes)))
+        });
+        self.attached.extend(logs);
+    }
+
+    /// The run's folder, made now if need be.
+    fn folder(&mut self) -> Result<PathBuf> {
+        if let Some((folder, _)) = &self.claimed {
+            return Ok(folder.clone());
+        }
+        let wanted = self.plan.root.join(&self.plan.folder);
+        let what = || format!("write `{}`", wanted.display());
+        fs::create_dir_all(&self.plan.root).failed_to(what)?;
+        let _root = Lock::wait(&self.plan.root).failed_to(what)?;
+        let (folder, lock) = folder::claim(&wanted).failed_to(what)?;
+        self.run.write(&folder)?;
+        self.claimed = Some((folder.clone(), lock));
+        Ok(folder)
+    }
+
+    /// Returns the run's folder, unless it passed unrecorded. That clears its earlier failure.
+    pub fn finish(mut self, fault: Option<Fault<'_>>) -> Result<Option<PathBuf>> {
+        self.stream = None;
+        if fault.is_none() && !self.plan.record {
+            return self.clear_failure().map(|()| None);
+        }
+        self.run.0["duration"] = (self.began.elapsed().as_micros() as u64).into();
+        let folder = self.folder()?;
+        let verdict = fault.as_ref().map_or(Verdict::Passed, |_| Verdict::Failed);
+        self.run.0["verdict"] = verdict.word().into();
+        if let Some(fault) = fault {
+            self.run.0["failure"] = self.describe(&fault);
+            if let Some(screen) = fault.screen {
+                self.trace.failed_on(screen);
+                self.attach("screen.txt", self.trace.secrets().screen(screen).text() + "\n");
+            }
+        }
+        self.attach("steps.txt", self.trace.listing());
+        let saved = self.attached.iter().try_for_each(|(name, contents)| {
+            let path = folder.join(name);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(path, contents)
+        });
+        let saved = saved.and_then(|()| self.trace.save(&folder));
+        saved.failed_to(|| format!("write `{}`", folder.display()))?;
+        self.run.write(&folder)?;
+        let effort = match self.plan.record {
+            true => Effort::Full,
+            false => Effort::Quick,
+        };
+        show::build(&folder, effort)?;
+        index::refresh(&self.plan.root, self.plan.prune)?;
+        Ok(Some(folder))
+    }
+
+    fn clear_failure(&self) -> Result<()> {
+        let (root, folder) = (&self.plan.root, self.plan.root.join(&self.plan.folder));
+        if !RunFile::read(&folder).is_ok_and(|run| run.verdict() != Verdict::Passed) {
+            return Ok(());
+        }
+        match Lock::wait(root).is_ok_and(|_root| folder::remove(&folder)) {
+            true => index::refresh(root, self.plan.prune),
+            false => Ok(()),
+        }
+    }
+
+    fn describe(&self, fault: &Fault<'_>) -> Value {
+        let secrets = self.trace.secrets();
+        let source = fault.location.and_then(|location| {
+            let mut parts = location.split(':');
+            let (file, line) = (parts.next()?, parts.next()?.parse::<usize>().ok()?);
+            let text = fs::read_to_string(fault.base.join(file)).ok()?;
+            let first = line.saturating_sub(CONTEXT).max(1);
+            let lines = text.lines().take(line + CONTEXT).skip(first - 1);
+            let lines = secrets.text(&lines.collect::<Vec<_>>().join("\n"));
+            Some(json!({"first": first, "line": line, "text": cut(&lines)}))
+        });
+        json!({
+            "message": cut(&secrets.text(fault.message)),
+            "location": fault.location,
+            "source": source,
+        })
+    }
+}
+
+fn tail(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut log, mut bytes) = (File::open(path)?, Vec::new());
+    let start = log.metadata()?.len().saturating_sub(MOST_LOG);
+    log.seek(SeekFrom::Start(start))?;
+    log.take(MOST_LOG).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// An `assert_eq!` of two large values would make `run.json` slow for the index to read.
+fn cut(text: &str) -> String {
+    match text.char_indices().nth(20_000) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

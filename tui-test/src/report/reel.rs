@@ -1,0 +1,182 @@
+//! Cuts a trace into chapters and shots, slowed to a pace that a person can follow.
+//!
+//! The page's replay and the video both play this reel, which is why one timeline seeks both.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::events::{Events, time};
+use super::run::{RunFile, Verdict};
+
+/// Time on the reel is counted in ticks.
+pub(super) const TICKS_A_SECOND: u64 = 10;
+
+/// How long an input's chapter shows the screen before it, and any chapter its last screen.
+const LEAD_IN: u64 = 4;
+const HOLD: u64 = 7;
+
+/// A screen that stayed up for longer is cut to this.
+const LONGEST_SHOT: u64 = 10;
+
+/// A step, or the end of the run. Screens are indexes into [`Events::screens`].
+pub(super) struct Chapter {
+    /// The step's event, or null for the end.
+    pub step: Value,
+    pub caption: String,
+    pub failed: bool,
+    pub before: Option<usize>,
+    pub after: Option<usize>,
+    /// The tick at which it begins, and the one at which its last screen comes up.
+    pub start: u64,
+    pub rest: u64,
+}
+
+pub(super) struct Shot {
+    pub tick: u64,
+    pub screen: usize,
+    pub chapter: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Reel {
+    pub chapters: Vec<Chapter>,
+    pub shots: Vec<Shot>,
+    pub ticks: u64,
+}
+
+/// One terminal's screens.
+#[derive(Default)]
+struct Track {
+    /// Each one's time and index.
+    screens: Vec<(u64, usize)>,
+    /// How many of them the reel has passed.
+    played: usize,
+    /// The screen before the latest input.
+    before_input: Option<usize>,
+}
+
+impl Track {
+    fn count_by(&self, time: u64) -> usize {
+        self.screens.partition_point(|(drawn, _)| *drawn <= time)
+    }
+
+    fn at(&self, time: u64) -> Option<usize> {
+        Some(self.screens[self.count_by(time).checked_sub(1)?].1)
+    }
+}
+
+fn terminal(step: &Value) -> u64 {
+    step["terminal"].as_u64().unwrap_or(0)
+}
+
+/// For each step, the time of the screen that shows its result.
+fn result_times(steps: &[Value]) -> Vec<u64> {
+    let mut next_on: HashMap<u64, u64> = HashMap::new();
+    let mut times = vec![0; steps.len()];
+    for (index, step) in steps.iter().enumerate().rev() {
+        let (sent, end) = (time(step, "sent"), time(step, "end"));
+        // An input shows its effect only later: when the next wait ends or the next input begins.
+        let next = next_on.get(&terminal(step)).copied().unwrap_or(u64::MAX);
+        times[index] = end.filter(|_| sent.is_none()).unwrap_or(next);
+        next_on.insert(terminal(step), sent.unwrap_or(times[index]));
+    }
+    times
+}
+
+/// The step's description, or else its innermost helper's call.
+fn description(step: &Value) -> Option<&str> {
+    let helper = step["helpers"].as_array().and_then(|all| all.last());
+    let helper = helper.and_then(|helper| helper["label"].as_str());
+    step["description"].as_str().or(helper)
+}
+
+impl Reel {
+    pub fn cut(run: &RunFile, events: &Events) -> Self {
+        let mut tracks: HashMap<u64, Track> = HashMap::new();
+        for (index, drawn) in events.screens.iter().enumerate() {
+            let track = tracks.entry(drawn.terminal).or_default();
+            track.screens.push((drawn.time, index));
+        }
+        let failed_checks = events.notes.iter().filter(|note| note["ok"] == false);
+        let failed_checks: Vec<&Value> = failed_checks.map(|check| &check["step"]).collect();
+        let mut reel = Self::default();
+        let mut purpose = None;
+        for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
+            let track = tracks.entry(terminal(step)).or_default();
+            let (sent, is_until) = (time(step, "sent"), step["key_to_screen"].is_u64());
+            let mut before = track.at(sent.or(time(step, "time")).unwrap_or(0));
+            if sent.is_some() {
+                track.before_input = before;
+            } else if step["wait"] == true {
+                // The effect may be up before the wait for it begins.
+                before = track.before_input.take().or(before);
+            }
+            // An `until` is the second half of its input.
+            purpose = description(step).or(purpose.filter(|_| is_until));
+            let label = step["label"].as_str().unwrap_or_default();
+            let chapter = Chapter {
+                step: step.clone(),
+                caption: purpose.unwrap_or(label).to_owned(),
+                failed: step["end"].is_null() || failed_checks.contains(&&step["id"]),
+                before,
+                after: track.at(result),
+                start: 0,
+                rest: 0,
+            };
+            reel.add(chapter, track, result);
+        }
+
+        let last = events.steps.last().map_or(0, terminal);
+        // After a relaunch, the last step is on a terminal that has gone.
+        let newest = events.screens.last().map_or(last, |drawn| drawn.terminal);
+        let has_steps = events.steps.iter().any(|step| terminal(step) == newest);
+        let track = tracks.entry(if has_steps { last } else { newest });
+        let track = track.or_default();
+        let end = Chapter {
+            step: Value::Null,
+            caption: match run.verdict() {
+                Verdict::Passed => "Passed".into(),
+                Verdict::Failed => format!("Failed: {}", run.headline()),
+                Verdict::Unfinished => "The trace stops here".into(),
+            },
+            failed: run.verdict() != Verdict::Passed,
+            before: reel.chapters.last().and_then(|chapter| chapter.after),
+            after: track.at(u64::MAX),
+            start: 0,
+            rest: 0,
+        };
+        reel.add(end, track, u64::MAX);
+        reel
+    }
+
+    /// Plays the track on to `result`.
+    fn add(&mut self, mut chapter: Chapter, track: &mut Track, result: u64) {
+        chapter.start = self.ticks;
+        if let Some(sent) = time(&chapter.step, "sent") {
+            self.shoot(chapter.before, LEAD_IN);
+            track.played = track.played.max(track.count_by(sent));
+        }
+        let end = track.count_by(result).max(track.played);
+        let tick_of = |time: u64| time / (1_000_000 / TICKS_A_SECOND);
+        for pair in track.screens[track.played..end].windows(2) {
+            let ticks = tick_of(pair[1].0) - tick_of(pair[0].0);
+            self.shoot(Some(pair[0].1), ticks.min(LONGEST_SHOT));
+        }
+        track.played = end;
+        chapter.rest = self.ticks;
+        self.shoot(chapter.after, HOLD);
+        self.chapters.push(chapter);
+    }
+
+    fn shoot(&mut self, screen: Option<usize>, ticks: u64) {
+        if let Some(screen) = screen.filter(|_| ticks > 0) {
+            self.shots.push(Shot {
+                tick: self.ticks,
+                screen,
+                chapter: self.chapters.len(),
+            });
+            self.ticks += ticks;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Writes `events.jsonl`: as the run goes if it is recorded, and whole at its end.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::Trace;
+use super::encode::Encoder;
+
+pub(crate) const EVENTS: &str = "events.jsonl";
+
+/// A kill loses no more than about this much of a run.
+const INTERVAL: Duration = Duration::from_millis(50);
+
+/// Once this much has been appended, the file starts again from what the log still holds.
+const MOST_APPENDED: usize = 32 << 20;
+
+/// Replaces a file at once, so that a reader never sees half of it.
+pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
+    // A folder from elsewhere may have a link by this name, which must not be followed.
+    let _ = fs::remove_file(&partial);
+    let mut file = File::create_new(&partial)?;
+    file.write_all(contents)?;
+    fs::rename(partial, path)?;
+    Ok(file)
+}
+
+struct Writer {
+    trace: Trace,
+    folder: PathBuf,
+    /// The open file, and the log's serial number as of its last line.
+    file: Option<(File, Encoder, u64)>,
+    appended: usize,
+}
+
+impl Writer {
+    /// Brings the file up to date.
+    fn write(&mut self) -> io::Result<()> {
+        let mut log = self.trace.log();
+        log.catch_up();
+        // A new secret may be in the lines so far, as a helper's argument for one.
+        let open = self.file.take().filter(|(_, encoder, _)| {
+            Arc::ptr_eq(&encoder.secrets, &log.secrets) && self.appended < MOST_APPENDED
+        });
+        let (file, mut encoder, written) = match open {
+            Some((file, encoder, written)) => (Some(file), encoder, written),
+            None => (None, Encoder::new(log.began, Arc::clone(&log.secrets)), 0),
+        };
+        let (entries, serial) = (log.entries_after(written), log.serial);
+        let steps = log.steps.iter().filter(|step| step.serial > written);
+        let steps: Vec<_> = steps.cloned().collect();
+        let losses: Vec<_> = log.losses().filter(|_| file.is_none()).collect();
+        drop(log);
+
+        let mut text = String::new();
+        for (what, count) in losses {
+            text += &format!(r#"{{"time":0,"type":"dropped","what":"{what}","count":{count}}}"#);
+            text.push('\n');
+        }
+        let mut steps = steps.iter().peekable();
+        for entry in &entries {
+            while let Some(step) = steps.next_if(|step| step.at <= entry.at) {
+                text += &encoder.step(step);
+            }
+            text.extend(encoder.entry(entry));
+        }
+        text.extend(steps.map(|step| encoder.step(step)));
+
+        self.appended = file.as_ref().map_or(0, |_| self.appended + text.len());
+        let file = match file {
+            Some(mut file) => file.write_all(text.as_bytes()).map(|()| file)?,
+            None => write_whole(&self.folder.join(EVENTS), text.as_bytes())?,
+        };
+        self.file = Some((file, encoder, serial));
+        Ok(())
+    }
+}
+
+/// Keeps a folder's events up to date from a thread of its own, until it is dropped.
+pub(crate) struct Stream(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Trace {
+    fn writer(&self, folder: &Path) -> Writer {
+        Writer {
+            trace: self.clone(),
+            folder: folder.to_owned(),
+            file: None,
+            appended: 0,
+        }
+    }
+
+    /// Writes all that the log holds.
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        self.writer(folder).write()
+    }
+
+    pub fn stream(&self, folder: &Path) -> io::Result<Stream> {
+        self.log().keep_more();
+        let mut writer = self.writer(folder);
+        writer.write()?;
+        let (stop, stopped) = mpsc::channel();
+        let thread = thread::Builder::new().name("tui-test trace".into());
+        let thread = thread.spawn(move || {
+            // An error that lasts is met again, and reported, when the trace is saved at the end.
+            while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let _ = writer.write();
+            }
+        })?;
+        Ok(Stream(Some((stop, thread))))
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.0.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! One terminal's part of a trace.
+
+use std::ffi::OsString;
+use std::panic::Location;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use super::log::Event;
+use super::secret::Typing;
+use super::steps::Step;
+use super::{Trace, open_helpers};
+use crate::screen::Screen;
+
+/// What a driver logs through.
+pub(crate) struct Tape {
+    trace: Trace,
+    terminal: usize,
+    /// The latest step.
+    step: Option<u64>,
+    /// When the latest input began, and when its last bytes were written.
+    sent: Instant,
+    written: Instant,
+    drawn: Instant,
+    key_to_screen: Option<Duration>,
+    /// The secret that the next input types.
+    next_secret: Option<String>,
+    typed_secrets: Vec<Typing>,
+}
+
+impl Tape {
+    /// Logs the start of `command` on a new terminal, which shows `screen`.
+    pub fn new(trace: Trace, command: &[OsString], screen: &Screen) -> Self {
+        let command = command.iter().map(|it| it.to_string_lossy().into_owned());
+        let terminal = trace.log().open(command.collect(), screen);
+        let now = Instant::now();
+        Self {
+            terminal,
+            trace,
+            step: None,
+            sent: now,
+            written: now,
+            drawn: now,
+            key_to_screen: None,
+            next_secret: None,
+            typed_secrets: Vec::new(),
+        }
+    }
+
+    fn add(&self, event: Event) -> Instant {
+        self.trace.log().add(self.terminal, event)
+    }
+
+    fn change_step(&self, change: impl FnOnce(&mut Step)) {
+        let mut log = self.trace.log();
+        log.pin(self.terminal);
+        if let Some(step) = self.step.and_then(|id| log.step(id)) {
+            change(step);
+        }
+    }
+
+    pub fn output(&self, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.add(Event::Output(bytes.into()));
+        }
+    }
+
+    /// Logs bytes that are about to be written to the program.
+    pub fn input(&mut self, bytes: &[u8]) {
+        self.written = self.add(Event::Input(bytes.into()));
+    }
+
+    pub fn screen(&mut self, screen: &Screen) {
+        let mut shown = screen.clone();
+        if !self.typed_secrets.is_empty() {
+            self.typed_secrets.iter_mut().for_each(|it| it.see(screen));
+            shown = self.hide(screen);
+        }
+        self.drawn = Instant::now();
+        self.trace.log().draw(self.terminal, shown, self.drawn);
+    }
+
+    /// `screen` without any secret.
+    pub fn hide(&self, screen: &Screen) -> Screen {
+        let hidden = self.trace.secrets().screen(screen);
+        let typed = self.typed_secrets.iter();
+        typed.fold(hidden, |screen, typed| typed.hide(&screen))
+    }
+
+    pub fn resize(&self, (cols, rows): (u16, u16)) {
+        self.add(Event::Resize(cols, rows));
+    }
+
+    pub fn exit(&self, status: ExitStatus) {
+        self.add(Event::Exit(status));
+    }
+
+    /// Something that the program did wrong, and that the screen does not show.
+    pub fn notice(&self, text: String) {
+        self.add(Event::Notice(text));
+    }
+
+    pub fn still(&self, name: &str, screen: &Screen) {
+        self.add(Event::Still(name.to_owned(), self.hide(screen)));
+    }
+
+    pub fn check(&self, name: &str, ok: bool, detail: &str) {
+        self.add(Event::Check {
+            name: name.to_owned(),
+            ok,
+            detail: detail.to_owned(),
+            step: self.step,
+        });
+    }
+
+    /// A step that is not followed by [`end_step`](Self::end_step) has failed.
+    pub fn begin_step(&mut self, label: String, at: &'static Location<'static>, is_wait: bool) {
+        self.key_to_screen = None;
+        let mut log = self.trace.log();
+        log.pin(self.terminal);
+        self.step = Some(log.add_step(Step {
+            id: 0,
+            serial: 0,
+            terminal: self.terminal,
+            label,
+            description: None,
+            location: at,
+            helpers: open_helpers(),
+            is_wait,
+            at: Instant::now(),
+            sent: None,
+            end: None,
+            key_to_screen: None,
+            clicks: Vec::new(),
+        }));
+    }
+
+    pub fn end_step(&self) {
+        self.change_step(|step| {
+            step.end = Some(Instant::now());
+            step.key_to_screen = self.key_to_screen;
+        });
+    }
+
+    pub fn describe(&self, description: &str) {
+        self.change_step(|step| step.description = Some(description.to_owned()));
+    }
+
+    pub fn clicks(&self, pixels: Vec<(u32, u32)>) {
+        self.change_step(|step| step.clicks = pixels);
+    }
+
+    /// The next input types `text`, which must appear nowhere.
+    pub fn expect_secret(&mut self, text: &str) {
+        self.trace.add_secret(text);
+        self.next_secret = Some(text.to_owned());
+    }
+
+    /// An input is about to be sent to a program that shows `screen`.
+    pub fn sending(&mut self, screen: &Screen) {
+        let now = Instant::now();
+        (self.sent, self.written) = (now, now);
+        self.change_step(|step| step.sent = step.sent.or(Some(now)));
+        self.typed_secrets.retain_mut(Typing::finish);
+        if let Some(secret) = self.next_secret.take() {
+            self.typed_secrets.push(Typing::new(secret, screen));
+        }
+    }
+
+    /// The newest screen shows what the last input was meant to bring about.
+    pub fn effect_seen(&mut self) {
+        // The first half of a click may have done it, before the second was written.
+        let since_key = self.drawn.checked_duration_since(self.written);
+        self.key_to_screen = since_key.or(self.drawn.checked_duration_since(self.sent));
+    }
+}
+
+impl Drop for Tape {
+    fn drop(&mut self) {
+        self.trace.log().close(self.terminal);
+    }
+}
