@@ -9,7 +9,8 @@ use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
 use crate::errors::Errors;
 
 const NAMES: [&str; 10] = [
-    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires", "record",
+    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires",
+    "record",
 ];
 const EXCLUSIVE: [[&str; 2]; 3] = [["command", "bin"], ["command", "args"], ["size", "sizes"]];
 

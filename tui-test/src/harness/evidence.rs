@@ -38,7 +38,8 @@ impl<'a> Evidence<'a> {
         let krate = source.module.split("::").next().unwrap_or_default();
         let plan = Plan {
             root: source.output_directory(),
-            folder: Path::new(source.package).join(format!("{krate}__{}", name.replace("::", "__"))),
+            folder: Path::new(source.package)
+                .join(format!("{krate}__{}", name.replace("::", "__"))),
             name,
             suite: source.file.to_owned(),
             record: scenario.record,
@@ -100,7 +101,9 @@ impl<'a> Evidence<'a> {
     pub fn finish(self, teardown: Result<()>) -> Option<String> {
         let failed = match (self.failed, teardown) {
             (Some((failure, report)), Err(error)) => Some((failure, format!("{report}{error}\n"))),
-            (None, Err(error)) => Some((Failure::here(error.to_string(), None), format!("{error}\n"))),
+            (None, Err(error)) => {
+                Some((Failure::here(error.to_string(), None), format!("{error}\n")))
+            }
             (failed, Ok(())) => failed,
         };
         let workspace = self.scenario.source.workspace();

@@ -81,7 +81,10 @@ fn paint(screen: &Screen, last: Option<&Screen>) -> String {
         }
         out += "\x1b[m";
     }
-    let (cursor, mode) = (screen.cursor(), ['l', 'h'][usize::from(screen.cursor_visible())]);
+    let (cursor, mode) = (
+        screen.cursor(),
+        ['l', 'h'][usize::from(screen.cursor_visible())],
+    );
     out + &format!("\x1b[{};{}H\x1b[?25{mode}", cursor.row + 1, cursor.col + 1)
 }
 

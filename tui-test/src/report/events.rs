@@ -139,7 +139,11 @@ fn row(spans: &Value, cols: u16) -> Row {
         };
         let mut push = |text, width: u8| {
             if let Some(left) = room.checked_sub(width.into()) {
-                row.push_character(Cell { text, width, ..cell });
+                row.push_character(Cell {
+                    text,
+                    width,
+                    ..cell
+                });
                 room = left;
             }
         };

@@ -155,7 +155,12 @@ impl Film<'_> {
         let ends = self.shots.iter().skip(1).map(|shot| shot.tick);
         for (shot, end) in self.shots.iter().zip(ends.chain([self.reel.ticks])) {
             let same = rendered.take().filter(|(screen, _)| *screen == shot.screen);
-            let draw = || (shot.screen, render(&self.events.screens[shot.screen].screen));
+            let draw = || {
+                (
+                    shot.screen,
+                    render(&self.events.screens[shot.screen].screen),
+                )
+            };
             let (_, screen) = rendered.insert(same.unwrap_or_else(draw));
             let mut canvas = Canvas::new(self.width, self.height, [0, 0, 0]);
             canvas.paste(MARGIN as i32, MARGIN as i32, screen);

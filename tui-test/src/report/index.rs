@@ -68,7 +68,10 @@ fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[Error]) -> S
                 format!("<a href=\"{}\">{name}</a>", url(&path.join(SUMMARY))),
                 run.headline().to_owned(),
             ),
-            false => (name, format!("no page yet: tui-test show {}", folder.display())),
+            false => (
+                name,
+                format!("no page yet: tui-test show {}", folder.display()),
+            ),
         };
         let seconds = run.0["duration"].as_u64().map(|it| it as f64 / 1e6);
         let _ = writeln!(
@@ -78,7 +81,9 @@ fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[Error]) -> S
              <td class=\"number\">{}<td class=\"number\">{}",
             escape(run.text("suite")),
             escape(&note),
-            run.0["steps"].as_u64().map_or(String::new(), |it| it.to_string()),
+            run.0["steps"]
+                .as_u64()
+                .map_or(String::new(), |it| it.to_string()),
             seconds.map_or(String::new(), |it| format!("{it:.2} s")),
         );
     }

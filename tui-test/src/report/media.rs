@@ -49,7 +49,8 @@ pub(super) fn make(
     let note = match (video_from, encoded) {
         (None, Err(reason)) => Some(format!("There is no video: {reason}.")),
         (Some(1..), _) if effort == Effort::Quick => Some(
-            "The video has the last steps only. Run `tui-test show` on this folder for more.".into(),
+            "The video has the last steps only. Run `tui-test show` on this folder for more."
+                .into(),
         ),
         (Some(1..), _) => Some("The run is long, so the video has its last steps only.".into()),
         _ => None,

@@ -1,10 +1,10 @@
 //! Takes one run from its start to a folder with everything in it.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
-use std::env;
 
 use serde_json::{Value, json};
 
@@ -95,10 +95,14 @@ impl Recorder {
         let secrets = self.trace.secrets();
         let logs = sandbox.logs().iter().filter_map(|log| {
             // A program that failed early may not have written its log.
-            let path = sandbox.resolve_file(log).ok().filter(|path| path.exists())?;
+            let path = sandbox
+                .resolve_file(log)
+                .ok()
+                .filter(|path| path.exists())?;
             let name = path.strip_prefix(sandbox.home());
             let name = name.or(path.strip_prefix(sandbox.root())).ok()?;
-            let bytes = tail(&path).unwrap_or_else(|it| format!("failed to read it: {it}\n").into());
+            let bytes =
+                tail(&path).unwrap_or_else(|it| format!("failed to read it: {it}\n").into());
             Some((Path::new("logs").join(name), secrets.file(bytes)))
         });
         self.attached.extend(logs);
@@ -133,7 +137,10 @@ impl Recorder {
             self.run.0["failure"] = self.describe(&fault);
             if let Some(screen) = fault.screen {
                 self.trace.failed_on(screen);
-                self.attach("screen.txt", self.trace.secrets().screen(screen).text() + "\n");
+                self.attach(
+                    "screen.txt",
+                    self.trace.secrets().screen(screen).text() + "\n",
+                );
             }
         }
         self.attach("steps.txt", self.trace.listing());

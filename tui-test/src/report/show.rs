@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::cast::{CAST, cast};
 use super::events::Events;
 use super::folder::{self, Lock};
+use super::index;
 use super::media::{self, Effort};
 use super::page::{self, SUMMARY};
 use super::reel::Reel;
 use super::run::{RUN, RunFile, write};
-use super::index;
 use crate::error::{Context, Error, Result};
 
 /// How far below a directory `show` looks for runs.
@@ -22,7 +22,10 @@ pub(super) fn build(folder: &Path, effort: Effort) -> Result<()> {
     let reel = Reel::cut(&run, &events);
     write(&folder.join(CAST), cast(&run, &events))?;
     let media = media::make(folder, &mut run, &events, &reel, effort)?;
-    write(&folder.join(SUMMARY), page::summary(&run, &events, &reel, &media))?;
+    write(
+        &folder.join(SUMMARY),
+        page::summary(&run, &events, &reel, &media),
+    )?;
     run.0["steps"] = events.steps.len().into();
     run.0["bytes"] = folder::size(folder).into();
     run.write(folder)

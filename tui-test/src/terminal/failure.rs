@@ -112,8 +112,7 @@ impl Failure {
         let secrets = trace.secrets();
         let message = secrets.text(&self.message);
         // A message may quote the program, whose escape sequences must not act on the user's terminal.
-        let mut lines = message.lines()
-            .map(|line| printable(line).into_owned());
+        let mut lines = message.lines().map(|line| printable(line).into_owned());
         let mut text = lines.next().unwrap_or_default() + "\n";
         if let Some(location) = &self.location {
             let _ = writeln!(text, "  --> {location}");
@@ -122,7 +121,11 @@ impl Failure {
             let labels: Vec<&str> = self.helpers.iter().map(|call| &*call.label).collect();
             let _ = writeln!(text, "in: {}", secrets.text(&labels.join(" > ")));
         }
-        for line in lines.chain(self.view.as_ref().map(|view| view.without(&secrets).framed())) {
+        for line in lines.chain(
+            self.view
+                .as_ref()
+                .map(|view| view.without(&secrets).framed()),
+        ) {
             let _ = writeln!(text, "{line}");
         }
         let steps = self

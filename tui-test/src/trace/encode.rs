@@ -202,7 +202,13 @@ pub(crate) fn base64(bytes: &[u8]) -> String {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut text = Vec::with_capacity(bytes.len().div_ceil(3) * 4);
     for group in bytes.chunks(3) {
-        let byte = |at: usize| if at < group.len() { group[at].into() } else { 0 };
+        let byte = |at: usize| {
+            if at < group.len() {
+                group[at].into()
+            } else {
+                0
+            }
+        };
         let bits: usize = byte(0) << 16 | byte(1) << 8 | byte(2);
         let digit = |shift: usize| DIGITS[bits >> shift & 63];
         let mut digits = [digit(18), digit(12), digit(6), digit(0)];

@@ -31,7 +31,8 @@ impl Point {
 
     /// For a cell, its middle.
     fn in_pixels(self, cell_pixels: (u16, u16)) -> (u32, u32) {
-        let middle = |index: u16, side: u16| u32::from(index) * u32::from(side) + u32::from(side / 2);
+        let middle =
+            |index: u16, side: u16| u32::from(index) * u32::from(side) + u32::from(side / 2);
         match self.0 {
             Place::Pixel { x, y } => (x, y),
             Place::Cell { row, col } => (middle(col, cell_pixels.0), middle(row, cell_pixels.1)),

@@ -98,9 +98,9 @@ pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media
         |(name, drawn)| json!({"name": name, "time": drawn.time, "screen": screens.add(&drawn.screen)}),
     );
     let stills: Value = stills.collect();
-    let video = media.video_from.map(|from| {
-        json!({"from": from, "file": VIDEO, "base64": media.video.as_deref().map(base64)})
-    });
+    let video = media.video_from.map(
+        |from| json!({"from": from, "file": VIDEO, "base64": media.video.as_deref().map(base64)}),
+    );
     let mut data = json!({
         "run": run.0,
         "verdict": run.verdict().word(),

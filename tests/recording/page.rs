@@ -1,0 +1,111 @@
+//! The summary page, in a real browser.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::browser::Page;
+use crate::subjects::MARKUP;
+use crate::support::*;
+
+#[test]
+fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard() {
+    // The page needs no other file.
+    let alone = Suite::new();
+    let file = alone.root().join("alone.html");
+    fs::copy(tour().folder.join("summary.html"), &file).unwrap();
+    let mut page = Page::open(&file);
+    assert_eq!(page.text("#verdict"), "passed");
+    assert!(page.text("#replay").contains("count 0"));
+    assert!(page.text("#checks").contains("it is quietno bell"));
+    assert!(page.text("#stills").contains("Saved"));
+
+    page.click("#timeline button", "Add one");
+    assert!(page.text("#replay").contains("count 1"));
+    assert!(page.text("#before").contains("count 0") && page.text("#after").contains("count 1"));
+    assert_eq!(page.text("#changes"), "1 cell changed");
+    let under_the_mark = "{ const mark = $('#after .changed'); mark.scrollIntoView(); \
+        const box = mark.getBoundingClientRect(); \
+        const at = document.caretRangeFromPoint(box.x + 1, box.y + box.height / 2); \
+        at.startContainer.data[at.startOffset] }";
+    assert_eq!(page.eval(under_the_mark), "1");
+    let selected =
+        "getSelection().selectAllChildren($('#after .screen')); `${getSelection()}`.trim()";
+    assert_eq!(page.eval(selected), "menu 日本\ncount 1\n[Save]");
+
+    // "Saved" is on red, in the fourth row.
+    let is_saved_in_video = |page: &mut Page| {
+        page.wait_for("video.readyState >= 2 && !video.seeking");
+        page.eval(
+            "{ const pen = new OffscreenCanvas(100, 100).getContext('2d'); pen.drawImage(video, 0, 0); \
+             const [r, g] = pen.getImageData(30, 71, 1, 1).data; r > 120 && g < 80 }",
+        )
+    };
+    page.press("v");
+    assert_eq!(
+        page.eval("[video.hidden, $('#replay').hidden]"),
+        json!([false, true])
+    );
+    assert_eq!(is_saved_in_video(&mut page), false);
+    page.click("#timeline button", "until \"Saved\"");
+    assert_eq!(is_saved_in_video(&mut page), true);
+    assert!(page.text("#step-facts").contains("key to screen"));
+    page.press("v");
+
+    page.press("Home");
+    assert!(page.text("#replay").contains("count 0"));
+    for key in ["j", "ArrowDown", "j", "j", "k"] {
+        page.press(key);
+    }
+    assert_eq!(page.text("#caption"), "count_to(2)");
+    assert!(page.text("#replay").contains("count 2"));
+    page.press("p");
+    page.wait_for("$('#replay').textContent.includes('Saved')");
+
+    let backgrounds = ["light", "dark"].map(|scheme| {
+        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        page.call("Emulation.setEmulatedMedia", features);
+        page.eval("getComputedStyle(document.body).backgroundColor")
+    });
+    assert_eq!(backgrounds, ["rgb(243, 244, 246)", "rgb(14, 17, 22)"]);
+}
+
+#[test]
+fn a_failure_opens_on_its_step_with_the_nearest_miss_and_the_source() {
+    let suite = Suite::new();
+    let run = suite.run("fails_if_asked", &[("FAIL", "1")]);
+    let mut page = Page::open(&run.folder.join("summary.html"));
+    assert!(
+        page.text("#headline")
+            .contains("for \"cuont 1\", after pressing +")
+    );
+    assert!(
+        page.text("#details")
+            .contains("nearest: \"count 1\" at row 1, column 0")
+    );
+    assert_eq!(page.text("#source .here").trim(), "term.wait_for(text);");
+    assert_eq!(
+        page.eval("document.querySelectorAll('#failure .nearest').length"),
+        1
+    );
+    assert!(page.text("[aria-current]").contains("cuont"));
+}
+
+#[test]
+fn a_programs_text_title_and_links_stay_text() {
+    let suite = Suite::new();
+    let run = suite.run("markup", &[]);
+    let mut page = Page::open(&run.folder.join("summary.html"));
+    let places = "#headline, #timeline, #checks, #stills figcaption, #programs, #replay .bar, #replay .screen";
+    for place in places.split(", ") {
+        assert!(page.text(place).contains(MARKUP), "{place}");
+    }
+    let acted = "!!(window.hacked || document.querySelector('img, a[href^=javascript]'))";
+    assert_eq!(page.eval(acted), false);
+
+    page.go(&suite.root().join("index.html"));
+    assert_eq!(page.text(".headline"), MARKUP);
+    assert_eq!(page.eval(acted), false);
+    let link = page.eval("document.querySelector('a').pathname");
+    assert_eq!(link, run.folder.join("summary.html").to_str().unwrap());
+}
