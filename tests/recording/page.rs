@@ -109,3 +109,36 @@ fn a_programs_text_title_and_links_stay_text() {
     let link = page.eval("document.querySelector('a').pathname");
     assert_eq!(link, run.folder.join("summary.html").to_str().unwrap());
 }
+
+#[test]
+fn images_are_stored_once_and_come_back_in_the_page_and_the_frames() {
+    let suite = Suite::new();
+    let run = suite.run("paints", &[]);
+    assert_eq!(
+        files(&run.folder.join("images")).len(),
+        2,
+        "{}",
+        run.printed
+    );
+    assert!(run.all("notice", "text").to_string().contains("ENODATA"));
+
+    fs::remove_dir_all(run.folder.join("frames")).unwrap();
+    let mut page = Page::open(&show(&run.folder).unwrap());
+    let still =
+        "-v error -i frames/still-1-blue.png -vf crop=1:1:50:50 -f rawvideo -pix_fmt rgb24 -";
+    assert_eq!(run.tool("ffmpeg", still), [0, 0, 255]);
+
+    // The colour of the replay's image, and its place in cells.
+    let image = "(async () => { const image = $('#replay img'); await image.decode(); \
+        const pen = new OffscreenCanvas(1, 1).getContext('2d'); pen.drawImage(image, 0, 0); \
+        const [box, grid] = [image, $('#replay .screen')].map(it => it.getBoundingClientRect()); \
+        const cells = [(box.x - grid.x) / grid.width * 20, (box.y - grid.y) / grid.height * 6, box.width / grid.width * 20]; \
+        return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3), ...cells.map(Math.round)] })()";
+    assert_eq!(page.eval(image), json!([255, 0, 0, 2, 1, 8]));
+    page.press("j");
+    assert_eq!(page.eval(image), json!([0, 0, 255, 2, 1, 8]));
+    assert!(
+        page.text("#changes").contains("and the images")
+            && page.text("#programs").contains("ENODATA")
+    );
+}

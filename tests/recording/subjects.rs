@@ -151,3 +151,16 @@ fn types_a_secret(term: &mut Terminal) {
 fn fails_before_typing(term: &mut Terminal) {
     log_in(term, SECRET);
 }
+
+/// A red pixel stretched over 8x3 cells; after a key, a blue one and a malformed one.
+const PAINTER: &str = r#"
+stty raw -echo; draw() { printf '\033[2;3H\033_Ga=T,i=1,q=2,f=24,s=1,v=1,c=8,r=3;%s\033\\' "$1"; }
+draw /wAA; head -c1 >/dev/null; draw AAD/; printf '\033_Ga=T,i=2,q=2,f=24,s=9,v=9;AAAA\033\\done'; cat"#;
+
+#[tui_scenario(command = ["sh", "-c", PAINTER], size = "20x6", fixture = |fx| { fx.kitty(); }, record)]
+#[ignore = "a subject"]
+fn paints(term: &mut Terminal) {
+    term.wait_for(tui_test::pixel(50, 50, [255, 0, 0]));
+    term.press('b').until("done");
+    term.still("blue");
+}

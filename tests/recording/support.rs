@@ -77,6 +77,18 @@ impl Run {
         read.unwrap_or_else(|error| panic!("{name}: {error}\n{}", self.printed))
     }
 
+    /// What a program prints when run in the folder. It must have no complaint.
+    pub fn tool(&self, program: &str, arguments: &str) -> Vec<u8> {
+        let mut command = Command::new(program);
+        command.args(arguments.split(' ')).current_dir(&self.folder);
+        let output = command.output().expect(program);
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{output:?}"
+        );
+        output.stdout
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.read("run.json")).unwrap()
     }

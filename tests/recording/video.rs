@@ -1,27 +1,12 @@
 //! The video, as ffprobe and ffmpeg read it.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::support::*;
 
-fn output(program: &str, arguments: &str) -> Vec<u8> {
-    let mut command = Command::new(program);
-    command
-        .args(arguments.split(' '))
-        .current_dir(&tour().folder);
-    let output = command.output().expect(program);
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
-    output.stdout
-}
-
 #[test]
 fn ffprobe_accepts_it() {
-    let probe = output(
+    let probe = tour().tool(
         "ffprobe",
         "-v error -count_frames -show_streams -of json verification.mp4",
     );
@@ -39,7 +24,7 @@ fn ffprobe_accepts_it() {
 
 #[test]
 fn it_has_a_ripple_at_the_click_and_a_caption_that_changes() {
-    let frames = output(
+    let frames = tour().tool(
         "ffmpeg",
         "-v error -i verification.mp4 -f rawvideo -pix_fmt rgb24 -",
     );

@@ -33,6 +33,8 @@ pub(super) struct Events {
     pub failure: Option<Screen>,
     /// Launches, exits, checks, notices and losses, as they are stored.
     pub notes: Vec<Value>,
+    #[cfg(feature = "graphics")]
+    pub album: super::album::Album,
 }
 
 impl Events {
@@ -43,14 +45,21 @@ impl Events {
             true => read_file(&path, MOST_BYTES)?,
             false => Vec::new(),
         };
-        Self::parse(&bytes).map_err(|(line, problem)| {
-            let path = path.display();
-            Error::new(format!("failed to read `{path}`: line {line}: {problem}"))
-        })
+        let mut events = Self {
+            #[cfg(feature = "graphics")]
+            album: super::album::Album::new(folder),
+            ..Self::default()
+        };
+        events
+            .parse(&bytes)
+            .map(|()| events)
+            .map_err(|(line, problem)| {
+                let path = path.display();
+                Error::new(format!("failed to read `{path}`: line {line}: {problem}"))
+            })
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, (usize, String)> {
-        let mut events = Self::default();
+    fn parse(&mut self, bytes: &[u8]) -> Result<(), (usize, String)> {
         let (mut steps, mut latest, mut rows) = (BTreeMap::new(), HashMap::new(), 0);
         for (number, line) in (1..).zip(bytes.split_inclusive(|byte| *byte == b'\n')) {
             let event: Value = match serde_json::from_slice(line) {
@@ -63,6 +72,11 @@ impl Events {
             let terminal = event["terminal"].as_u64().unwrap_or(0);
             let mut drawn = |last: Option<&Screen>| {
                 let screen = screen(&event, last).map_err(|it| (number, it.to_owned()))?;
+                #[cfg(feature = "graphics")]
+                let screen = self
+                    .album
+                    .place(screen, &event)
+                    .map_err(|it| (number, it))?;
                 rows += usize::from(screen.rows());
                 if rows > MOST_ROWS {
                     return Err((number, "the trace has too many screens".to_owned()));
@@ -77,21 +91,22 @@ impl Events {
                 "screen" => {
                     let drawn = drawn(latest.get(&terminal))?;
                     latest.insert(terminal, drawn.screen.clone());
-                    events.screens.push(drawn);
+                    self.screens.push(drawn);
                 }
                 "still" => {
                     let name = event["name"].as_str().unwrap_or_default();
-                    events.stills.push((name.to_owned(), drawn(None)?));
+                    let still = (name.to_owned(), drawn(None)?);
+                    self.stills.push(still);
                 }
-                "failure" => events.failure = Some(drawn(None)?.screen),
+                "failure" => self.failure = Some(drawn(None)?.screen),
                 "step" => drop(steps.insert(event["id"].as_u64(), event)),
-                "launch" | "exit" | "check" | "notice" | "dropped" => events.notes.push(event),
+                "launch" | "exit" | "check" | "notice" | "dropped" => self.notes.push(event),
                 _ => {}
             }
         }
-        events.screens.sort_by_key(|drawn| drawn.time);
-        events.steps = steps.into_values().collect();
-        Ok(events)
+        self.screens.sort_by_key(|drawn| drawn.time);
+        self.steps = steps.into_values().collect();
+        Ok(())
     }
 }
 

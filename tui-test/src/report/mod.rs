@@ -2,6 +2,8 @@
 //!
 //! All of it is made from the files of a run's folder, so `tui-test show` can make it again.
 
+#[cfg(feature = "graphics")]
+mod album;
 mod cast;
 mod events;
 #[cfg(feature = "render")]

@@ -36,6 +36,25 @@ impl Screen {
             }
             row += 1;
         }
+        #[cfg(feature = "graphics")]
+        if self.images().is_some() {
+            bytes += self.image_bytes_beyond(kept);
+        }
         bytes
+    }
+
+    #[cfg(feature = "graphics")]
+    fn image_bytes_beyond(&self, kept: Option<&Screen>) -> usize {
+        let pixels = |screen: &Screen| -> std::collections::BTreeMap<*const u8, usize> {
+            let all = screen.images().into_iter();
+            let all = all.flat_map(|it| it.placed.iter().chain(it.last_placed.iter()));
+            all.map(|it| (it.image.rgba().as_ptr(), it.image.rgba().len()))
+                .collect()
+        };
+        let theirs = kept.map(pixels).unwrap_or_default();
+        let new = pixels(self)
+            .into_iter()
+            .filter(|(at, _)| !theirs.contains_key(at));
+        new.map(|(_, bytes)| bytes).sum::<usize>() + size_of_val(self.placed())
     }
 }

@@ -35,6 +35,8 @@ pub(super) struct Encoder {
     pub secrets: Arc<Secrets>,
     /// Each terminal's screen as the file has it so far.
     screens: HashMap<usize, Screen>,
+    #[cfg(feature = "graphics")]
+    pub album: super::images::Album,
 }
 
 impl Encoder {
@@ -43,6 +45,8 @@ impl Encoder {
             began,
             secrets,
             screens: HashMap::new(),
+            #[cfg(feature = "graphics")]
+            album: Default::default(),
         }
     }
 
@@ -120,6 +124,15 @@ impl Encoder {
                 self.screens.insert(entry.terminal, screen);
                 ("screen", fields)
             }
+        };
+        #[cfg(feature = "graphics")]
+        let fields = match &entry.event {
+            Event::Screen(screen) | Event::Still(_, screen) | Event::Failure(screen) => {
+                let mut fields = fields;
+                fields["images"] = self.album.json(screen);
+                fields
+            }
+            _ => fields,
         };
         Some(self.line(kind, entry.at, entry.terminal, fields))
     }

@@ -18,7 +18,7 @@ const MOST_STEPS: usize = 10_000;
 const FRAME: Duration = Duration::from_millis(33);
 
 /// A recorded run keeps this many times as much as one that may never be read.
-const RECORDED: usize = 4;
+const RECORDED: usize = 8;
 
 /// What an entry takes besides its contents.
 const ENTRY: usize = size_of::<Entry>() + 16;

@@ -5,6 +5,8 @@
 
 mod encode;
 mod helper;
+#[cfg(feature = "graphics")]
+mod images;
 mod log;
 mod secret;
 mod steps;
@@ -18,6 +20,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) use encode::{ATTRIBUTES, UNDERLINES, base64, row_json};
 pub use helper::HelperGuard;
 pub(crate) use helper::{HelperCall, open_helpers};
+#[cfg(feature = "graphics")]
+pub(crate) use images::{IMAGES, images_json};
 pub(crate) use secret::Secrets;
 pub(crate) use stream::{EVENTS, Stream, write_whole};
 pub(crate) use tape::Tape;

@@ -72,11 +72,19 @@ impl Writer {
         }
         text.extend(steps.map(|step| encoder.step(step)));
 
-        self.appended = file.as_ref().map_or(0, |_| self.appended + text.len());
+        let (bytes, is_new) = (text.len(), file.is_none());
+        // Before the lines that name them.
+        #[cfg(feature = "graphics")]
+        let bytes = bytes + encoder.album.write(&self.folder)?;
+        self.appended = if is_new { 0 } else { self.appended + bytes };
         let file = match file {
             Some(mut file) => file.write_all(text.as_bytes()).map(|()| file)?,
             None => write_whole(&self.folder.join(EVENTS), text.as_bytes())?,
         };
+        #[cfg(feature = "graphics")]
+        if is_new {
+            encoder.album.sweep(&self.folder);
+        }
         self.file = Some((file, encoder, serial));
         Ok(())
     }

@@ -21,7 +21,7 @@ pub(super) const SUMMARY: &str = "summary.html";
 pub(super) const GENERATOR: &str = r#"<meta name="generator" content="tui-test">"#;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; \
-                      img-src data:; media-src blob: file: 'self'";
+                      img-src data: file: 'self'; media-src blob: file: 'self'";
 
 pub(super) fn escape(text: &str) -> String {
     let text = printable(text).replace('&', "&amp;");
@@ -40,15 +40,15 @@ pub(super) fn document(title: &str, body: &str) -> String {
 }
 
 /// Screens for the script, with each row stored once.
-#[derive(Default)]
-struct Screens {
+struct Screens<'a> {
+    events: &'a Events,
     rows: Vec<Value>,
     by_address: HashMap<*const Row, usize>,
     screens: Vec<Value>,
     by_index: HashMap<usize, usize>,
 }
 
-impl Screens {
+impl Screens<'_> {
     fn add(&mut self, screen: &Screen) -> usize {
         let rows = (0..).zip(screen.shared_rows()).map(|(row, line)| {
             *self.by_address.entry(Arc::as_ptr(line)).or_insert_with(|| {
@@ -57,7 +57,12 @@ impl Screens {
             })
         });
         let (rows, cursor) = (rows.collect::<Vec<_>>(), screen.cursor());
+        #[cfg(feature = "graphics")]
+        let images = self.events.album.json(screen);
+        #[cfg(not(feature = "graphics"))]
+        let images = json!([]);
         self.screens.push(json!({
+            "images": images,
             "cols": screen.cols(),
             "rows": rows,
             "cursor": screen.cursor_visible().then_some([cursor.row, cursor.col]),
@@ -66,7 +71,8 @@ impl Screens {
         self.screens.len() - 1
     }
 
-    fn drawn(&mut self, events: &Events, index: usize) -> usize {
+    fn drawn(&mut self, index: usize) -> usize {
+        let events = self.events;
         if !self.by_index.contains_key(&index) {
             let added = self.add(&events.screens[index].screen);
             self.screens[added]["terminal"] = events.screens[index].terminal.into();
@@ -77,8 +83,14 @@ impl Screens {
 }
 
 pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media) -> String {
-    let mut screens = Screens::default();
-    let mut drawn = |index| screens.drawn(events, index);
+    let mut screens = Screens {
+        events,
+        rows: Vec::new(),
+        by_address: HashMap::new(),
+        screens: Vec::new(),
+        by_index: HashMap::new(),
+    };
+    let mut drawn = |index| screens.drawn(index);
     let shots = reel.shots.iter();
     let shots = shots.map(|shot| json!([shot.tick, drawn(shot.screen), shot.chapter]));
     let shots: Value = shots.collect();
@@ -110,6 +122,10 @@ pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media
         "rate": TICKS_A_SECOND,
         "mediaNote": media.note,
     });
+    #[cfg(feature = "graphics")]
+    {
+        data["images"] = events.album.sources(&screens.screens);
+    }
     // `json!` would copy each of these.
     (data["shots"], data["chapters"], data["stills"]) = (shots, chapters, stills);
     (data["rows"], data["screens"]) = (screens.rows.into(), screens.screens.into());

@@ -26,7 +26,8 @@ function color(value) {
 }
 
 function drawSpan(span, text, width) {
-  const element = make("span", "", text);
+  // The placeholder character stands for a piece of an image.
+  const element = make("span", "", text.startsWith("\u{10eeee}") ? " " : text);
   const { style } = element;
   let [fg, bg] = [color(span.fg) ?? "#e5e5e5", color(span.bg)];
   if (span.inverse) [fg, bg] = [bg ?? "#000", fg];
@@ -78,6 +79,18 @@ function changedCells(before, after) {
   return runs;
 }
 
+// The part of an image that shows, to be placed over its `clip`.
+function drawImage({ file, source, target, clip, z }) {
+  const { url, width, height } = data.images[file];
+  const image = Object.assign(make("img"), { src: url, alt: "An image that the program drew" });
+  [["left", "width", width], ["top", "height", height]].forEach(([edge, side, size], axis) => {
+    const scale = target[axis + 2] / source[axis + 2];
+    image.style[edge] = `${(100 * (target[axis] - source[axis] * scale - clip[axis])) / clip[axis + 2]}%`;
+    image.style[side] = `${(100 * size * scale) / clip[axis + 2]}%`;
+  });
+  return make("div", z < 0 ? "over image under" : "over image", image);
+}
+
 const launches = data.notes.filter((note) => note.type === "launch");
 
 // `marks` are [class, row, column, length], and `clicks` are pixels.
@@ -94,6 +107,10 @@ function drawScreen(index, marks = [], clicks = []) {
     });
     grid.append(element);
   };
+  for (const piece of screen.images) {
+    const [x, y, width, height] = piece.clip.map((pixels, index) => pixels / CELL[index % 2]);
+    place(drawImage(piece), y, x, height, width);
+  }
   const cursor = screen.cursor ? [["cursor", ...screen.cursor, 1]] : [];
   for (const [kind, row, col, length] of [...cursor, ...marks]) {
     if (row < rows && col < screen.cols) place(make("div", `over ${kind}`), row, col, 1, Math.min(length, screen.cols - col));

@@ -92,7 +92,9 @@ function drawStep({ step, caption, before, after }) {
   const [old, now] = [data.screens[before], data.screens[after]];
   const runs = old && now ? changedCells(old, now) : [];
   const marks = runs.map((cells) => ["changed", ...cells]);
-  $("#changes").textContent = `${counted(runs.reduce((sum, cells) => sum + cells[2], 0), "cell")} changed`;
+  const cells = counted(runs.reduce((sum, cells) => sum + cells[2], 0), "cell");
+  const hasNewImages = old && now && JSON.stringify(old.images) !== JSON.stringify(now.images);
+  $("#changes").textContent = `${cells}${hasNewImages ? " and the images" : ""} changed`;
   $("#before").replaceChildren(drawScreen(before, marks, step?.clicks));
   $("#after").replaceChildren(drawScreen(after, marks));
 }

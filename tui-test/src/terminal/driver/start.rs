@@ -62,7 +62,11 @@ impl Driver {
         };
         emulator.set_tap(!launch.never.is_empty());
         Ok(Self {
-            tape: Tape::new(launch.trace.clone().unwrap_or_else(Trace::new), &launch.command, &emulator.screen()),
+            tape: Tape::new(
+                launch.trace.clone().unwrap_or_else(Trace::new),
+                &launch.command,
+                &emulator.screen(),
+            ),
             screen: emulator.screen(),
             emulator,
             rest: rest::State::new(sandbox.supervisor().probe()),

@@ -1,0 +1,122 @@
+//! Reads the images of a trace, and puts them back on its screens.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::run::read_file;
+use crate::emulator::graphics::decode;
+use crate::screen::{Image, Images, Placed, Rect, Screen};
+use crate::trace::{IMAGES, base64, images_json};
+
+/// Of all the images, decoded.
+const MOST_BYTES: usize = 1 << 30;
+const MOST_FILE: u64 = 80 << 20;
+
+/// Images past this are linked from the page, not held in it.
+const MOST_EMBEDDED: usize = 16 << 20;
+
+/// Far outside any window, and small enough that no arithmetic on it overflows.
+const FARTHEST: i64 = 1 << 28;
+
+#[derive(Default)]
+pub(super) struct Album {
+    folder: PathBuf,
+    /// By name, each with its file's bytes.
+    images: BTreeMap<String, (Image, Vec<u8>)>,
+    bytes: usize,
+}
+
+fn rect(value: &Value) -> Option<Rect> {
+    let number = |index: usize| {
+        value[index]
+            .as_i64()
+            .filter(|it| (-FARTHEST..FARTHEST).contains(it))
+    };
+    let rect = Rect::new(number(0)?, number(1)?, number(2)?, number(3)?);
+    (rect.area() > 0).then_some(rect)
+}
+
+impl Album {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.join(IMAGES),
+            ..Self::default()
+        }
+    }
+
+    fn image(&mut self, name: &str) -> Result<Image, String> {
+        if let Some((image, _)) = self.images.get(name) {
+            return Ok(image.clone());
+        }
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+        if !name.chars().all(is_plain) || self.folder.is_symlink() {
+            return Err(format!("the image {name:?} is not in {IMAGES}/"));
+        }
+        let file = read_file(&self.folder.join(name), MOST_FILE).map_err(|it| it.to_string())?;
+        let image = decode::png(&file, true).map_err(|_| format!("`{name}` is not a valid PNG"))?;
+        self.bytes += image.rgba().len() + file.len();
+        if self.bytes > MOST_BYTES {
+            return Err("the trace's images take over 1 GiB".into());
+        }
+        self.images.insert(name.into(), (image.clone(), file));
+        Ok(image)
+    }
+
+    /// `screen` with the images that its event lists.
+    pub fn place(&mut self, screen: Screen, event: &Value) -> Result<Screen, String> {
+        let mut placed = Vec::new();
+        for piece in event["images"].as_array().into_iter().flatten() {
+            let image = self.image(piece["file"].as_str().unwrap_or_default())?;
+            let whole = Rect::new(0, 0, image.width().into(), image.height().into());
+            let source = rect(&piece["source"]).filter(|source| whole.contains(*source));
+            // A program may stretch an image beyond all reason, and the rest is still worth seeing.
+            if let (Some(source), Some(target), Some(clip)) =
+                (source, rect(&piece["target"]), rect(&piece["clip"]))
+            {
+                placed.push(Placed {
+                    image,
+                    source,
+                    target,
+                    clip: clip.intersect(target),
+                    z: piece["z"].as_i64().unwrap_or(0) as i32,
+                });
+            }
+        }
+        Ok(screen.with_images(Images {
+            placed: placed.into(),
+            ..Images::default()
+        }))
+    }
+
+    /// For the page: a screen's images, each by its name in [`sources`](Self::sources).
+    pub fn json(&self, screen: &Screen) -> Value {
+        images_json(screen, |wanted| {
+            let mut images = self.images.iter();
+            let found = images.find(|(_, (image, _))| std::ptr::eq(image.rgba(), wanted.rgba()));
+            found.map(|(name, _)| name.as_str()).into()
+        })
+    }
+
+    /// The size and address of each image on the page's `screens`. The last are the first to be embedded.
+    pub fn sources(&self, screens: &[Value]) -> Value {
+        let (mut sources, mut embedded) = (serde_json::Map::new(), 0);
+        let pieces = screens
+            .iter()
+            .rev()
+            .filter_map(|it| it["images"].as_array());
+        for name in pieces.flatten().filter_map(|piece| piece["file"].as_str()) {
+            sources.entry(name).or_insert_with(|| {
+                let (image, file) = &self.images[name];
+                embedded += file.len();
+                let url = match embedded <= MOST_EMBEDDED {
+                    true => format!("data:image/png;base64,{}", base64(file)),
+                    false => format!("{IMAGES}/{name}"),
+                };
+                json!({"url": url, "width": image.width(), "height": image.height()})
+            });
+        }
+        sources.into()
+    }
+}

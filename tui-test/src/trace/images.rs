@@ -1,0 +1,91 @@
+//! The images on screens, each stored once as a PNG in `images/`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use serde_json::{Value, json};
+
+use super::write_whole;
+use crate::screen::{Image, Rect, Screen};
+
+pub(crate) const IMAGES: &str = "images";
+
+/// The images that the lines of one file name, each with its pixels until they are written.
+#[derive(Default)]
+pub(super) struct Album(BTreeMap<String, Option<Image>>);
+
+/// The same for the same pixels. Two checksums make 64 bits, and are quick even unoptimised.
+fn file_name(image: &Image) -> String {
+    let (top, bottom) = image.rgba().split_at(image.rgba().len() / 2);
+    let [top, bottom] = [top, bottom].map(|half| {
+        let mut crc = flate2::Crc::new();
+        crc.update(half);
+        crc.sum()
+    });
+    format!(
+        "{}x{}-{top:08x}{bottom:08x}.png",
+        image.width(),
+        image.height()
+    )
+}
+
+/// A screen's images from the bottom up, each with what `file` gives for it.
+pub(crate) fn images_json(screen: &Screen, mut file: impl FnMut(&Image) -> Value) -> Value {
+    let rect = |it: Rect| [it.left, it.top, it.width(), it.height()];
+    // Placeholders cut one image into many pieces.
+    let runs = screen
+        .placed()
+        .chunk_by(|a, b| std::ptr::eq(a.image.rgba(), b.image.rgba()));
+    let pieces = runs.flat_map(|pieces| {
+        let file = file(&pieces[0].image);
+        pieces.iter().map(move |placed| {
+            json!({
+                "file": file,
+                "source": rect(placed.source),
+                "target": rect(placed.target),
+                "clip": rect(placed.clip),
+                "z": placed.z,
+            })
+        })
+    });
+    pieces.collect()
+}
+
+impl Album {
+    pub fn json(&mut self, screen: &Screen) -> Value {
+        images_json(screen, |image| {
+            let name = file_name(image);
+            let entry = self.0.entry(name.clone());
+            entry.or_insert_with(|| Some(image.clone()));
+            name.into()
+        })
+    }
+
+    /// Writes the images that are new, and returns how many bytes that took.
+    pub fn write(&mut self, folder: &Path) -> io::Result<usize> {
+        let (folder, mut bytes) = (folder.join(IMAGES), 0);
+        for (name, image) in &mut self.0 {
+            if let Some(image) = image.take().filter(|_| !folder.join(name).exists()) {
+                let png = image.to_png();
+                fs::create_dir_all(&folder)?;
+                write_whole(&folder.join(name), &png)?;
+                bytes += png.len();
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Removes the files that only an earlier version of the events named.
+    pub fn sweep(&self, folder: &Path) {
+        for file in fs::read_dir(folder.join(IMAGES))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            if !self.0.contains_key(&*file.file_name().to_string_lossy()) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+}
