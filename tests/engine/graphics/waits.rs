@@ -88,6 +88,17 @@ fn only_other_pixels_make_a_new_frame() {
 }
 
 #[test]
+fn the_gap_between_two_frames_proves_nothing() {
+    let mut term = kitty(
+        r"RAW show $red; printf '\033_Ga=d\033\\\033_Ga=T,f=24,s=2,v=1,m=1;/wAA\033\\half'; key
+        printf '\033[H\033_Gm=0;/wAA\033\\'; key",
+    );
+    term.wait_for("half");
+    times_out(&mut term, "its last chunk (m=0) is missing", |term| term.wait_gone(frame()));
+    fails_with("it was already so", || term.press('x').until(pixel(0, 0, RED)));
+}
+
+#[test]
 fn our_own_enter_or_resize_is_not_a_new_frame() {
     let mut term = kitty(r"show $red; printf '\033[24H'; cat >/dev/null");
     term.wait_for(pixel(0, 39, RED));

@@ -43,10 +43,12 @@ pub fn pixel_near(x: u32, y: u32, rgb: [u8; 3], tolerance: u8) -> Condition {
 }
 
 impl Pixels {
-    /// `None` where it is neither so nor not so: without graphics, or outside the window.
+    /// `None` where it is neither so nor not so: without graphics, between frames, or outside
+    /// the window.
     pub(super) fn judge(self, scene: &Scene<'_>) -> Option<bool> {
         let (screen, images) = (scene.screen, scene.screen.images()?);
         match self {
+            _ if screen.is_between_frames() => None,
             Pixels::Frame => Some(screen.frame().is_some()),
             // The screen before may have been caught between a deletion and the next upload.
             Pixels::NewFrame => Some(
@@ -133,6 +135,7 @@ impl Pixels {
             let nearest = nearest(screen, (x, y), |it| distance(&it, &rgb) <= tolerance);
             lines.extend(nearest.map(|(x, y)| format!("nearest: that colour is at x {x}, y {y}")));
         }
+        lines.extend(images.is_loading.then(|| "an image has come only in part: its last chunk (m=0) is missing".to_owned()));
         lines.extend(images.refusal.as_deref().map(str::to_owned));
         lines
     }

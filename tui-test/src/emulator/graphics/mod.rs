@@ -138,12 +138,14 @@ impl Machine {
     pub(super) fn clear_images(&mut self) {
         if let Some(graphics) = &mut self.graphics {
             graphics.stores[usize::from(self.modes.alternate_screen)].clear();
+// A program that was killed in an upload never ends it.
+graphics.shown.is_loading = false;
         }
     }
 
     pub(super) fn reset_images(&mut self) {
         if let Some(graphics) = &mut self.graphics {
-            (graphics.stores, graphics.upload) = Default::default();
+            (graphics.stores, graphics.upload, graphics.shown.is_loading) = Default::default();
         }
     }
 

@@ -49,7 +49,7 @@ impl Graphics {
         }
         self.shown.edits += 1;
         if command.action == b'd' {
-            self.upload = None;
+            (self.upload, self.shown.is_loading) = (None, false);
             return self.stores[page]
                 .delete(command, row, col)
                 .map(|()| Done::Silently);
@@ -61,6 +61,7 @@ impl Graphics {
     fn receive(&mut self, command: &mut Command, payload: &[u8]) -> Outcome<Option<Vec<u8>>> {
         let is_direct = command.medium == b'd';
         let more = command.more != 0 && is_direct;
+        self.shown.is_loading = more;
         let mut data = Some(Vec::new());
         if let Some(upload) = self.upload.take().filter(|_| is_direct) {
             let (quiet, fault) = (command.quiet, command.fault.take());

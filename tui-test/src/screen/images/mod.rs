@@ -26,6 +26,8 @@ pub(crate) struct Images {
     pub edits: u64,
     /// Text can change them too.
     pub has_placeholders: bool,
+    /// Chunks of an image are arriving.
+    pub is_loading: bool,
     /// The most recent command that was refused.
     pub refusal: Option<Arc<str>>,
 }
@@ -89,6 +91,20 @@ impl Screen {
     pub(crate) fn with_images(mut self, images: Images) -> Screen {
         self.status.images = Some(images);
         self
+    }
+
+    /// Whether the program has taken its images away, and is part way through sending the next.
+    pub(crate) fn is_between_frames(&self) -> bool {
+        (self.images()).is_some_and(|images| images.is_loading && images.placed.is_empty())
+    }
+
+    /// A copy that, between two frames, still shows the earlier one.
+    pub(crate) fn with_last_frame(&self) -> Screen {
+        let mut screen = self.clone();
+        if let Some(images) = (screen.status.images.as_mut()).filter(|_| self.is_between_frames()) {
+            images.placed = images.last_placed.clone();
+        }
+        screen
     }
 
     /// A copy whose images have a hole over these cells.

@@ -37,6 +37,8 @@ impl Driver {
             return self.wait_for(condition);
         };
         let (before, doing) = (action.before.clone(), &action.doing);
+        #[cfg(feature = "graphics")]
+        let before = before.with_last_frame();
         let still = |screen, echo_counts| Scene {
             screen,
             before: screen,
