@@ -94,8 +94,12 @@ fn the_gap_between_two_frames_proves_nothing() {
         printf '\033[H\033_Gm=0;/wAA\033\\'; key",
     );
     term.wait_for("half");
-    times_out(&mut term, "its last chunk (m=0) is missing", |term| term.wait_gone(frame()));
-    fails_with("it was already so", || term.press('x').until(pixel(0, 0, RED)));
+    times_out(&mut term, "its last chunk (m=0) is missing", |term| {
+        term.wait_gone(frame())
+    });
+    fails_with("it was already so", || {
+        term.press('x').until(pixel(0, 0, RED))
+    });
 }
 
 #[test]

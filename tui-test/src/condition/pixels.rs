@@ -135,7 +135,11 @@ impl Pixels {
             let nearest = nearest(screen, (x, y), |it| distance(&it, &rgb) <= tolerance);
             lines.extend(nearest.map(|(x, y)| format!("nearest: that colour is at x {x}, y {y}")));
         }
-        lines.extend(images.is_loading.then(|| "an image has come only in part: its last chunk (m=0) is missing".to_owned()));
+        lines.extend(
+            images.is_loading.then(|| {
+                "an image has come only in part: its last chunk (m=0) is missing".to_owned()
+            }),
+        );
         lines.extend(images.refusal.as_deref().map(str::to_owned));
         lines
     }

@@ -49,6 +49,14 @@ impl View {
             cursor.row, cursor.col, self.program_state
         );
         let mut text = framed(screen, &heading).trim_end().to_owned();
+        #[cfg(feature = "graphics")]
+        if let Some(frame) = screen.frame() {
+            let (width, height) = (frame.width(), frame.height());
+            let _ = write!(
+                text,
+                "\nnot drawn above: an image of {width}x{height} pixels"
+            );
+        }
         if !self.unknown_sequences.is_empty() {
             let _ = write!(
                 text,

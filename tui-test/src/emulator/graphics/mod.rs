@@ -138,8 +138,8 @@ impl Machine {
     pub(super) fn clear_images(&mut self) {
         if let Some(graphics) = &mut self.graphics {
             graphics.stores[usize::from(self.modes.alternate_screen)].clear();
-// A program that was killed in an upload never ends it.
-graphics.shown.is_loading = false;
+            // A program that was killed in an upload never ends it.
+            graphics.shown.is_loading = false;
         }
     }
 
