@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::rig::{Rig, Run, on_path};
+use crate::rig::{Rig, Run, eventually, on_path};
 
 pub const BASE: &str = "localhost/base";
 const PROGRAMS: &str =
@@ -113,6 +113,17 @@ impl Drop for Podman {
             .command("podman")
             .args(["rm", "--all", "--force", "--time=0"])
             .output();
+        // A container's monitor calls podman once more as it ends, which would make the storage anew.
+        let store = self.path("podman").display().to_string();
+        let busy = || {
+            Command::new("ps")
+                .args(["-eww", "-o", "args"])
+                .output()
+                .is_ok_and(|ps| String::from_utf8_lossy(&ps.stdout).contains(&store))
+        };
+        if !std::thread::panicking() {
+            eventually("podman has finished", || !busy());
+        }
         // podman mounts this directory on itself, and a rootless one leaves files that only it can delete.
         let _ = Command::new("umount")
             .arg(self.path("podman/root/overlay"))
