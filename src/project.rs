@@ -73,24 +73,7 @@ impl Project {
 
     /// Runs cargo as a developer would at a desk. Leading `NAME=value` words are variables.
     pub fn cargo(&self, line: &str) -> Ran {
-        let mut command = Command::new("cargo");
-        let inherited = [
-            "CI",
-            "INSTA_",
-            "NEXTEST",
-            "RUST_BACKTRACE",
-            "RUST_TEST_",
-            "TUI_TEST_OUTPUT",
-            "TUI_TEST_RECORD",
-        ];
-        for (name, _) in std::env::vars_os() {
-            if inherited
-                .iter()
-                .any(|it| name.to_string_lossy().starts_with(it))
-            {
-                command.env_remove(name);
-            }
-        }
+        let mut command = at_a_desk("cargo");
         command
             .env("CARGO_TARGET_DIR", target())
             .env("CARGO_TERM_COLOR", "never");
@@ -102,12 +85,34 @@ impl Project {
             command.env(name, value);
             words.next();
         }
-        let output = command.args(words).output().unwrap();
-        Ran {
-            code: output.status.code(),
-            text: String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned(),
+        Ran::of(command.args(words))
+    }
+}
+
+/// A command without the variables that steer the present test run.
+pub fn at_a_desk(program: &str) -> Command {
+    let mut command = Command::new(program);
+    let inherited = [
+        "CI",
+        "INSTA_",
+        "NEXTEST",
+        "RUST_BACKTRACE",
+        "RUST_TEST_",
+        "TUI_TEST_CHAOS",
+        "TUI_TEST_KEYBOARD",
+        "TUI_TEST_OUTPUT",
+        "TUI_TEST_RECORD",
+        "TUI_TEST_REPEAT",
+    ];
+    for (name, _) in std::env::vars_os() {
+        if inherited
+            .iter()
+            .any(|it| name.to_string_lossy().starts_with(it))
+        {
+            command.env_remove(name);
         }
     }
+    command
 }
 
 fn target() -> PathBuf {
@@ -115,6 +120,15 @@ fn target() -> PathBuf {
 }
 
 impl Ran {
+    /// Runs `command` to its end.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            code: output.status.code(),
+            text: String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned(),
+        }
+    }
+
     /// Asserts success, and that each of `parts` was printed.
     #[track_caller]
     pub fn passed(&self, parts: &[&str]) -> &Self {

@@ -1,5 +1,6 @@
 //! The harness, as a project outside this workspace meets it through cargo.
 
+mod flakes;
 mod harness;
 mod review;
 mod setup;

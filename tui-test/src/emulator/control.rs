@@ -34,6 +34,7 @@ impl Machine {
             // Vim sends this to see that it is ignored.
             (0, b'%', b'm') => Some(()),
             _ if sequence.colons != 0 => None,
+            _ if self.keyboard.ignores(sequence) => Some(()),
             _ => (self.movement(sequence))
                 .or_else(|| self.edit(sequence))
                 .or_else(|| self.mode_sequence(sequence))

@@ -10,6 +10,7 @@ mod draft;
 #[cfg_attr(not(feature = "graphics"), path = "graphics/off.rs")]
 pub(crate) mod graphics;
 mod grid;
+mod keyboard;
 mod machine;
 mod modes;
 mod outbox;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 pub(crate) use crate::screen::CELL_PIXELS;
 use crate::screen::{Modes, Screen, Status};
+pub(crate) use keyboard::Keyboard;
 use machine::Machine;
 #[cfg(feature = "render")]
 pub(crate) use palette::default_color;

@@ -10,7 +10,7 @@ use super::capture::{self, Panic};
 use super::evidence::Evidence;
 use super::{Scenario, ShouldPanic};
 use crate::Fixture;
-use crate::terminal::{Failure, Run, SnapshotSite, View};
+use crate::terminal::{Failure, Round, Rounds, Run, SnapshotSite, View};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(300);
 
@@ -41,6 +41,15 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
             "{missing}\nCI is set, so that is a failure and not a skip"
         ));
     }
+    let report = match Rounds::from_env() {
+        Ok(rounds) => rounds.first_failure(|round| run_round(scenario, round)),
+        Err(error) => Some(error.to_string()),
+    };
+    report.map_or(Verdict::Passed, Verdict::Failed)
+}
+
+/// The report, if it fails.
+fn run_round(scenario: Scenario, round: Round) -> Option<String> {
     let module = scenario.source.module.replace("::", "__");
     let site = SnapshotSite {
         directory: scenario.source.path().with_file_name("snapshots"),
@@ -50,20 +59,20 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
     };
     let run = match Run::new(Some(site)) {
         Ok(run) => run,
-        Err(error) => return Verdict::Failed(error.to_string()),
+        Err(error) => return Some(error.to_string()),
     };
+    run.state().round = round;
 
     let mut evidence = match Evidence::start(&scenario, &run) {
         Ok(evidence) => evidence,
-        Err(error) => return Verdict::Failed(error.to_string()),
+        Err(error) => return Some(error.to_string()),
     };
 
     let (failure, backtrace) = judge(&scenario, run_body(scenario, &run)).unzip();
     evidence.record(failure, backtrace.flatten());
     let sandbox = run.state().sandbox.take();
     let teardown = sandbox.map_or(Ok(()), |sandbox| sandbox.supervisor().tear_down());
-    let report = evidence.finish(teardown);
-    report.map_or(Verdict::Passed, Verdict::Failed)
+    evidence.finish(teardown)
 }
 
 /// Runs the scenario on a thread of its own, which is left behind if it outlasts the deadline.

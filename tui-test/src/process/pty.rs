@@ -7,7 +7,9 @@ use std::time::Duration;
 use portable_pty::{MasterPty, PtySize, native_pty_system};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+use rustix::termios::{
+    self, Action, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios,
+};
 
 use super::os;
 use crate::error::{Context, Error, Result};
@@ -76,6 +78,10 @@ impl Pty {
         Ok(Line::open(&self.path)?.0)
     }
 
+    pub fn open_line(&self) -> Result<Line> {
+        Line::open(&self.path)
+    }
+
     pub fn resize(&self, size: (u16, u16), cell_pixels: (u16, u16)) -> Result<()> {
         let what = || "resize the terminal";
         let size = pty_size(size, cell_pixels);
@@ -141,6 +147,12 @@ impl Line {
     pub fn unread(&self) -> u64 {
         os::wait_readable(&[self.0.as_fd()], Some(Duration::ZERO));
         rustix::io::ioctl_fionread(&self.0).unwrap_or(0)
+    }
+
+    /// Blocks the program's writes, as Ctrl-S does, or lets them go on.
+    pub fn hold_output(&self, hold: bool) {
+        let action = if hold { Action::OOff } else { Action::OOn };
+        let _ = termios::tcflow(&self.0, action);
     }
 
     pub fn mode(&self) -> Result<LineMode> {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::panic::Location;
 use std::sync::Arc;
 
+use super::Round;
 use super::driver::Driver;
 use crate::error::Error;
 use crate::screen::render::framed;
@@ -18,6 +19,7 @@ pub(crate) struct View {
     pub masked: Screen,
     program_state: String,
     unknown_sequences: Vec<String>,
+    round: Round,
 }
 
 impl View {
@@ -27,6 +29,7 @@ impl View {
             masked: driver.tape.hide(&driver.masked()),
             program_state: driver.program_state(),
             unknown_sequences: driver.unknown_sequences(),
+            round: driver.round,
         }
     }
 
@@ -37,6 +40,7 @@ impl View {
             screen: secrets.screen(&self.screen),
             masked: secrets.screen(&self.masked),
             program_state: self.program_state.clone(),
+            round: self.round,
             unknown_sequences: sequences.map(|it| secrets.text(it)).collect(),
         }
     }
@@ -63,6 +67,9 @@ impl View {
                 "\nnot implemented by tui-test: {}",
                 self.unknown_sequences.join(", ")
             );
+        }
+        if self.round != Round::default() {
+            let _ = write!(text, "\nunder: {}", self.round.to_string().trim_end());
         }
         text
     }

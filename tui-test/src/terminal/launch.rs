@@ -47,7 +47,8 @@ impl Fixture {
 impl Terminal {
     fn open(run: Arc<Run>, sandbox: Sandbox, mut launch: Launch) -> Result<Self, Error> {
         launch.trace = Some(run.state().trace.clone());
-        let session = Session::new(Driver::start(sandbox.clone(), launch)?)?;
+        let round = run.state().round;
+        let session = Session::new(Driver::start(sandbox.clone(), launch)?.in_round(round)?)?;
         run.state().active = Arc::downgrade(&session.shared);
         Ok(Self {
             session,
@@ -77,7 +78,7 @@ impl Terminal {
                 command,
                 ..driver.launch.clone()
             };
-            Session::new(Driver::start(driver.sandbox().clone(), launch)?)
+            Session::new(Driver::start(driver.sandbox().clone(), launch)?.in_round(driver.round)?)
         });
         self.run.state().active = Arc::downgrade(&self.session.shared);
     }

@@ -5,6 +5,7 @@ pub(crate) mod driver;
 mod failure;
 mod launch;
 mod notes;
+mod round;
 mod run;
 mod session;
 mod waits;
@@ -17,6 +18,7 @@ use std::{fmt, thread};
 
 pub use actions::Action;
 pub(crate) use failure::{Failure, View};
+pub(crate) use round::{Round, Rounds};
 pub(crate) use run::{Run, RunState, SnapshotSite};
 
 use crate::condition::{Condition, Mask};

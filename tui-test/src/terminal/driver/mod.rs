@@ -1,6 +1,7 @@
 //! The engine under every front end: one program on one terminal. It returns `Result`, and holds
 //! the only loop that waits on a terminal.
 
+mod chaos;
 mod crash;
 mod echo;
 mod never;
@@ -73,6 +74,8 @@ pub(crate) struct Driver {
     outbox: send::State,
     lone_esc: Option<pacing::LoneEsc>,
     held_button: HeldButton,
+    chaos: Option<chaos::Chaos>,
+    pub round: super::Round,
     pub last_action: Option<LastAction>,
     pub tape: Tape,
 }
@@ -237,14 +240,16 @@ impl Driver {
     }
 
     fn feed(&mut self) {
-        let unfed = &self.inbox[self.fed..];
-        self.fed += match self.echo.split(unfed) {
+        let end = self.piece_end();
+        let unfed = &self.inbox[self.fed..end];
+        let count = match self.echo.split(unfed) {
             echo::Next::Echo(count) => {
                 self.emulator.feed_echo(&unfed[..count]);
                 count
             }
             echo::Next::Output(count) => self.emulator.feed_frame(&unfed[..count]),
         };
+        self.note_fed(count);
         self.take_frame();
     }
 

@@ -79,7 +79,7 @@ impl Driver {
     fn is_resting(&mut self) -> bool {
         // This also wakes a reader for whom input was still on its way.
         self.has_unread_input();
-        if !self.rest.sample() {
+        if self.is_stalled() || !self.rest.sample() {
             return false;
         }
         // A read, unlike a poll, also waits for output that the kernel is still moving.
@@ -127,7 +127,7 @@ impl Driver {
             self.rest.idle_samples = 0;
             Instant::now()
         });
-        let idle = self.rest.sample() && !self.read().unwrap_or(false);
+        let idle = !self.is_stalled() && self.rest.sample() && !self.read().unwrap_or(false);
         let waited = since.elapsed();
         (idle && waited > self.sandbox.clock().scaled(self.launch.settle_time))
             || (waited > self.sandbox.clock().scaled(TMUX_CATCH_UP) && self.fed == self.inbox.len())

@@ -229,6 +229,7 @@ impl Driver {
         if !acts_at_once(&self.line().mode()?) {
             self.wait_until_read()?;
         }
+        self.chaos_before(bytes)?;
         let (mode, bytes_read) = (self.line().mode()?, self.bytes_read);
         self.check_line_length(bytes, &mode)?;
         self.outbox.mid_write = true;
@@ -238,6 +239,7 @@ impl Driver {
         };
         self.outbox.mid_write = false;
         written?;
+        self.chaos_after();
         self.lone_esc = (bytes == b"\x1b" && !mode.is_cooked()).then(|| LoneEsc::new(bytes_read));
         // The key has reached the pane only once tmux has passed it on.
         if self.tmux.is_some() {

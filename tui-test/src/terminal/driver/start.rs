@@ -88,6 +88,8 @@ impl Driver {
             outbox: Default::default(),
             lone_esc: None,
             held_button: Default::default(),
+            chaos: None,
+            round: Default::default(),
             last_action: None,
         })
     }

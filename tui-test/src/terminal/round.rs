@@ -1,0 +1,106 @@
+//! The variables that run a scenario many times, under chaos, or with another keyboard.
+
+use std::hash::{BuildHasher, RandomState};
+use std::{env, fmt};
+
+use crate::emulator::Keyboard;
+use crate::error::{Error, Result};
+
+const REPEAT: &str = "TUI_TEST_REPEAT";
+const CHAOS: &str = "TUI_TEST_CHAOS";
+const KEYBOARD: &str = "TUI_TEST_KEYBOARD";
+
+const MOST_REPEATS: u32 = 1_000_000;
+
+const KEYBOARDS: [(&str, Keyboard); 3] = [
+    ("legacy", Keyboard::Legacy),
+    ("modify-other-keys", Keyboard::ModifyOtherKeys),
+    ("kitty", Keyboard::Kitty),
+];
+
+/// How one run of a scenario differs from an ordinary one. It displays as the variables that
+/// replay it, each followed by a space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Round {
+    pub chaos: Option<u32>,
+    pub keyboard: Keyboard,
+}
+
+/// Every round that the variables ask for.
+pub(crate) struct Rounds {
+    repeats: u32,
+    first_seed: Option<u32>,
+    keyboards: Vec<Keyboard>,
+}
+
+impl Rounds {
+    pub fn from_env() -> Result<Self> {
+        let repeats = variable(REPEAT, "a number from 1 to 1000000", |text| {
+            text.parse().ok().filter(|n| (1..=MOST_REPEATS).contains(n))
+        })?;
+        let seed = variable(CHAOS, "`random` or a seed up to 4294967295", |text| {
+            let random = || (RandomState::new().hash_one(0) % 999_999_999) as u32 + 1;
+            (text == "random").then(random).or(text.parse().ok())
+        })?;
+        let wanted = "`all`, `legacy`, `modify-other-keys` or `kitty`";
+        let keyboards = variable(KEYBOARD, wanted, |text| {
+            let named = KEYBOARDS
+                .iter()
+                .filter(|(name, _)| ["all", name].contains(&text));
+            Some(named.map(|(_, it)| *it).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+        })?;
+        Ok(Self {
+            repeats: repeats.unwrap_or(1),
+            first_seed: seed.filter(|&seed| seed != 0),
+            keyboards: keyboards.unwrap_or_else(|| vec![Keyboard::default()]),
+        })
+    }
+
+    /// For a terminal outside a scenario, which nothing can run again.
+    pub fn only(&self) -> Round {
+        Round {
+            chaos: self.first_seed,
+            keyboard: match self.keyboards[..] {
+                [keyboard] => keyboard,
+                _ => Keyboard::default(),
+            },
+        }
+    }
+
+    /// Runs `work` for each round, up to the first that gives a failure's report.
+    pub fn first_failure(&self, mut work: impl FnMut(Round) -> Option<String>) -> Option<String> {
+        let count = self.repeats as usize * self.keyboards.len();
+        let rounds = (0..self.repeats).flat_map(|repeat| {
+            // 0 would replay as no chaos.
+            let chaos = self.first_seed.map(|seed| seed.wrapping_add(repeat).max(1));
+            let keyboards = self.keyboards.iter();
+            keyboards.map(move |&keyboard| Round { chaos, keyboard })
+        });
+        rounds.zip(1..).find_map(|(round, number)| {
+            work(round).map(|report| match count {
+                1 => report,
+                _ => format!("{report}\nfailed in round {number} of {count}"),
+            })
+        })
+    }
+}
+
+impl fmt::Display for Round {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(seed) = self.chaos {
+            write!(f, "{CHAOS}={seed} ")?;
+        }
+        let keyboard = KEYBOARDS.iter().find(|(_, it)| *it == self.keyboard);
+        keyboard.map_or(Ok(()), |(name, _)| write!(f, "{KEYBOARD}={name} "))
+    }
+}
+
+/// `None` if it is unset or empty.
+fn variable<T>(name: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+    let value = env::var_os(name).filter(|value| !value.is_empty());
+    let parsed = value.map(|value| {
+        (value.to_str().and_then(|text| parse(text.trim())))
+            .ok_or_else(|| Error::new(format!("{name} is {value:?}, not {wanted}")))
+    });
+    parsed.transpose()
+}
