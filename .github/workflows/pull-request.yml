@@ -17,6 +17,8 @@ jobs:
       # The compile-fail tests hold this compiler's wording.
       - run: rustup default 1.95.0 && rustup component add clippy rustfmt
       - uses: mamba-org/setup-micromamba@v2
+      - name: Allow the user namespaces that bubblewrap needs
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test
       - if: failure() || cancelled()
         uses: actions/upload-artifact@v4
@@ -39,10 +41,10 @@ jobs:
           name: tui-test-macos
           path: target/tui-test/
 
-  oldest-rust:
+  portability:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.88.0
-      - run: cargo check --locked -p tui-test -p tui-test-cli --all-features
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/portability

@@ -4,3 +4,4 @@ mod flakes;
 mod harness;
 mod review;
 mod setup;
+mod soak;
