@@ -31,9 +31,6 @@
 //!
 //! Rows and columns count from 0. A size is columns by rows, and a place is a row and a column.
 
-#[cfg(not(unix))]
-compile_error!("tui-test needs a Unix system (Linux or macOS). On Windows, run the tests in WSL.");
-
 // The macros name this crate by its path, inside it too.
 extern crate self as tui_test;
 

@@ -1,0 +1,10 @@
+//! Stops a build for Windows. A `compile_error!` would be lost among the errors that follow it.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    if std::env::var_os("CARGO_CFG_UNIX").is_none() {
+        println!(
+            "cargo::error=tui-test needs a Unix system (Linux or macOS). On Windows, run the tests in WSL."
+        );
+    }
+}
