@@ -177,3 +177,23 @@ fn relaunch_waits_for_the_program_behind_a_wrapper() {
     term.relaunch();
     term.wait_for("up");
 }
+
+/// Has no command, so it fails if it is ever launched.
+struct Absent;
+
+impl App for Absent {
+    fn fixture(_: &mut Fixture) {}
+
+    fn unavailable() -> Option<String> {
+        Some("it is meant to be skipped".into())
+    }
+
+    fn ready(_: Terminal) -> Self {
+        Self
+    }
+}
+
+#[tui_scenario(requires = ["no-such-program-even-in-ci"])]
+fn an_unavailable_app_is_skipped(_app: Absent) {
+    panic!("this must not run");
+}

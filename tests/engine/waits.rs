@@ -242,3 +242,19 @@ fn a_crashed_program_has_not_settled_unless_its_exit_was_awaited() {
 
     ended_by("exit 2").settle();
 }
+
+#[test]
+fn a_region_settles_while_the_rest_keeps_changing() {
+    let mut fixture =
+        script(r"echo still; while :; do printf '\r%s' $((n = n + 1)); sleep .01; done");
+    let mut term = fixture.settle_time(BRIEF / 2).launch().unwrap();
+    term.wait_for("still");
+    term.settle_within(Region::row(0));
+    times_out(&mut term, "to settle", |term| {
+        term.settle_within(Region::row(1))
+    });
+    times_out(&mut term, "for the screen to settle", |term| term.settle());
+    fails_with("row 99: it is not on the screen", || {
+        term.settle_within(Region::row(99))
+    });
+}
