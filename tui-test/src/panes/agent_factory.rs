@@ -76,6 +76,8 @@ impl Profile for AgentFactory {
             .rebindable(Verb::Delete, "D", "keys.kill")
             .rebindable(Verb::Up, "k", "keys.up")
             .rebindable(Verb::Down, "j", "keys.down")
+            .rebindable(Verb::Collapse, "h", "keys.collapse")
+            .rebindable(Verb::Expand, "l", "keys.expand")
             .rebindable(Verb::OpenPane, "s", "keys.open_pane")
             .rebindable(Verb::HidePane, "x", "keys.hide_pane")
             .rebindable(Verb::Attach, "o", "keys.attach")
@@ -97,49 +99,49 @@ impl Profile for AgentFactory {
         let keys = arrows
             .iter()
             .fold(keys, |keys, (key, label)| keys.key_label(key, label));
-        keys.area(Area::Rail, |cols, rows| {
-            Region::rect(..rows.saturating_sub(2), ..rail_width(cols))
-        })
-        .area(Area::Footer, |_, _| Region::last_rows(2))
-        .area(Area::PaneHeader, |cols, _| {
-            Region::rect(1..2, rail_width(cols)..)
-        })
-        .marker(Marker::Booted, "^ Agent Factory")
-        .marker(Marker::Chrome, r"^ (\S Sessions \(|▲ \d+ more)")
-        .marker(
-            Marker::InstanceRow,
-            r"^ +(?:(?<selected>▾)|▸) +(?<name>\S.*?)(?: +(?<ready>●)| {2,}\S.*)?$",
-        )
-        .marker(
-            Marker::TabRow,
-            r"^ +[├└] (?<number>\d+) .*?(?<active> \*)?$",
-        )
-        // The header is one of the rows that it counts, and the cursor cannot go there.
-        .marker(Marker::MoreAbove, r"^ ▲ ([2-9]|\d\d+) more")
-        .marker(Marker::MoreBelow, r"^ ▼ \d+ more")
-        .marker(Marker::Nav, "{quit} quit$")
-        .marker(Marker::TreeFocus, "{new} new [·│]")
-        .marker(Marker::OnRow, "{delete} (kill|delete session)")
-        // In a narrow window, a pane has no hints of its own.
-        .marker(Marker::PaneFocus, "{hide_pane} hide pane|^ *{help} help")
-        .marker(Marker::Interactive, "^ *{leave} nav mode$")
-        .marker(Marker::LiveCorner, "╔")
-        .marker(Marker::Form, "submit name")
-        .marker(Marker::FormName, r"^ {5}(?<name>[^⎇\s].*)$")
-        // The stand-in's, or that of `sh` in a terminal tab.
-        .marker(Marker::Prompt, r"^(not-an-agent\$|[$#])( |$)")
-        .marker(Marker::NewTabDialog, "^New tab$")
-        .marker(Marker::CloseTabDialog, r"^(\[!\] )?Delete tab")
-        .marker(Marker::TasksDialog, "^(Tasks|New task|Edit task.*)$")
-        .marker(Marker::OtherDialog, r"^(\[!\] |Search sessions$)")
-        .field("program", "tab", "^Select program$")
-        .field("prompt", "shift+tab", "^Initial prompt$")
-        .field("backend", "ctrl+r", "^Select backend$")
-        .field("account", "ctrl+o", r"^Select \w+ account$")
-        .help_state("af/state.json", "help_screens_seen")
-        .help(Help::GENERAL, 1, "^Agent Factory v")
-        .help(Help::INSTANCE_START, 2, "^Session created$")
-        .help(Help::ATTACH, 4, "^Attaching to session$")
-        .help(Help::INTERACTIVE, 8, "^Interactive pane$")
+        let rail = |cols, rows: u16| Region::rect(..rows.saturating_sub(2), ..rail_width(cols));
+        keys.area(Area::Rail, rail)
+            .area(Area::Footer, |_, _| Region::last_rows(2))
+            .area(Area::PaneHeader, |cols, _| {
+                Region::rect(1..2, rail_width(cols)..)
+            })
+            .marker(Marker::Booted, "^ Agent Factory")
+            .marker(Marker::Chrome, r"^ (\S Sessions \(|▲ \d+ more)")
+            .marker(
+                Marker::InstanceRow,
+                r"^ +(?:(?<selected>▾)|▸) +(?<name>\S.*?)(?: +(?<ready>●)| {2,}\S.*)?$",
+            )
+            .marker(
+                Marker::TabRow,
+                r"^ +[├└] (?<number>\d+) .*?(?<active> \*)?$",
+            )
+            // The header is one of the rows that it counts, and the cursor cannot go there.
+            .marker(Marker::MoreAbove, r"^ ▲ ([2-9]|\d\d+) more")
+            // A short rail has no room for the second of the two.
+            .marker(Marker::MoreBelow, r"^ [▲▼] \d+ more")
+            .marker(Marker::Nav, "{quit} quit$")
+            .marker(Marker::TreeFocus, "{new} new [·│]")
+            .marker(Marker::OnRow, "{delete} (kill|delete session)")
+            // In a narrow window, a pane has no hints of its own.
+            .marker(Marker::PaneFocus, "{hide_pane} hide pane|^ *{help} help")
+            .marker(Marker::Interactive, "^ *{leave} nav mode$")
+            .marker(Marker::LiveCorner, "╔")
+            .marker(Marker::Form, "submit name")
+            .marker(Marker::FormName, r"^ {5}(?<name>[^⎇\s].*)$")
+            // The stand-in's, or that of `sh` in a terminal tab.
+            .marker(Marker::Prompt, r"^(not-an-agent\$|[$#])( |$)")
+            .marker(Marker::NewTabDialog, "^New tab$")
+            .marker(Marker::CloseTabDialog, r"^(\[!\] )?Delete tab")
+            .marker(Marker::TasksDialog, "^(Tasks|New task|Edit task.*)$")
+            .marker(Marker::OtherDialog, r"^(\[!\] |Search sessions$)")
+            .field("program", "tab", "^Select program$")
+            .field("prompt", "shift+tab", "^Initial prompt$")
+            .field("backend", "ctrl+r", "^Select backend$")
+            .field("account", "ctrl+o", r"^Select \w+ account$")
+            .help_state("af/state.json", "help_screens_seen")
+            .help(Help::GENERAL, 1, "^Agent Factory v")
+            .help(Help::INSTANCE_START, 2, "^Session created$")
+            .help(Help::ATTACH, 4, "^Attaching to session$")
+            .help(Help::INTERACTIVE, 8, "^Interactive pane$")
     }
 }

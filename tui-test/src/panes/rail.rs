@@ -1,5 +1,6 @@
 //! Focus, selection and tabs.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::reading::{Dialog, Focus, Mode, Reading};
@@ -56,27 +57,57 @@ impl Session {
 
     #[track_caller]
     fn select(&mut self, name: &str) -> Reading {
-        let (mut been_to_top, mut seen) = (false, Vec::new());
+        let (mut been_to_top, mut seen) = (false, BTreeSet::new());
+        // While moving down through the tabs of an instance that was revealed: the last tab.
+        let mut passing_tab = None;
         for _ in 0..MOST_MOVES {
             // Landing on an instance whose pane is open gives that pane the focus.
-            let now = self.focus(Focus::Tree);
+            let mut now = self.focus(Focus::Tree);
+            if now.is_blind() && passing_tab.is_some() && now.active_tab() > passing_tab {
+                passing_tab = now.active_tab();
+            } else {
+                passing_tab = now.is_blind().then_some(0);
+                now = self.reveal(now);
+            }
             or_fail(now.find(name));
             if now.is_on(name) {
                 return now;
             }
             been_to_top |= !now.more_above;
             seen.extend(now.instances.iter().map(|row| row.label.clone()));
-            seen.sort();
-            seen.dedup();
+            let missing = format!(
+                "the rail has no instance {name:?}; it has {:?}",
+                Vec::from_iter(&seen)
+            );
             let Some(verb) = now.way_to(name, been_to_top) else {
-                panic!("the rail has no instance {name:?}; it has {seen:?}");
+                panic!("{missing}");
+            };
+            passing_tab.take_if(|_| verb == Verb::Up);
+            let label = match been_to_top && now.named(name).next().is_none() {
+                true => format!("the selection to move (so far {missing})"),
+                false => "the selection to move".to_owned(),
             };
             let before = now.cursor();
-            self.press_until(verb, "the selection to move", move |now| {
-                now.cursor() != before
-            });
+            self.press_until(verb, &label, move |now| now.cursor() != before);
         }
         panic!("moved {MOST_MOVES} times, and never reached {name:?}");
+    }
+
+    /// Brings the selected instance's own row into sight, if the app has keys for that.
+    #[track_caller]
+    fn reveal(&mut self, now: Reading) -> Reading {
+        if !now.is_blind() || !self.reader.blueprint.keys.contains_key(&Verb::Expand) {
+            return now;
+        }
+        if !now.tabs.is_empty() {
+            self.press_until(Verb::Collapse, "the tabs to fold away", |now| {
+                now.tabs.is_empty()
+            });
+        }
+        self.press_until(Verb::Expand, "the selected row to show", |now| {
+            now.selected().is_some()
+        });
+        self.focus(Focus::Tree)
     }
 
     /// Presses a key that changes the number of tabs by one, and answers its dialog if one opens.
@@ -85,7 +116,11 @@ impl Session {
         self.require(&[Marker::TabRow]);
         let now = self.focus_row();
         let before = now.tab_count();
-        let all_in_sight = before > 0 && !now.more_below;
+        assert!(
+            before > 0,
+            "no tab is in sight to count: the rail is too short"
+        );
+        let all_in_sight = !now.more_below;
         let label = format!(
             "the number of tabs to {} from {before}",
             if change > 0 {
@@ -129,6 +164,7 @@ impl<P> Nav<P> {
     /// Gives the rail the focus, and checks that the cursor is on this instance.
     pub fn expect_selected(&mut self, name: &str) {
         let now = self.session.focus(Focus::Tree);
+        let now = self.session.reveal(now);
         or_fail(now.find(name));
         if !now.is_on(name) {
             let (label, name) = (
@@ -189,11 +225,7 @@ impl<P> Nav<P> {
             "tab {number} has no digit: they go from 1 to 9"
         );
         self.session.require(&[Marker::TabRow]);
-        let is_active = move |now: &Reading| {
-            now.tabs
-                .iter()
-                .any(|tab| tab.number == number && tab.active)
-        };
+        let is_active = move |now: &Reading| now.active_tab() == Some(number);
         if !is_active(&self.session.focus_row()) {
             let active = self
                 .session

@@ -164,12 +164,16 @@ impl Reader {
         let hints = self
             .captures(Marker::Nav, &footer)
             .map(|((_, text), _)| text.as_str());
+        let marks = self
+            .captures(Marker::MoreAbove, &rail)
+            .chain(self.captures(Marker::MoreBelow, &rail));
         Reading {
             booted: !self.markers.contains_key(&Marker::Booted) || has(Marker::Booted, &rail),
             on_row: focus == Focus::Tree && has(Marker::OnRow, &footer),
             prompt: mode == Mode::Attached && has(Marker::Prompt, &lines(screen, &Region::all())),
             more_above: has(Marker::MoreAbove, &rail),
             more_below: has(Marker::MoreBelow, &rail),
+            scroll_marks: marks.map(|((_, text), _)| text.as_str()).collect(),
             instances: self.instances(&rail),
             tabs: self.tabs(screen, &rail),
             panes: self.panes(screen, boxes),

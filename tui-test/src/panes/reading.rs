@@ -67,6 +67,8 @@ pub(super) struct Reading {
     pub prompt: bool,
     pub more_above: bool,
     pub more_below: bool,
+    /// The rows that say so. In a short rail, their counts may be all that a move changes.
+    pub scroll_marks: String,
     pub instances: Vec<Instance>,
     pub tabs: Vec<Tab>,
     pub panes: Vec<Pane>,
@@ -133,8 +135,8 @@ impl Reading {
 
     /// The key that brings the cursor nearer to `name`, or `None` if it is nowhere.
     ///
-    /// The rail says when rows are out of sight, so no key is ever pressed against an end of the
-    /// list, where there would be no effect to wait for.
+    /// It goes by what the rail says is out of sight, since a key pressed against an end of the
+    /// list has no effect to wait for.
     pub fn way_to(&self, name: &str, been_to_top: bool) -> Option<Verb> {
         let target = self.named(name).next();
         match (target, self.selected()) {
@@ -153,7 +155,12 @@ impl Reading {
             .instances
             .iter()
             .map(|row| (row.label.clone(), row.selected, row.at));
-        (rows.collect::<Vec<_>>(), self.tabs.clone(), self.on_row)
+        (
+            rows.collect::<Vec<_>>(),
+            self.tabs.clone(),
+            self.on_row,
+            self.scroll_marks.clone(),
+        )
     }
 
     /// The same, for a move of the focus.
@@ -169,6 +176,16 @@ impl Reading {
     /// The highest tab number in sight.
     pub fn tab_count(&self) -> usize {
         self.tabs.iter().map(|tab| tab.number).max().unwrap_or(0)
+    }
+
+    pub fn active_tab(&self) -> Option<usize> {
+        let active = self.tabs.iter().find(|tab| tab.active);
+        active.map(|tab| tab.number)
+    }
+
+    /// The cursor is on an instance, but no row in sight says which.
+    pub fn is_blind(&self) -> bool {
+        self.on_row && self.selected().is_none()
     }
 
     pub fn live_pane(&self) -> Option<&Pane> {

@@ -16,6 +16,12 @@ pub enum Verb {
     Up,
     /// Moves down the rail.
     Down,
+    /// Moves the cursor from a tab to its instance, and hides the tabs. With
+    /// [`Expand`](Self::Expand), it brings the instance's row into a rail too short for both.
+    /// Optional.
+    Collapse,
+    /// Shows an instance's tabs again. Optional.
+    Expand,
     /// Moves the focus along its ring. Tab unless set.
     NextFocus,
     /// Shows the selected instance in a pane, and focuses it.
@@ -91,7 +97,7 @@ pub enum Marker {
     TabRow,
     /// In the rail, when rows are out of sight above. Optional.
     MoreAbove,
-    /// In the rail, when rows are out of sight below. Optional.
+    /// In the rail, when rows may be out of sight below. Optional.
     MoreBelow,
     /// In the footer in nav mode, wherever the focus is.
     Nav,

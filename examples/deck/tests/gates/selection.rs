@@ -12,22 +12,26 @@ fn a_name_is_not_its_own_prefix(mut app: Nav<Subject>) {
     pane.submit_line("echo [${PWD##*/}]").until("[repo-alpha]");
 }
 
-#[tui_scenario(size = "80x15")]
+#[tui_scenario]
 fn a_scrolled_rail_is_searched_both_ways(mut app: Nav<Subject>) {
-    let names = ["s1", "s2", "s3", "s4", "s5"];
-    for name in names {
+    for name in ["s1", "s2", "s3", "s4", "s5"] {
         app.new_instance(name);
+        if name == "s2" {
+            app.new_tab();
+        }
     }
-    app.new_tab();
-    app.resize(80, 10);
-    assert!(!app.instances().contains(&"s1".to_owned()));
-    for name in ["s1", "s5", "s3"] {
-        app.select(name);
-        let mut shell = app.attach();
-        shell
-            .submit_line("echo [${PWD##*/}]")
-            .until(format!("[repo-{name}]"));
-        app = shell.detach();
+    for rows in [10, 15] {
+        app.resize(80, rows);
+        for name in ["s1", "s5"] {
+            app.select(name);
+            let mut shell = app.attach();
+            let line = format!("echo ${{PWD##*/}}_{rows}");
+            shell
+                .submit_line(&line)
+                .until(format!("repo-{name}_{rows}"));
+            app = shell.detach();
+        }
+        assert!(rows > 10 || app.instances().len() < 5);
     }
 }
 
