@@ -1,9 +1,12 @@
 //! The `tui-test` command. Each subcommand is a module with an `Args` and a `run`.
 
 mod boxes;
+mod completions;
 mod doctor;
 mod error;
+mod init;
 mod show;
+mod workflows;
 
 use std::process::ExitCode;
 
@@ -19,20 +22,35 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the workflows of a YAML manifest
+    Run(workflows::run::Args),
+    /// Validate a manifest without running it
+    Check(workflows::check::Args),
+    /// Add a first manifest, or a first scenario in a cargo package
+    Init(init::Args),
     /// Run a suite, or play-test, inside a docker or podman container
     Box(Box<boxes::Args>),
-    /// Check that this machine can run scenarios; changes nothing
+    /// Check that this machine can run scenarios and workflows; changes nothing
     Doctor(doctor::Args),
     /// Rebuild and open the summary page of a recorded run, or the index of many
     Show(show::Args),
+    /// Print the completions for a shell
+    Completions(completions::Args),
+    /// Print the JSON Schema of a manifest, for editors
+    Schema,
 }
 
 fn main() -> ExitCode {
     // clap exits with status 2 on bad usage.
     let result = match Cli::parse().command {
+        Command::Run(args) => workflows::run::run(args),
+        Command::Check(args) => workflows::check::run(args),
+        Command::Init(args) => init::run(args),
         Command::Box(args) => boxes::run(*args),
         Command::Doctor(args) => doctor::run(args),
         Command::Show(args) => show::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Schema => completions::schema(),
     };
     result.unwrap_or_else(|error| error.report())
 }

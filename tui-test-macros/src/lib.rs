@@ -3,6 +3,8 @@
 mod errors;
 mod scenario;
 mod steps;
+#[cfg(feature = "workflow")]
+mod workflows;
 
 use proc_macro::TokenStream;
 
@@ -36,4 +38,15 @@ pub fn tui_scenario(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn tui_steps(arguments: TokenStream, item: TokenStream) -> TokenStream {
     steps::expand(arguments.into(), item.into()).into()
+}
+
+/// Makes each workflow of a manifest a `cargo test` entry: `workflows!("tui-test.yaml");`.
+///
+/// The path is relative to the package's root. The tests are in a module named after the file, as
+/// in `tui_test_workflows::deploy_plan`, and are built again when the file changes. A manifest
+/// that is missing or has no workflows is a compile error. It needs the `workflow` feature.
+#[cfg(feature = "workflow")]
+#[proc_macro]
+pub fn workflows(input: TokenStream) -> TokenStream {
+    workflows::expand(input.into()).into()
 }

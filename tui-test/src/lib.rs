@@ -47,6 +47,8 @@ mod sandbox;
 mod screen;
 mod terminal;
 mod trace;
+#[cfg(feature = "workflow")]
+mod workflow;
 
 pub use app::{App, patterns};
 pub use condition::{
@@ -62,12 +64,20 @@ pub use screen::{Cell, Color, Modes, Position, Region, Screen, Style};
 #[cfg(feature = "graphics")]
 pub use screen::{Image, Tolerance};
 pub use terminal::{Action, Terminal};
+#[cfg(feature = "workflow")]
+pub use tui_test_macros::workflows;
 pub use tui_test_macros::{tui_scenario, tui_steps};
 
 /// Support for the macros and the `tui-test` command. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use {insta, linkme};
+
+    /// Manifests and their runs.
+    #[cfg(feature = "workflow")]
+    pub mod workflow {
+        pub use crate::workflow::*;
+    }
 
     pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
     pub use crate::harness::{

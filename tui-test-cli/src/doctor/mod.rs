@@ -1,6 +1,7 @@
 //! `tui-test doctor`: independent checks, none of which changes anything.
 
 mod confinement;
+mod manifest;
 mod tools;
 
 use std::io::Write;
@@ -17,7 +18,11 @@ const CHECKS: &[fn() -> Vec<Finding>] = &[
 ];
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// A manifest, or a folder that has one [default: tui-test.yaml or antifailure.yaml]
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
+    file: Option<std::path::PathBuf>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Level {
@@ -59,9 +64,10 @@ impl Finding {
     }
 }
 
-pub(crate) fn run(_: Args) -> Result<ExitCode> {
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
-    for finding in CHECKS.iter().flat_map(|check| check()) {
+    let findings = CHECKS.iter().flat_map(|check| check());
+    for finding in findings.chain(manifest::check(args.file.as_deref())) {
         writeln!(std::io::stdout(), "{}", finding.render())?;
         if finding.level == Level::Fail {
             status = ExitCode::FAILURE;

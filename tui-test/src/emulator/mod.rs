@@ -24,6 +24,8 @@ mod strings;
 mod tap;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "workflow")]
+mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -35,6 +37,8 @@ use machine::Machine;
 #[cfg(feature = "render")]
 pub(crate) use palette::default_color;
 use scanner::{Scanner, Token};
+#[cfg(feature = "workflow")]
+pub(crate) use transcript::{Cut, Transcript};
 
 pub(crate) struct Emulator {
     scanner: Scanner,

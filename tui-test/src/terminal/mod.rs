@@ -5,6 +5,8 @@ pub(crate) mod driver;
 mod failure;
 mod launch;
 mod notes;
+#[cfg(feature = "workflow")]
+pub(crate) mod pipe;
 mod round;
 mod run;
 mod session;

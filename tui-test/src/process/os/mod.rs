@@ -6,6 +6,8 @@
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
+#[cfg(feature = "workflow")]
+pub(super) mod sleep;
 #[allow(unsafe_code)]
 mod unix;
 

@@ -5,7 +5,11 @@ mod chaos;
 mod crash;
 mod echo;
 mod never;
+#[cfg(feature = "workflow")]
+mod onlooker;
 mod pacing;
+#[cfg(feature = "workflow")]
+mod redraw;
 mod rest;
 mod send;
 mod start;
@@ -18,6 +22,11 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 pub(crate) use send::LastAction;
+#[cfg(feature = "workflow")]
+pub(crate) use {
+    onlooker::{Onlooker, Sight, Stream},
+    redraw::Habits,
+};
 
 use crate::condition::Scene;
 use crate::emulator::Emulator;
@@ -70,6 +79,8 @@ pub(crate) struct Driver {
     echo: echo::Expected,
     transcript: transcript::Transcript,
     never: never::Watch,
+    #[cfg(feature = "workflow")]
+    watch: Option<onlooker::Watch>,
     rest: rest::State,
     outbox: send::State,
     lone_esc: Option<pacing::LoneEsc>,
@@ -213,6 +224,8 @@ impl Driver {
                     return Ok(true);
                 }
                 if !ready[0] || !self.read()? {
+                    #[cfg(feature = "workflow")]
+                    self.tell_onlooker_of_lull(false);
                     return Ok(false);
                 }
             }
@@ -247,6 +260,8 @@ impl Driver {
                 self.emulator.feed_echo(&unfed[..count]);
                 count
             }
+            #[cfg(feature = "workflow")]
+            echo::Next::Output(count) if self.watch.is_some() => self.feed_watched(count),
             echo::Next::Output(count) => self.emulator.feed_frame(&unfed[..count]),
         };
         self.note_fed(count);
@@ -265,6 +280,8 @@ impl Driver {
                 .get_or_insert(error.note("this is a bug in tui-test"));
         }
         self.watch_never();
+        #[cfg(feature = "workflow")]
+        self.tell_onlooker();
     }
 
     /// Makes the exit known, now that the terminal is empty. False if that must wait.

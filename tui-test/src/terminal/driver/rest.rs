@@ -32,7 +32,7 @@ pub(super) struct State {
     /// How many samples in a row found nothing to do.
     idle_samples: u8,
     last: Activity,
-    restless: bool,
+    pub restless: bool,
     has_rested: bool,
     /// The output count at the last settle, unless there has been input since.
     settled_at: Option<u64>,
@@ -76,7 +76,7 @@ impl Driver {
     }
 
     /// Whether no thread in the sandbox is runnable and no output is unread.
-    fn is_resting(&mut self) -> bool {
+    pub(super) fn is_resting(&mut self) -> bool {
         // This also wakes a reader for whom input was still on its way.
         self.has_unread_input();
         if self.is_stalled() || !self.rest.sample() {
@@ -86,6 +86,10 @@ impl Driver {
         let more = self.fed < self.inbox.len() || self.read().unwrap_or(false);
         if more {
             self.rest.idle_samples = 0;
+        }
+        #[cfg(feature = "workflow")]
+        if !more {
+            self.tell_onlooker_of_lull(true);
         }
         !more && self.ending.is_none()
     }

@@ -28,7 +28,7 @@ pub(super) struct State {
     /// We have written input, and not yet seen the queue empty.
     maybe_unread: bool,
     /// The length of the unfinished line, in cooked mode.
-    line_length: usize,
+    pub line_length: usize,
 }
 
 /// The most recent input, against which `until` judges.

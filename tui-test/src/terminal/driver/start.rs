@@ -85,6 +85,8 @@ impl Driver {
             echo: Default::default(),
             transcript: Default::default(),
             never: never::Watch::default(),
+            #[cfg(feature = "workflow")]
+            watch: None,
             outbox: Default::default(),
             lone_esc: None,
             held_button: Default::default(),

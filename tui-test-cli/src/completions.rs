@@ -1,0 +1,38 @@
+//! `tui-test completions` and `tui-test schema`: files for a shell and for an editor.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::error::{Context, Result};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The shell to write them for
+    shell: clap_complete::Shell,
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    // Not straight to the output, where the generator would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::command(),
+        "tui-test",
+        &mut script,
+    );
+    print(&script)
+}
+
+pub(crate) fn schema() -> Result<ExitCode> {
+    print(tui_test::__private::workflow::SCHEMA.as_bytes())
+}
+
+fn print(bytes: &[u8]) -> Result<ExitCode> {
+    match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        other => other.failed_to("print")?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,113 @@
+//! `tui-test run` and `tui-test check`.
+
+pub(crate) mod check;
+mod console;
+mod json;
+mod junit;
+mod markdown;
+pub(crate) mod run;
+
+use std::path::{Path, PathBuf};
+
+use tui_test::__private::workflow::{Manifest, Outcome, Refusal, Verdict, Workflow};
+
+/// What a manifest is called, in the order in which a folder is searched.
+pub(crate) const FILE_NAMES: [&str; 4] = [
+    "tui-test.yaml",
+    "tui-test.yml",
+    "antifailure.yaml",
+    "antifailure.yml",
+];
+
+/// The exit status for a manifest that is refused.
+const REFUSED: u8 = 2;
+
+/// A workflow that has run.
+type Finished<'a> = (&'a Workflow, Outcome);
+
+pub(crate) fn find_in(folder: &Path) -> Option<PathBuf> {
+    FILE_NAMES
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.exists())
+}
+
+/// The file that a command's argument means. It may not exist.
+fn locate(file: Option<&Path>) -> PathBuf {
+    match file {
+        Some(file) if !file.is_dir() => file.to_owned(),
+        folder => {
+            let folder = folder.unwrap_or(Path::new(""));
+            find_in(folder).unwrap_or_else(|| folder.join(FILE_NAMES[0]))
+        }
+    }
+}
+
+fn load(file: Option<&Path>) -> Result<Manifest, Refusal> {
+    Manifest::load(&locate(file))
+}
+
+fn count(results: &[Finished<'_>], verdict: Verdict) -> usize {
+    results
+        .iter()
+        .filter(|(_, outcome)| outcome.verdict == verdict)
+        .count()
+}
+
+/// "2 passed, 1 failed, 0 blocked".
+fn tally(results: &[Finished<'_>]) -> String {
+    let verdicts = [Verdict::Passed, Verdict::Failed, Verdict::Blocked];
+    verdicts
+        .map(|verdict| format!("{} {verdict}", count(results, verdict)))
+        .join(", ")
+}
+
+/// "1 workflow" or "2 workflows".
+pub(crate) fn counted(count: usize) -> String {
+    format!("{count} workflow{}", if count == 1 { "" } else { "s" })
+}
+
+/// A word as a shell must be given it.
+fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:,@%+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    if !word.contains(char::is_control) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    let escaped = word.chars().map(|c| match c {
+        '\n' => r"\n".to_owned(),
+        '\'' | '\\' => format!("\\{c}"),
+        c if c.is_control() => c
+            .to_string()
+            .bytes()
+            .map(|byte| format!("\\{byte:03o}"))
+            .collect(),
+        c => c.to_string(),
+    });
+    format!("$'{}'", escaped.collect::<String>())
+}
+
+fn invocation(workflow: &Workflow) -> String {
+    workflow
+        .command
+        .iter()
+        .map(|word| shell_word(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The command that runs one workflow again.
+fn rerun(manifest: &Path, workflow: &Workflow) -> String {
+    let joint = if workflow.name.starts_with('-') {
+        '='
+    } else {
+        ' '
+    };
+    format!(
+        "tui-test run {} --only{joint}{}",
+        shell_word(&manifest.to_string_lossy()),
+        shell_word(&workflow.name)
+    )
+}

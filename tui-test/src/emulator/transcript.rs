@@ -1,0 +1,159 @@
+//! Output as plain text, without a grid; and the places in it where a screen is about to be lost.
+
+use unicode_width::UnicodeWidthChar;
+
+use super::scanner::{Scanner, Sequence, Token};
+
+/// Why the screen must be looked at before more is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cut {
+    /// The last byte read erases it.
+    Wipe,
+    /// Rows that nobody has seen are about to scroll away.
+    Scroll,
+    /// The last byte read completes a synchronized frame.
+    Frame,
+}
+
+#[derive(Default)]
+pub(crate) struct Transcript {
+    scanner: Scanner,
+    /// The text so far. Styles are dropped, and a jump of the cursor is white space.
+    pub text: String,
+    /// What was written beside the text: titles, links and notifications, one a line.
+    pub labels: String,
+    track: Track,
+}
+
+#[derive(Default)]
+struct Track {
+    after_return: bool,
+    at_home: bool,
+    col: usize,
+    /// How far the cursor has gone down since it last jumped, or since the last cut.
+    fresh_rows: usize,
+}
+
+impl Transcript {
+    pub fn read_all(&mut self, bytes: &[u8]) {
+        let mut at = 0;
+        while at < bytes.len() {
+            at += self.read(&bytes[at..], (u16::MAX, u16::MAX)).0;
+        }
+    }
+
+    /// Reads up to the first cut on a screen of this size. Gives the number of bytes used.
+    pub fn read(&mut self, bytes: &[u8], (cols, rows): (u16, u16)) -> (usize, Option<Cut>) {
+        let (cols, rows) = (usize::from(cols), usize::from(rows));
+        let (text, track) = (&mut self.text, &mut self.track);
+        let mut at = 0;
+        while at < bytes.len() {
+            // No more than a row at a time, so that a long line can be cut.
+            let row = &bytes[..bytes.len().min(at + cols)];
+            let was_at_home = std::mem::take(&mut track.at_home);
+            match self.scanner.next(row, &mut at) {
+                Token::Ascii(run) => {
+                    text.push_str(run);
+                    track.print(run.len(), cols);
+                }
+                Token::Char(c) => {
+                    text.push(c);
+                    track.print(c.width().unwrap_or(0), cols);
+                }
+                Token::Control(b'\t') => text.push('\t'),
+                Token::Control(byte @ b'\n'..=b'\r') => {
+                    if !track.after_return {
+                        text.push('\n');
+                    }
+                    (track.after_return, track.col) = (byte == b'\r', 0);
+                    track.fresh_rows += usize::from(byte != b'\r');
+                }
+                Token::Escape(sequence) if (sequence.intermediate, sequence.last) == (0, b'c') => {
+                    text.push('\n');
+                    return (at, Some(Cut::Wipe));
+                }
+                Token::Csi(sequence) => {
+                    if let Some(cut) = track.csi(sequence, was_at_home, text) {
+                        return (at, Some(cut));
+                    }
+                }
+                Token::String(string) if string.kind == b']' => {
+                    let payload = String::from_utf8_lossy(string.payload);
+                    // The clipboard's is base64, in which any short word may turn up by chance.
+                    if let Some((_, label)) = payload.split_once(';').filter(|it| it.0 != "52") {
+                        self.labels.extend([label, "\n"]);
+                    }
+                }
+                Token::Nothing => track.at_home = was_at_home,
+                _ => {}
+            }
+            if track.fresh_rows + usize::from(track.col > 0 && track.is_wrapping(cols)) >= rows {
+                // The next look overlaps this one, for a phrase of several rows.
+                track.fresh_rows = (rows / 3).max(1);
+                return (at, Some(Cut::Scroll));
+            }
+        }
+        (at, None)
+    }
+}
+
+impl Track {
+    fn print(&mut self, width: usize, cols: usize) {
+        let rows_before = self.col.saturating_sub(1) / cols;
+        self.col += width;
+        self.fresh_rows += self.col.saturating_sub(1) / cols - rows_before;
+        self.after_return = false;
+    }
+
+    fn is_wrapping(&self, cols: usize) -> bool {
+        self.col > cols
+    }
+
+    fn csi(&mut self, sequence: &Sequence, was_at_home: bool, text: &mut String) -> Option<Cut> {
+        let has = |modes: &[u16]| sequence.all().iter().any(|it| modes.contains(it));
+        match (sequence.private, sequence.last) {
+            (0, b'J') if has(&[2]) || (was_at_home && sequence.get(0) == 0) => {
+                return Some(Cut::Wipe);
+            }
+            (b'?', b'h' | b'l') if has(&[47, 1047, 1049]) => return Some(Cut::Wipe),
+            (b'?', b'l') if has(&[2026]) => return Some(Cut::Frame),
+            (0, b'A' | b'F' | b'H' | b'f' | b'd') => {
+                self.at_home = sequence.last == b'H' && sequence.all().iter().all(|it| *it <= 1);
+                (self.fresh_rows, self.col) = (0, 0);
+                text.push('\n');
+            }
+            (0, b'B'..=b'E' | b'G' | b'`') => text.push(' '),
+            _ => {}
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Cut, Transcript};
+
+    #[test]
+    fn the_text_is_the_same_however_the_bytes_are_cut() {
+        let bytes = "pa\x1b[31m\x1b[Kn\x1b]0;tïtle\x07ïc\r\nup\x1b[5Con".as_bytes();
+        for size in [1, 2, 3, bytes.len()] {
+            let mut transcript = Transcript::default();
+            bytes
+                .chunks(size)
+                .for_each(|piece| transcript.read_all(piece));
+            assert_eq!(
+                (&*transcript.text, &*transcript.labels),
+                ("panïc\nup on", "tïtle\n")
+            );
+        }
+    }
+
+    #[test]
+    fn a_wipe_or_a_scroll_is_a_cut_and_a_redraw_in_place_is_not() {
+        let cut = |text: &str| Transcript::default().read(text.as_bytes(), (10, 3));
+        assert_eq!(cut("a\x1b[2Jb"), (5, Some(Cut::Wipe)));
+        assert_eq!(cut("a\x1b[H\x1b[Jb"), (7, Some(Cut::Wipe)));
+        assert_eq!(cut("a\nb\nc\nd\n"), (6, Some(Cut::Scroll)));
+        assert_eq!(cut(&"\x1b[Ha\nb\nc\x1b[J".repeat(3)).1, None);
+    }
+}

@@ -1,0 +1,234 @@
+//! Holds a workflow's `expect` and `never` against all that the program shows.
+
+use std::collections::VecDeque;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::phrase::{Expectation, Forbidden, Window, exact, fold};
+use super::{Event, Options, Workflow};
+use crate::condition::{Condition, Scene};
+use crate::error::{Error, Result};
+use crate::screen::Screen;
+use crate::screen::render::framed;
+use crate::terminal::driver::{Onlooker, Sight, Stream};
+
+/// Past this many bytes of screens, the oldest are dropped from the result. All are judged.
+const MOST_KEPT: usize = 4 << 20;
+
+pub(super) struct Judge {
+    unmet: Vec<Sought>,
+    never: Vec<Forbidden>,
+    /// One for each [`Stream`].
+    windows: [Window; 3],
+    /// A pipe's output, in the two forms in which expectations are sought.
+    evidence: [Window; 2],
+    /// Why the workflow has already failed.
+    pub hit: Option<String>,
+    pub screens: VecDeque<String>,
+    kept: usize,
+    /// The last screen searched for `never`, and for `expect`.
+    searched: [Option<Screen>; 2],
+    /// The last screen that had anything on it, and the count of such screens.
+    last_shown: Option<(Screen, usize)>,
+    options: Options,
+}
+
+struct Sought {
+    expectation: Expectation,
+    conditions: Vec<Condition>,
+    /// Which parts were on the screen that had the most of them; for a pipe, in any of its output.
+    best: Vec<bool>,
+}
+
+impl Sought {
+    fn is_met(&self) -> bool {
+        count(&self.best) >= self.expectation.needed()
+    }
+}
+
+fn count(found: &[bool]) -> usize {
+    found.iter().filter(|it| **it).count()
+}
+
+/// The screen's text, with soft-wrapped rows joined.
+fn flowing_text(screen: &Screen) -> String {
+    let mut text = String::new();
+    for row in 0..screen.rows() {
+        let line = screen.row_str(row);
+        text.push_str(line);
+        if !screen.is_wrapped(row) || line.width() < screen.cols().into() {
+            text.push('\n');
+        }
+    }
+    text
+}
+
+fn is_new(last: &mut Option<Screen>, screen: &Screen) -> bool {
+    !last
+        .replace(screen.clone())
+        .is_some_and(|last| last.same_cells(screen) && !last.has_echo())
+}
+
+impl Judge {
+    pub fn new(workflow: &Workflow, options: &Options) -> Self {
+        let sought = workflow.expect.iter().map(|expectation| Sought {
+            conditions: expectation.conditions().collect(),
+            best: vec![false; expectation.parts.len()],
+            expectation: expectation.clone(),
+        });
+        let parts = workflow.expect.iter().flat_map(|it| &it.parts);
+        let phrases = parts.chain(workflow.never.iter().map(|it| &it.folded));
+        let longest = phrases.map(String::len).max().unwrap_or(0);
+        Self {
+            unmet: sought.collect(),
+            never: workflow.never.clone(),
+            windows: [(); 3].map(|()| Window::new(fold, longest)),
+            evidence: [exact, fold].map(|form| Window::new(form, longest)),
+            hit: None,
+            screens: VecDeque::new(),
+            kept: 0,
+            searched: [None, None],
+            last_shown: None,
+            options: options.clone(),
+        }
+    }
+
+    pub fn all_met(&self) -> bool {
+        self.unmet.is_empty()
+    }
+
+    /// The next piece of a pipe's output, all of which is one body of evidence.
+    pub fn output(&mut self, text: &str) -> Result<()> {
+        if !self.all_met() && !text.is_empty() {
+            let [exact, folded] = self.evidence.each_mut().map(|window| window.advance(text));
+            self.unmet.retain_mut(|sought| {
+                let found = sought.expectation.parts_in(&exact, &folded);
+                sought
+                    .best
+                    .iter_mut()
+                    .zip(found)
+                    .for_each(|(best, found)| *best |= found);
+                !sought.is_met()
+            });
+        }
+        self.text(Stream::Written, text)
+    }
+
+    fn forbid(&mut self, folded: &str) -> Result<()> {
+        let Some(forbidden) = self.never.iter().find(|it| folded.contains(&it.folded)) else {
+            return Ok(());
+        };
+        Err(Error::new(&*self.hit.get_or_insert(format!(
+            "saw {forbidden}, which must never appear"
+        ))))
+    }
+
+    fn record(&mut self, screen: &Screen) {
+        let text = screen.text();
+        if text.is_empty() || self.screens.back() == Some(&text) {
+            return;
+        }
+        let number = self.last_shown.as_ref().map_or(0, |it| it.1) + 1;
+        self.last_shown = Some((screen.clone(), number));
+        if self.options.watcher.is_some() {
+            self.options
+                .tell(Event::Screen(&framed(screen, &format!("screen {number}"))));
+        }
+        self.kept += text.len();
+        while self.kept > MOST_KEPT
+            && let Some(oldest) = self.screens.pop_front()
+        {
+            self.kept -= oldest.len();
+        }
+        self.screens.push_back(text);
+    }
+
+    /// The last screen that was not blank.
+    pub fn last_shown(&self) -> Option<&Screen> {
+        self.last_shown.as_ref().map(|it| &it.0)
+    }
+
+    /// The expectations that are not met, as a phrase, and what came nearest to each.
+    pub fn missing(&self) -> (String, Vec<String>) {
+        let mut names: Vec<String> = self
+            .unmet
+            .iter()
+            .take(5)
+            .map(|it| it.expectation.to_string())
+            .collect();
+        if self.unmet.len() > names.len() {
+            names.push(format!("{} more", self.unmet.len() - names.len()));
+        }
+        let mut notes = Vec::new();
+        for Sought {
+            expectation,
+            conditions,
+            best,
+        } in self.unmet.iter().take(5)
+        {
+            if !expectation.is_quoted {
+                let absent = expectation
+                    .parts
+                    .iter()
+                    .zip(best)
+                    .filter(|it| !it.1)
+                    .map(|it| &**it.0);
+                let (found, all, needed) = (count(best), best.len(), expectation.needed());
+                let absent = absent.collect::<Vec<_>>().join(", ");
+                notes.push(format!("{expectation} needs {needed} of its {all} words together, and had at most {found}; missing: {absent}"));
+            } else if let Some(screen) = self.last_shown() {
+                notes.extend(conditions[0].explain(&scene(screen)));
+            }
+        }
+        (names.join(" and "), notes)
+    }
+}
+
+fn scene(screen: &Screen) -> Scene<'_> {
+    Scene {
+        screen,
+        before: screen,
+        exited: false,
+        echo_counts: false,
+    }
+}
+
+impl Onlooker for Judge {
+    fn text(&mut self, stream: Stream, text: &str) -> Result<()> {
+        if self.never.is_empty() || text.is_empty() {
+            return Ok(());
+        }
+        let folded = self.windows[stream as usize].advance(text);
+        self.forbid(&folded)
+    }
+
+    fn screen(&mut self, screen: &Screen, sight: Sight) -> Result<()> {
+        let mut verdict = Ok(());
+        if !self.never.is_empty() && is_new(&mut self.searched[0], screen) {
+            verdict = self.forbid(&fold(&flowing_text(screen)));
+        }
+        // Half a redraw could join the old screen and the new one into a phrase that neither has.
+        let unmet = self.unmet.len();
+        if sight != Sight::Passing && unmet > 0 && is_new(&mut self.searched[1], screen) {
+            self.unmet.retain_mut(|sought| {
+                let found: Vec<bool> = sought
+                    .conditions
+                    .iter()
+                    .map(|it| it.judge(&scene(screen)))
+                    .collect();
+                if count(&found) > count(&sought.best) {
+                    sought.best = found;
+                }
+                !sought.is_met()
+            });
+        }
+        if sight == Sight::Shown || self.unmet.len() < unmet || verdict.is_err() {
+            self.record(screen);
+        }
+        verdict
+    }
+
+    fn wants_scrolled(&self) -> bool {
+        !self.all_met()
+    }
+}

@@ -1,0 +1,154 @@
+//! Why a manifest is refused.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use tui_test_yaml::{Fault, Place};
+use unicode_width::UnicodeWidthStr;
+
+use crate::screen::printable;
+
+/// Past this, the rest are counted and not shown.
+const MOST_SHOWN: usize = 200;
+
+/// A longer line of the manifest is not quoted.
+const LONGEST_EXCERPT: usize = 200;
+
+/// The numbers are public, and listed in docs/workflows.md. One is never reused.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Code {
+    Unreadable = 1,
+    Encoding = 2,
+    Syntax = 3,
+    Size = 4,
+    Depth = 5,
+    Expansion = 6,
+    Version = 7,
+    NoWorkflows = 8,
+    UnknownKey = 10,
+    RepeatedKey = 11,
+    MissingKey = 12,
+    BadValue = 13,
+    RepeatedName = 14,
+    Surface = 15,
+    NoSuchWorkflow = 16,
+    NoExpectation = 20,
+    NoMeaningfulWord = 21,
+    TypedExpectation = 22,
+    TypedNever = 23,
+    NeverInExpectation = 24,
+}
+
+/// One mistake.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// Such as `WF010`.
+    pub code: String,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub mend: String,
+    excerpt: Option<String>,
+}
+
+impl Problem {
+    pub(super) fn new(
+        code: Code,
+        Place(line, column): Place,
+        message: impl Into<String>,
+        mend: impl Into<String>,
+    ) -> Self {
+        Self {
+            line,
+            column,
+            code: format!("WF{:03}", code as u8),
+            message: message.into(),
+            mend: mend.into(),
+            excerpt: None,
+        }
+    }
+}
+
+impl From<tui_test_yaml::Error> for Problem {
+    fn from(error: tui_test_yaml::Error) -> Self {
+        let (code, mend) = match error.fault {
+            Fault::Unreadable => (
+                Code::Unreadable,
+                "name a manifest that exists, or make one with `tui-test init`",
+            ),
+            Fault::Encoding => (Code::Encoding, "save it as UTF-8"),
+            Fault::Syntax => (
+                Code::Syntax,
+                "keep to one document, indent with plain spaces, and put quotes around text that has punctuation",
+            ),
+            Fault::Size => (Code::Size, "split it into several manifests"),
+            Fault::Depth => (Code::Depth, "flatten it; a workflow needs 4 levels"),
+            Fault::Expansion => (
+                Code::Expansion,
+                "use fewer aliases inside other aliased values",
+            ),
+        };
+        Self::new(code, error.place, error.message, mend)
+    }
+}
+
+/// All that is wrong with a manifest, in the order of its lines.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The manifest, as it was given.
+    pub path: PathBuf,
+    /// There is at least one.
+    pub problems: Vec<Problem>,
+}
+
+impl Refusal {
+    pub(super) fn new(path: &Path, text: &str, mut problems: Vec<Problem>) -> Self {
+        // A mistake under an anchor is found again at each alias.
+        problems.sort();
+        problems.dedup();
+        let lines: Vec<&str> = text.lines().collect();
+        for problem in &mut problems {
+            let is_whole_file = Place(problem.line, problem.column) == Place::START;
+            let line = lines
+                .get(problem.line - 1)
+                .filter(|it| !is_whole_file && it.len() <= LONGEST_EXCERPT);
+            problem.excerpt = line.map(|it| it.replace('\t', " "));
+        }
+        Self {
+            path: path.to_owned(),
+            problems,
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.to_string_lossy();
+        let path = printable(&path);
+        for problem in self.problems.iter().take(MOST_SHOWN) {
+            let Problem {
+                line, column, code, ..
+            } = problem;
+            writeln!(f, "error[{code}]: {}", printable(&problem.message))?;
+            writeln!(f, "  --> {path}:{line}:{column}")?;
+            if let Some(excerpt) = &problem.excerpt {
+                let before: String = excerpt.chars().take(column - 1).collect();
+                let indent = " ".repeat(printable(&before).width());
+                writeln!(f, "   | {}\n   | {indent}^", printable(excerpt))?;
+            }
+            writeln!(f, "help: {}\n", printable(&problem.mend))?;
+        }
+        match self.problems.len() {
+            1 => write!(f, "{path} is refused: 1 problem"),
+            count @ ..=MOST_SHOWN => write!(f, "{path} is refused: {count} problems"),
+            count => write!(
+                f,
+                "{path} is refused: {count} problems, of which these are the first {MOST_SHOWN}"
+            ),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! The values of a workflow's keys.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::{Component, Path};
+use std::str::FromStr;
+use std::time::Duration;
+
+use tui_test_yaml::{Node, Place};
+
+use super::problem::Code;
+use super::reader::Reader;
+use crate::condition::regex;
+
+const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 3600);
+
+/// Each screen is searched for each entry of `expect` and `never`.
+const MOST_PHRASES: usize = 1000;
+
+/// Such as `45s`, `1.5m` or `1m30s`.
+fn duration(mut text: &str) -> Option<Duration> {
+    let in_number = |c: char| c.is_ascii_digit() || c == '.';
+    let mut seconds = 0.0;
+    while !text.is_empty() {
+        let (number, rest) = text.split_at(text.find(|c| !in_number(c))?);
+        let (unit, rest) = rest.split_at(rest.find(in_number).unwrap_or(rest.len()));
+        seconds += number.parse::<f64>().ok()?
+            * match unit.trim() {
+                "ms" => 0.001,
+                "s" => 1.0,
+                "m" => 60.0,
+                "h" => 3600.0,
+                "d" => 86_400.0,
+                _ => return None,
+            };
+        text = rest;
+    }
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+impl Reader {
+    pub(super) fn one_line<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
+        let text = node
+            .text()
+            .map(str::trim)
+            .filter(|it| !it.is_empty() && !it.contains(char::is_control));
+        if text.is_none() {
+            let mend = match key {
+                "command" => "name only the program, and list its arguments under `args`",
+                _ => "write a short name, as in `name: inbox`",
+            };
+            self.wrong_shape(node, key, "one line of text", mend);
+        }
+        text
+    }
+
+    pub(super) fn args(&mut self, node: &Node) -> Vec<String> {
+        if node.text().is_some() {
+            self.wrong_shape(
+                node,
+                "args",
+                "a list",
+                "no shell splits it: write each argument as an item, as in `[\"-n\", \"3\"]`",
+            );
+        }
+        self.texts(node, "args")
+            .iter()
+            .map(|it| it.0.to_owned())
+            .collect()
+    }
+
+    pub(super) fn phrases<T>(
+        &mut self,
+        node: &Node,
+        key: &str,
+        make: fn(&str) -> T,
+    ) -> Vec<(T, Place)> {
+        let texts = self.texts(node, key);
+        if let Some((_, place)) = texts.get(MOST_PHRASES) {
+            let message = format!("`{key}` has more than the limit of {MOST_PHRASES} entries");
+            self.refuse(
+                Code::Size,
+                *place,
+                message,
+                "split the workflow, or use `snapshot`",
+            );
+        }
+        texts
+            .into_iter()
+            .take(MOST_PHRASES)
+            .map(|(text, place)| (make(text), place))
+            .collect()
+    }
+
+    pub(super) fn number<T>(
+        &mut self,
+        node: &Node,
+        key: &str,
+        range: RangeInclusive<T>,
+    ) -> Option<T>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        let number = node
+            .text()
+            .and_then(|it| it.trim().parse().ok())
+            .filter(|it| range.contains(it));
+        if number.is_none() {
+            self.wrong_shape(
+                node,
+                key,
+                "a whole number",
+                &format!("write one from {} to {}", range.start(), range.end()),
+            );
+        }
+        number
+    }
+
+    pub(super) fn flag(&mut self, node: &Node, key: &str) -> bool {
+        let word = node.text().unwrap_or_default().to_lowercase();
+        let is_on = ["true", "yes", "on"].contains(&&*word);
+        if !is_on && !["false", "no", "off"].contains(&&*word) {
+            self.wrong_shape(node, key, "true or false", &format!("write `{key}: true`"));
+        }
+        is_on
+    }
+
+    pub(super) fn screen(&mut self, node: &Node) -> (u16, u16) {
+        let (mut cols, mut rows) = (80, 24);
+        for (key, place, value) in self
+            .mapping(node, "screen", "screen: { rows: 24, cols: 80 }")
+            .unwrap_or_default()
+        {
+            match key {
+                "rows" | "cols" if value.is_null() => {}
+                "rows" => rows = self.number(value, key, 2..=1000).unwrap_or(rows),
+                "cols" => cols = self.number(value, key, 2..=1000).unwrap_or(cols),
+                _ => self.unknown_key(key, place, "`screen`", &["rows", "cols"]),
+            }
+        }
+        (cols, rows)
+    }
+
+    pub(super) fn budget(&mut self, node: &Node) -> Option<Duration> {
+        let mut budget = None;
+        for (key, place, value) in self.mapping(node, "budget", "budget: { duration: 45s }")? {
+            if key != "duration" {
+                self.unknown_key(key, place, "`budget`", &["duration"]);
+            } else if !value.is_null() {
+                let allowed = Duration::from_millis(1)..=LONGEST_BUDGET;
+                budget = value
+                    .text()
+                    .and_then(|it| duration(it.trim()))
+                    .filter(|it| allowed.contains(it));
+                if budget.is_none() {
+                    self.wrong_shape(
+                        value,
+                        key,
+                        "a time from 1ms to 24h",
+                        "give it a unit, as in `500ms`, `45s` or `1m30s`",
+                    );
+                }
+            }
+        }
+        budget
+    }
+
+    fn variable(&mut self, name: &str, place: Place) {
+        if name.is_empty() || name.contains(['=', '\0']) {
+            self.refuse(
+                Code::BadValue,
+                place,
+                format!("{name:?} cannot be a variable's name"),
+                "set a value with `env: { NAME: value }`",
+            );
+        } else if ["TMUX", "TMUX_PANE", "TMUX_TMPDIR"].contains(&name) {
+            let message = format!(
+                "a workflow cannot change {name}: it keeps the program off your own tmux server"
+            );
+            self.refuse(Code::BadValue, place, message, "remove it");
+        }
+    }
+
+    /// A mapping to texts, in which a key alone has the empty text.
+    fn named_texts(
+        &mut self,
+        node: &Node,
+        key: &str,
+        example: &str,
+        check: fn(&mut Self, &str, Place),
+    ) -> Vec<(String, String)> {
+        let fields = self.mapping(node, key, example).unwrap_or_default();
+        let pairs = fields.into_iter().filter_map(|(name, place, value)| {
+            check(self, name, place);
+            Some((
+                name.to_owned(),
+                value.text().or_else(|| self.text(value, name))?.to_owned(),
+            ))
+        });
+        pairs.collect()
+    }
+
+    pub(super) fn env(&mut self, node: &Node) -> Vec<(String, String)> {
+        self.named_texts(node, "env", "env: { NAME: value }", Self::variable)
+    }
+
+    pub(super) fn inherit(&mut self, node: &Node) -> Vec<String> {
+        let names = self.texts(node, "inherit");
+        names
+            .iter()
+            .for_each(|(name, place)| self.variable(name, *place));
+        names.iter().map(|it| it.0.to_owned()).collect()
+    }
+
+    pub(super) fn files(&mut self, node: &Node) -> Vec<(String, String)> {
+        let check = |reader: &mut Self, path: &str, place| {
+            reader.path_in_home(path.trim_start_matches("~/"), place)
+        };
+        let files = self.named_texts(node, "files", "files: { notes.txt: text }", check);
+        files
+            .into_iter()
+            .map(|(path, text)| (path.trim_start_matches("~/").to_owned(), text))
+            .collect()
+    }
+
+    pub(super) fn path_in_home(&mut self, path: &str, place: Place) {
+        let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !Path::new(path).components().all(stays) {
+            self.refuse(
+                Code::BadValue,
+                place,
+                format!("the path `{path}` leaves the private home"),
+                "write it relative to the home, without `..`",
+            );
+        }
+    }
+
+    pub(super) fn masks(&mut self, node: &Node) -> Vec<String> {
+        let masks = self.texts(node, "mask");
+        for (pattern, place) in &masks {
+            if let Err(error) = regex(*pattern).validate() {
+                let message = error
+                    .to_string()
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ");
+                self.refuse(
+                    Code::BadValue,
+                    *place,
+                    message,
+                    "a mask is a regular expression, as in `'\\d+ ms'`",
+                );
+            }
+        }
+        masks.iter().map(|it| it.0.to_owned()).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! A workflow's last screen as an insta snapshot.
+//!
+//! The files are insta's, so `cargo insta review` works on them. Its assertion is not used: it
+//! prints to standard output, where the JSON result goes, and it needs cargo.
+
+use std::env;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Workflow;
+use crate::error::{Context, Result};
+
+const MOST_DIFFERENCES: usize = 10;
+
+/// Every other byte is written as `%XX`, so that two names never share a file.
+fn file_safe(name: &str) -> String {
+    let safe = |c: char| match c.is_alphanumeric() || matches!(c, '-' | '_') {
+        true => c.to_string(),
+        false => c
+            .to_string()
+            .bytes()
+            .map(|byte| format!("%{byte:02X}"))
+            .collect(),
+    };
+    name.chars().map(safe).collect()
+}
+
+fn path_of(workflow: &Workflow) -> PathBuf {
+    let manifest = workflow
+        .manifest
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let size = workflow
+        .screen
+        .map_or(String::new(), |(cols, rows)| format!("@{cols}x{rows}"));
+    let name = format!(
+        "{}__{}{size}.snap",
+        file_safe(&manifest),
+        file_safe(&workflow.name)
+    );
+    workflow.folder().join("snapshots").join(name)
+}
+
+/// What is under the header of a stored snapshot.
+fn stored(path: &Path) -> Result<Option<String>> {
+    let text = match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        other => other
+            .failed_to(|| format!("read `{}`", path.display()))?
+            .replace("\r\n", "\n"),
+    };
+    Ok(Some(
+        text.split_once("\n---\n")
+            .map_or(&*text, |it| it.1)
+            .trim()
+            .to_owned(),
+    ))
+}
+
+fn write(workflow: &Workflow, path: &Path, text: &str) -> Result<()> {
+    // A JSON string is a YAML string too.
+    let source = serde_json::Value::from(
+        workflow
+            .manifest
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
+    (path.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| fs::write(path, format!("---\nsource: {source}\n---\n{text}\n")))
+        .failed_to(|| format!("write `{}`", path.display()))
+}
+
+/// Tells `cargo insta test --unreferenced` that the file is in use.
+fn note_reference(path: &Path) -> io::Result<()> {
+    let Some(list) = env::var_os("INSTA_SNAPSHOT_REFERENCES_FILE") else {
+        return Ok(());
+    };
+    let mut list = OpenOptions::new().append(true).create(true).open(list)?;
+    list.write_all(format!("{}\n", path.display()).as_bytes())
+}
+
+/// How `text` differs from the stored snapshot, if it does.
+pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<Option<String>> {
+    let path = path_of(workflow);
+    let pending = path.with_extension("snap.new");
+    note_reference(&path).failed_to(|| "tell cargo-insta of the snapshot")?;
+    let old = stored(&path)?;
+    let mode = env::var("INSTA_UPDATE").unwrap_or_default();
+    let same = old.as_deref() == Some(text);
+    if same
+        || update
+        || ["always", "1", "force"].contains(&&*mode)
+        || (mode == "unseen" && old.is_none())
+    {
+        if !same {
+            write(workflow, &path, text)?;
+        }
+        let _ = fs::remove_file(pending);
+        return Ok(None);
+    }
+
+    let in_ci = env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
+    let reviews = mode == "new" || (mode != "no" && !in_ci);
+    if reviews {
+        write(workflow, &pending, text)?;
+    }
+    let name = path
+        .strip_prefix(workflow.folder())
+        .unwrap_or(&path)
+        .display();
+    let mut lines = vec![format!(
+        "the snapshot {name} {}",
+        if old.is_some() {
+            "has changed"
+        } else {
+            "is new"
+        }
+    )];
+    if let Some(old) = &old {
+        let (mut old, mut new) = (old.lines(), text.lines());
+        let pairs =
+            std::iter::from_fn(|| Some((old.next(), new.next())).filter(|it| *it != (None, None)));
+        for (old, new) in pairs.filter(|(old, new)| old != new).take(MOST_DIFFERENCES) {
+            lines.extend(
+                old.map(|it| format!("- {it}"))
+                    .into_iter()
+                    .chain(new.map(|it| format!("+ {it}"))),
+            );
+        }
+    }
+    let review = if reviews {
+        ", or `cargo insta review`"
+    } else {
+        ""
+    };
+    lines.push(format!(
+        "if it is right, accept it with `tui-test run --update-snapshots`{review}"
+    ));
+    Ok(Some(lines.join("\n")))
+}
