@@ -223,13 +223,18 @@ fn the_deadline_cuts_a_wait_short() {
 #[test]
 fn a_crashed_program_has_not_settled_unless_its_exit_was_awaited() {
     let ended_by = |ending: &str| {
-        let mut term = sh(&format!("ulimit -c 0; echo menu; read x; {ending}"));
+        let mut term = sh(&format!(
+            "ulimit -c 0; echo menu; read x; echo bye; {ending}"
+        ));
+        term.wait_for("menu");
         term.press("enter");
         let ended = tui_test::predicate("anything", |_| false);
         fails_with("while we waited", || term.wait_for(ended));
         term
     };
     let mut term = ended_by("kill -SEGV $$");
+    term.wait_for("bye");
+    fails_with("SIGSEGV", || term.wait_for("menu"));
     fails_with("SIGSEGV", || term.settle());
     fails_with("SIGSEGV", || term.snapshot("crashed"));
     term.wait_exit();

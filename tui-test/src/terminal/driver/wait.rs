@@ -26,6 +26,14 @@ impl Driver {
         // It may hold only because the screen does not show the last input yet.
         if self.last_action.is_some() && self.holds(condition, &before) {
             self.rest()?;
+            // What stood there before the input does not show that the program survived it.
+            let as_it_was = Scene {
+                exited: false,
+                ..self.scene(&before, &before)
+            };
+            if condition.judge(&as_it_was) {
+                self.refuse_crash()?;
+            }
         }
         self.wait(condition, &before)
     }
