@@ -197,3 +197,12 @@ impl App for Absent {
 fn an_unavailable_app_is_skipped(_app: Absent) {
     panic!("this must not run");
 }
+
+#[test]
+fn seek_sends_no_key_until_its_list_is_there() {
+    let mut term = crate::support::sh("cat");
+    crate::support::times_out(&mut term, "for a list in", |term| {
+        tui_test::patterns::seek(term, tui_test::Region::boxed("Files"), "k", "j", "> b");
+    });
+    assert_eq!(term.screen().text(), "");
+}

@@ -34,6 +34,13 @@ pub fn seek(
 ) {
     let (back, forward, selected) = (key(back), key(forward), selected.into());
     let _step = step("seek", &selected);
+    // A list that is not there never changes, which would pass for both of its ends.
+    if list.bounds(&term.screen()).is_none() {
+        let list = list.clone();
+        term.wait_for(predicate(format!("a list in {list}"), move |screen| {
+            list.bounds(screen).is_some()
+        }));
+    }
     if !walk(term, &list, back, &selected) && !walk(term, &list, forward, &selected) {
         panic!("no row shows {selected}, pressing {back} and then {forward} to the list's ends");
     }
