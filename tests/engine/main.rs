@@ -2,6 +2,7 @@
 
 mod apps;
 mod bad_input;
+mod evidence;
 mod fixtures;
 mod graphics;
 mod input;

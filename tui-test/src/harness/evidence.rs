@@ -66,6 +66,7 @@ impl<'a> Evidence<'a> {
         let pending = pending.filter(|_| failure.is_some());
         let failure = failure.map(|failure| Failure {
             view: state.view.take(),
+            location: state.blamed.map(ToString::to_string).or(failure.location),
             ..failure
         });
         let mismatches = std::mem::take(&mut state.mismatches);

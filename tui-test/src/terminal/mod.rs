@@ -135,13 +135,14 @@ impl Terminal {
     pub(crate) fn fail(&self, error: &Error) -> ! {
         self.failed.store(true, Ordering::Relaxed);
         let view = View::of(&self.session.shared.lock());
+        // Also from another thread, whose panic the scenario then reports.
+        self.run.state().view = Some(view.clone());
         if self.run.is_current() {
-            self.run.state().view = Some(view);
             panic!("{error}");
         }
         let state = self.run.state();
-        let report =
-            Failure::of(error, Location::caller(), view, &state.trace).report(&state.trace);
+        let location = state.blamed.unwrap_or(Location::caller());
+        let report = Failure::of(error, location, view, &state.trace).report(&state.trace);
         drop(state);
         panic!("{}", report.trim_end());
     }
@@ -154,6 +155,10 @@ impl Terminal {
             let is_active = state.active.as_ptr() == Arc::as_ptr(&self.session.shared);
             if is_active && !(failed && thread::panicking()) {
                 state.view = Some(View::of(driver));
+            }
+            // The logs to save are those behind the screen that the report shows.
+            if is_active && thread::panicking() {
+                state.sandbox = Some(self.sandbox.clone());
             }
         } else if thread::panicking() {
             if !failed {
@@ -183,6 +188,9 @@ impl Drop for Terminal {
             && !thread::panicking()
             && !self.failed.load(Ordering::Relaxed)
         {
+            let mut state = self.run.state();
+            state.blamed = state.trace.last_location();
+            drop(state);
             self.fail(&error);
         }
         self.fail_for_checks();

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -41,12 +42,14 @@ pub(crate) struct RunState {
     pub round: Round,
     /// The size of the first terminal, which names the snapshots.
     pub size: Option<(u16, u16)>,
-    /// The most recently launched.
+    /// The most recently launched, or that of the terminal that failed.
     pub sandbox: Option<Sandbox>,
     /// The terminal that was used last, while it is open.
     pub active: Weak<Shared>,
     /// That terminal's screen, as of its last failure or its closing.
     pub view: Option<View>,
+    /// The line to point at for a failure that no call of the test's has raised.
+    pub blamed: Option<&'static Location<'static>>,
     pub snapshot_names: HashSet<String>,
     /// Snapshots that did not match, and checks that failed. The scenario goes on, and fails at its end.
     pub mismatches: Vec<Failure>,
@@ -64,6 +67,7 @@ impl Run {
                 sandbox: None,
                 active: Weak::new(),
                 view: None,
+                blamed: None,
                 snapshot_names: HashSet::new(),
                 mismatches: Vec::new(),
             }),

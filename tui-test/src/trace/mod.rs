@@ -15,6 +15,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
+use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use encode::{ATTRIBUTES, UNDERLINES, base64, row_json};
@@ -57,6 +58,13 @@ impl Trace {
     /// Keeps the screen that the failure report shows.
     pub fn failed_on(&self, screen: &Screen) {
         self.log().add(0, Event::Failure(screen.clone()));
+    }
+
+    /// Where the test made its latest call.
+    pub fn last_location(&self) -> Option<&'static Location<'static>> {
+        let log = self.log();
+        let step = log.steps.back()?;
+        Some(step.helpers.first().map_or(step.location, |it| it.location))
     }
 
     /// The latest steps on one line. A helper stands for its steps, unless it is still `open`.
