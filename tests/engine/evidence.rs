@@ -60,3 +60,18 @@ fn a_failure_on_another_thread_leaves_its_screen() {
 fn the_logs_are_those_of_the_terminal_that_failed() {
     assert_eq!(saved("fails_beside_another_sandbox", "logs/log"), "first\n");
 }
+
+#[tui_scenario(command = ["sh", "-c", "touch made; ls -ld made a a/b"], fixture = |fx| { fx.file("a/b", ""); })]
+#[ignore = "run by the test below"]
+fn lists_modes(term: &mut Terminal) {
+    term.wait_exit();
+    let listing = term.screen().text();
+    let modes: Vec<_> = listing.lines().map(|line| &line[..10]).collect();
+    assert_eq!(modes, ["drwxr-xr-x", "-rw-r--r--", "-rw-r--r--"]);
+}
+
+#[test]
+fn the_users_umask_does_not_reach_the_sandbox() {
+    let (output, _) = run("lists_modes");
+    assert!(output.contains("1 passed"), "{output}");
+}

@@ -80,7 +80,7 @@ impl Sandbox {
 
     pub(super) fn create_dir(&self, path: &Path) -> Result<PathBuf> {
         let full = self.resolve(path)?;
-        fs::create_dir_all(&full).failed_to(|| format!("create `{}`", path.display()))?;
+        create_directories(&full).failed_to(|| format!("create `{}`", path.display()))?;
         Ok(full)
     }
 
@@ -176,12 +176,21 @@ fn outside_repository(source: &Path, tree: &Path) -> Option<String> {
         .then(|| format!("git would write through it to `{repository}`, outside the copied tree"))
 }
 
+/// With the same mode whatever the user's umask is.
+fn create_directories(path: &Path) -> io::Result<()> {
+    let new: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
+    fs::create_dir_all(path)?;
+    new.iter()
+        .try_for_each(|it| fs::set_permissions(it, Permissions::from_mode(0o755)))
+}
+
 fn write(
     path: &Path,
     mode: Option<u32>,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    path.parent().map_or(Ok(()), create_directories)?;
+    let mode = mode.or((!path.exists()).then_some(0o644));
     let mut file = File::create(path)?;
     fill(&mut file)?;
     let Some(mode) = mode else { return Ok(()) };

@@ -55,6 +55,8 @@ fn supervise(root: &Path) -> io::Result<()> {
 
 /// Serves `control` until it closes. Says whether the files are to be kept.
 pub(super) fn serve_requests(control: &UnixStream, signals: &SignalPipe) -> bool {
+    // The user's own would show in listings, and make a snapshot differ between machines.
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     let mut programs = Programs::default();
     let mut keep = false;
     while programs.serve_until_readable(control, signals) {
