@@ -89,6 +89,7 @@ impl Driver {
             if enters && (self.tmux.is_some() || !self.screen.modes().alternate_screen()) {
                 self.transcript.enter(&self.screen);
             }
+            self.transcript.editing = !enters;
             if enters && !typed.is_empty() {
                 self.note_entered(std::mem::take(&mut typed), Some(self.screen.clone()));
             }

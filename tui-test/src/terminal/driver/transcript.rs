@@ -16,6 +16,8 @@ const MOST_COMMANDS: usize = 100;
 pub(super) struct Transcript {
     /// The text typed since the last named key.
     pub typing: String,
+    /// The last key was not Enter, so a command under the cursor is one that the shell has recalled.
+    pub editing: bool,
     /// Each with its prompt, oldest first.
     commands: VecDeque<(String, String)>,
 }
@@ -57,7 +59,11 @@ impl Transcript {
                     .flat_map(|row| (0..screen.cols()).map(move |col| Position::new(row, col)));
                 let command =
                     spell(screen, &mut cells, prompt).and_then(|_| spell(screen, &mut cells, line));
-                ours.extend(command.into_iter().flatten());
+                let is_recalled = |cells: &Vec<Position>| {
+                    let last_row = cells.last().map_or(row, |at| at.row);
+                    self.editing && (row..=last_row).contains(&screen.cursor().row)
+                };
+                ours.extend(command.filter(|it| !is_recalled(it)).into_iter().flatten());
             }
         }
         match ours.is_empty() {
