@@ -33,3 +33,7 @@ struct Helpers;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/graphics.md")]
 struct Graphics;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/workflows.md")]
+struct Workflows;

@@ -22,7 +22,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         "tui-test",
         &mut script,
     );
-    print(&script)
+    // For a name with a dash, the bash generator spells a subcommand's label in two ways.
+    let script = String::from_utf8_lossy(&script).replace("tui__subcmd__test", "tui__test");
+    print(script.as_bytes())
 }
 
 pub(crate) fn schema() -> Result<ExitCode> {

@@ -32,12 +32,12 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
         let function = identifier(name, &mut taken);
         // The workflow's own budget ends it; this only has to outlast the longest.
         let arguments = quote!(deadline = "1500m");
-        let item = quote! {
+        let item = syn::parse_quote! {
             fn #function() -> ::std::result::Result<(), ::std::string::String> {
                 ::tui_test::__private::workflow::run_entry(::tui_test::__source!(), #file, NAMES, #name)
             }
         };
-        crate::scenario::expand(arguments, item)
+        crate::scenario::expand_without_app(arguments, item)
     });
     let scenarios: Vec<_> = scenarios.collect();
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();

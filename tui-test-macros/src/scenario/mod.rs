@@ -35,3 +35,11 @@ pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
         }
     }
 }
+
+/// A scenario for a function of our own making, which takes no parameter and starts its own program.
+#[cfg(feature = "workflow")]
+pub(crate) fn expand_without_app(arguments: TokenStream, item: syn::ItemFn) -> TokenStream {
+    let mut no_parameter = Errors::default();
+    let arguments = Arguments::parse(arguments, &mut no_parameter);
+    render::render(&arguments, &Function::check(item, &mut no_parameter))
+}

@@ -109,6 +109,11 @@ mod linux {
                 }
             }
             libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => waits(None),
+            // vim has a thread here all its life, for the C library's timers.
+            libc::SYS_rt_sigtimedwait => Sleep {
+                other_events: true,
+                ..waits(time(args[2], 1)?)
+            },
             libc::SYS_nanosleep => waits(time(args[0], 1)?),
             libc::SYS_clock_nanosleep if args[1] == 0 => waits(time(args[2], 1)?),
             libc::SYS_clock_nanosleep => {

@@ -1,0 +1,16 @@
+//! Workflows, through the `tui-test` command as its users run it.
+
+mod commands;
+mod judging;
+mod pacing;
+mod reports;
+mod rig;
+mod running;
+
+// Under the stock harness, and with this package's own binary as the program.
+tui_test::workflows!("tests/workflows/own.yaml");
+
+/// The scenario that `tui-test init` writes.
+mod first_scenario {
+    include!("../../src/init/first.rs.txt");
+}
