@@ -37,3 +37,7 @@ struct Graphics;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/workflows.md")]
 struct Workflows;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recording.md")]
+struct Recording;

@@ -17,7 +17,7 @@ pub(crate) const EVENTS: &str = "events.jsonl";
 const INTERVAL: Duration = Duration::from_millis(50);
 
 /// Once this much has been appended, the file starts again from what the log still holds.
-const MOST_APPENDED: usize = 32 << 20;
+pub(super) const MOST_APPENDED: usize = 32 << 20;
 
 /// Replaces a file at once, so that a reader never sees half of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
@@ -31,17 +31,17 @@ pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-struct Writer {
+pub(super) struct Writer {
     trace: Trace,
     folder: PathBuf,
     /// The open file, and the log's serial number as of its last line.
     file: Option<(File, Encoder, u64)>,
-    appended: usize,
+    pub appended: usize,
 }
 
 impl Writer {
     /// Brings the file up to date.
-    fn write(&mut self) -> io::Result<()> {
+    pub fn write(&mut self) -> io::Result<()> {
         let mut log = self.trace.log();
         log.catch_up();
         // A new secret may be in the lines so far, as a helper's argument for one.
@@ -94,7 +94,7 @@ impl Writer {
 pub(crate) struct Stream(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Trace {
-    fn writer(&self, folder: &Path) -> Writer {
+    pub(super) fn writer(&self, folder: &Path) -> Writer {
         Writer {
             trace: self.clone(),
             folder: folder.to_owned(),

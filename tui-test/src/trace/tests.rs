@@ -1,1 +1,112 @@
+use std::fs;
+use std::panic::Location;
+use std::time::{Duration, Instant};
 
+use super::*;
+
+fn screen(text: &str) -> Screen {
+    Screen::from_text(12, 3, text)
+}
+
+fn secrets(text: &str) -> Secrets {
+    Secrets::default().with(text).unwrap()
+}
+
+#[test]
+fn a_secret_is_hidden_in_pieces_and_other_text_is_not() {
+    let hidden = |secret, text| secrets(secret).text(text);
+    assert_eq!(hidden("hunter2", "a hunter2 b"), "a ••••••• b");
+    assert_eq!(hidden("hunter2", "f(\"hunt…"), "f(\"••••…");
+    assert_eq!(hidden("hunter2", "│ hu │\n│ nter2 │"), "│ •• │\n│ ••••• │");
+    assert_eq!(hidden("hunter2", "hun, ter"), "hun, ter");
+    assert_eq!(hidden("42", "4 and 142"), "4 and 1••");
+    assert_eq!(hidden("a\\b", r#""a\\b""#), "\"••••\"");
+    assert_eq!(hidden(" ", "a b"), "a b");
+    let wide = secrets("日本語です").screen(&screen("12345678日本語です!"));
+    assert_eq!(wide.text(), "12345678• •\n• • • !");
+}
+
+#[test]
+fn short_pieces_are_hidden_only_where_the_typing_drew_them() {
+    let mut tape = Tape::new(Trace::new(), &[], &screen(""));
+    tape.expect_secret("hunter2");
+    tape.sending(&screen("2 h:"));
+    let shown = |tape: &mut Tape, text| {
+        tape.screen(&screen(text));
+        tape.hide(&screen(text)).text()
+    };
+    assert_eq!(shown(&mut tape, "2 h:h"), "2 h:•");
+    // A field that shows only the latest key.
+    assert_eq!(shown(&mut tape, "2 h:**n\nthen"), "2 h:**•\nthen");
+    tape.sending(&screen("2 h:**n\nthen"));
+    assert_eq!(shown(&mut tape, "2 h:**n\n2 new"), "2 h:**•\n2 new");
+}
+
+#[test]
+fn a_flood_of_screens_is_thinned_and_bounded_and_spares_the_pinned() {
+    let (mut log, start) = (Log::new(), Instant::now());
+    let terminal = log.open(Vec::new(), &screen("at a step"));
+    let texts = |log: &Log| -> Vec<String> {
+        let text = |entry: log::Entry| match entry.event {
+            Event::Screen(screen) => Some(screen.row(0)),
+            _ => None,
+        };
+        log.entries_after(0).into_iter().filter_map(text).collect()
+    };
+    for tick in 1..=1000 {
+        let at = start + Duration::from_millis(tick);
+        log.draw(terminal, screen(&tick.to_string()), at);
+    }
+    assert!((20..40).contains(&texts(&log).len()), "{:?}", texts(&log));
+    assert_eq!(log.losses().count(), 0);
+
+    for second in 2..20 {
+        let large = Screen::from_text(1000, 40, &"x".repeat(40_000));
+        log.draw(terminal, large, start + Duration::from_secs(second));
+    }
+    assert!(texts(&log).len() < 12);
+    assert_eq!(texts(&log)[0], "at a step");
+    assert_eq!(log.losses().next().unwrap().0, "screens");
+}
+
+#[test]
+fn only_the_latest_steps_are_kept() {
+    let trace = Trace::new();
+    let mut tape = Tape::new(trace.clone(), &[], &screen(""));
+    for step in 0..10_002 {
+        tape.begin_step(step.to_string(), Location::caller(), false);
+        tape.end_step();
+    }
+    assert!(trace.listing().starts_with("(2 earlier steps dropped)\n"));
+    assert!(trace.summary(&[]).starts_with("(9990 earlier), 9990, "));
+}
+
+#[test]
+fn a_streamed_file_is_rewritten_for_a_new_secret_and_when_it_grows() {
+    let (folder, trace) = (tempfile::tempdir().unwrap(), Trace::new());
+    let tape = Tape::new(trace.clone(), &["hunter2".into()], &screen(""));
+    let mut writer = trace.writer(folder.path());
+    let written = |writer: &mut stream::Writer| {
+        writer.write().unwrap();
+        fs::read_to_string(folder.path().join(EVENTS)).unwrap()
+    };
+    assert!(written(&mut writer).contains("hunter2"));
+
+    for _ in 0..3 {
+        (0..10).for_each(|_| tape.output(&[b'x'; 100_000]));
+        written(&mut writer);
+    }
+    assert!(written(&mut writer).len() > 3_000_000);
+    writer.appended = stream::MOST_APPENDED;
+    assert!(written(&mut writer).len() < 1_100_000);
+
+    trace.add_secret("hunter2");
+    let text = written(&mut writer);
+    assert!(text.contains("•••••••") && !text.contains("hunter2"));
+}
+
+#[test]
+fn base64_pads() {
+    let encoded = [&b""[..], b"f", b"fo", b"foo", b"\xfb\xff\xfe\0"].map(base64);
+    assert_eq!(encoded, ["", "Zg==", "Zm8=", "Zm9v", "+//+AA=="]);
+}
