@@ -45,6 +45,8 @@ fn snapshots_and_failures_go_through_cargo_insta() {
     let saved = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
     assert_eq!(saved("screen.txt"), "hello world\n");
     assert_eq!(saved("logs/app.log"), "started\n");
+    assert!(saved("summary.html").contains("need tui-test's cargo feature `render`"));
+    assert!(saved("replay.cast").contains("hello world") && !folder.join("frames").exists());
     assert!(
         saved("steps.txt").contains("snapshot \"second\"") && saved("report.txt").contains(rerun)
     );

@@ -104,7 +104,10 @@ impl Reel {
         let mut purpose = None;
         for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
             let track = tracks.entry(terminal(step)).or_default();
-            let (sent, is_until) = (time(step, "sent"), step["key_to_screen"].is_u64());
+            let (sent, label) = (
+                time(step, "sent"),
+                step["label"].as_str().unwrap_or_default(),
+            );
             let mut before = track.at(sent.or(time(step, "time")).unwrap_or(0));
             if sent.is_some() {
                 track.before_input = before;
@@ -113,8 +116,7 @@ impl Reel {
                 before = track.before_input.take().or(before);
             }
             // An `until` is the second half of its input.
-            purpose = description(step).or(purpose.filter(|_| is_until));
-            let label = step["label"].as_str().unwrap_or_default();
+            purpose = description(step).or(purpose.filter(|_| label.starts_with("until ")));
             let chapter = Chapter {
                 step: step.clone(),
                 caption: purpose.unwrap_or(label).to_owned(),

@@ -22,8 +22,12 @@ pub(crate) struct HelperCall {
 
 /// Outermost first.
 pub(crate) fn open_helpers() -> Vec<Arc<HelperCall>> {
-    OPEN.try_with(|open| open.borrow().clone())
-        .unwrap_or_default()
+    // Each step asks, and unoptimised even an empty clone is dear.
+    let open = OPEN.try_with(|open| match &*open.borrow() {
+        open if open.is_empty() => Vec::new(),
+        open => open.clone(),
+    });
+    open.unwrap_or_default()
 }
 
 /// Keeps a helper open until it is dropped.

@@ -60,13 +60,13 @@ impl Tape {
 
     pub fn output(&self, bytes: &[u8]) {
         if !bytes.is_empty() {
-            self.add(Event::Output(bytes.into()));
+            self.add(Event::Output(bytes.to_vec()));
         }
     }
 
     /// Logs bytes that are about to be written to the program.
     pub fn input(&mut self, bytes: &[u8]) {
-        self.written = self.add(Event::Input(bytes.into()));
+        self.written = self.add(Event::Input(bytes.to_vec()));
     }
 
     pub fn screen(&mut self, screen: &Screen) {
