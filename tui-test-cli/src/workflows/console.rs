@@ -152,10 +152,13 @@ impl Console {
             outcome.verdict,
         );
         let seconds = outcome.duration.as_secs_f64();
-        let text = format!(
+        let mut text = format!(
             "{style}{verdict:>7}{style:#} {BOLD}{name}{BOLD:#} ({seconds:.2}s): {}\n",
             outcome.reason
         );
+        if let Some(folder) = &outcome.files {
+            text += &format!("        files: {}\n", printable(&folder.to_string_lossy()));
+        }
         self.update(&text, |progress| {
             progress.done += 1;
             progress.running.retain(|it| *it != name);

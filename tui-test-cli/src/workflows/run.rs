@@ -46,6 +46,9 @@ pub(crate) struct Args {
     /// Write a pull-request comment
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
+    /// Record every workflow in DIR/<name>/ [default: only failures, in target/tui-test/]
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
     /// Store each snapshot instead of comparing it
     #[arg(long)]
     update_snapshots: bool,
@@ -104,6 +107,7 @@ fn run_all<'a>(
             let mut options = Options {
                 base_url: args.base_url.clone(),
                 update_snapshots: args.update_snapshots,
+                trace: args.trace.clone(),
                 ..Options::default()
             };
             if args.watch {

@@ -1,5 +1,7 @@
 //! `tui-test show`, on `v1/`: a version 1 trace that every release must open. Never regenerate it.
 
+mod workflows;
+
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
@@ -39,10 +41,17 @@ impl Desk {
         fs::write(self.path(path), text.replace(from, to)).unwrap();
     }
 
-    /// The exit code and all that it printed. Without `ffmpeg`, `PATH` is the desk's own `bin`.
     fn show(&self, arguments: &str, ffmpeg: bool) -> (i32, String) {
+        self.command(&format!("show {arguments}"), ffmpeg)
+    }
+
+    /// The exit code and all that it printed. Without `ffmpeg`, `PATH` is the desk's own `bin`.
+    fn command(&self, arguments: &str, ffmpeg: bool) -> (i32, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tui-test"));
-        command.arg("show").args(arguments.split(' '));
+        command.args(arguments.split(' '));
+        command
+            .env_remove("TUI_TEST_OUTPUT")
+            .env_remove("TUI_TEST_RECORD");
         if !ffmpeg {
             command.env("PATH", self.path("bin"));
         }

@@ -44,8 +44,8 @@ impl Source {
 
     /// `target/tui-test`, or `TUI_TEST_OUTPUT`.
     pub(super) fn output_directory(&self) -> PathBuf {
-        if let Some(chosen) = env::var_os("TUI_TEST_OUTPUT").filter(|it| !it.is_empty()) {
-            return chosen.into();
+        if let Some(chosen) = crate::report::chosen_root() {
+            return chosen;
         }
         let executable = env::current_exe().unwrap_or_default();
         // With `--target`, the triple's directory is tagged too, so the tag is only a second choice.

@@ -21,5 +21,5 @@ mod show;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use recorder::{Fault, Plan, Recorder};
+pub(crate) use recorder::{Fault, Plan, Recorder, chosen_root};
 pub use show::show;

@@ -23,6 +23,12 @@ const CONTEXT: usize = 3;
 /// Of a longer log, the end is kept.
 const MOST_LOG: u64 = 8 << 20;
 
+/// `TUI_TEST_OUTPUT`, which takes the place of `target/tui-test`.
+pub(crate) fn chosen_root() -> Option<PathBuf> {
+    let chosen = env::var_os("TUI_TEST_OUTPUT").filter(|it| !it.is_empty());
+    chosen.map(PathBuf::from)
+}
+
 /// Where a run goes, and what it is called.
 pub(crate) struct Plan {
     /// Holds the runs of a suite, and their index.

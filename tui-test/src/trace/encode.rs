@@ -58,14 +58,13 @@ impl Encoder {
         if let Some(fields) = fields.as_object_mut() {
             fields.retain(|_, it| !it.is_null() && it.as_array().is_none_or(|it| !it.is_empty()));
         }
+        // These three come first, for a person who reads the file.
         let (time, fields) = (self.time(at), fields.to_string());
-        format!(
-            "{{\"time\":{time},\"type\":\"{kind}\",\"terminal\":{terminal},{}\n",
-            &fields[1..]
-        )
+        let (comma, rest) = (if fields == "{}" { "" } else { "," }, &fields[1..]);
+        format!("{{\"time\":{time},\"type\":\"{kind}\",\"terminal\":{terminal}{comma}{rest}\n")
     }
 
-    pub fn step(&self, step: &Step) -> String {
+    pub fn step(&self, step: &Step, origin: Option<&str>) -> String {
         let hide = |text: &str| self.secrets.text(text);
         let helpers = step.helpers.iter().map(|call| {
             json!({"id": call.id, "label": hide(&call.label), "location": call.location.to_string()})
@@ -74,7 +73,7 @@ impl Encoder {
             "id": step.id,
             "label": hide(&step.label),
             "description": step.description.as_deref().map(hide),
-            "location": step.location.to_string(),
+            "location": step.place(origin),
             "helpers": helpers.collect::<Vec<_>>(),
             "wait": step.is_wait.then_some(true),
             "sent": step.sent.map(|at| self.time(at)),

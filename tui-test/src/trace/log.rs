@@ -92,6 +92,8 @@ struct Latest {
 pub(super) struct Log {
     pub began: Instant,
     pub secrets: Arc<Secrets>,
+    /// Stands for the location of every step.
+    pub origin: Option<String>,
     pub steps: VecDeque<Step>,
     pub dropped_steps: usize,
     pub serial: u64,
@@ -106,6 +108,7 @@ impl Log {
         Self {
             began: Instant::now(),
             secrets: Arc::default(),
+            origin: None,
             steps: VecDeque::new(),
             dropped_steps: 0,
             serial: 0,

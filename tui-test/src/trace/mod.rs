@@ -55,6 +55,12 @@ impl Trace {
         Arc::clone(&self.log().secrets)
     }
 
+    /// Gives every step this `file:line`, for steps that no Rust code of the user's has written.
+    #[cfg(feature = "workflow")]
+    pub fn set_origin(&self, origin: String) {
+        self.log().origin = Some(origin);
+    }
+
     /// Keeps the screen that the failure report shows.
     pub fn failed_on(&self, screen: &Screen) {
         self.log().add(0, Event::Failure(screen.clone()));

@@ -35,6 +35,10 @@ pub(super) struct Step {
 }
 
 impl Step {
+    pub fn place(&self, origin: Option<&str>) -> String {
+        origin.map_or_else(|| self.location.to_string(), str::to_owned)
+    }
+
     fn text(&self) -> String {
         match self.end.filter(|_| self.is_wait) {
             Some(end) => format!("{} {}ms", self.label, (end - self.at).as_millis()),
@@ -75,7 +79,7 @@ pub(super) fn listing(log: &Log) -> String {
     }
     let mut shown: &[Arc<HelperCall>] = &[];
     for step in finished(log) {
-        let mut line = |depth: usize, label: &str, at: &Location<'_>| {
+        let mut line = |depth: usize, label: &str, at: String| {
             let (time, indent) = ((step.at - log.began).as_secs_f64(), "  ".repeat(depth));
             let label = log.secrets.text(label);
             let _ = writeln!(text, "{time:8.3}s  {indent}{label}  ({at})");
@@ -83,13 +87,17 @@ pub(super) fn listing(log: &Log) -> String {
         let pairs = shown.iter().zip(&step.helpers);
         let shared = pairs.take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
         for (depth, call) in step.helpers.iter().enumerate().skip(shared) {
-            line(depth, &call.label, call.location);
+            line(depth, &call.label, call.location.to_string());
         }
         let label = match &step.description {
             Some(description) => format!("{}: {description}", step.text()),
             None => step.text(),
         };
-        line(step.helpers.len(), &label, step.location);
+        line(
+            step.helpers.len(),
+            &label,
+            step.place(log.origin.as_deref()),
+        );
         shown = &step.helpers;
     }
     text

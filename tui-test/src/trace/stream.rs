@@ -56,6 +56,7 @@ impl Writer {
         let steps = log.steps.iter().filter(|step| step.serial > written);
         let steps: Vec<_> = steps.cloned().collect();
         let losses: Vec<_> = log.losses().filter(|_| file.is_none()).collect();
+        let origin = log.origin.clone();
         drop(log);
 
         let mut text = String::new();
@@ -66,11 +67,11 @@ impl Writer {
         let mut steps = steps.iter().peekable();
         for entry in &entries {
             while let Some(step) = steps.next_if(|step| step.at <= entry.at) {
-                text += &encoder.step(step);
+                text += &encoder.step(step, origin.as_deref());
             }
             text.extend(encoder.entry(entry));
         }
-        text.extend(steps.map(|step| encoder.step(step)));
+        text.extend(steps.map(|step| encoder.step(step, origin.as_deref())));
 
         let (bytes, is_new) = (text.len(), file.is_none());
         // Before the lines that name them.

@@ -79,6 +79,25 @@ impl Tape {
         self.trace.log().draw(self.terminal, shown, self.drawn);
     }
 
+    /// For a program with no screen: shows the end of its `output` on one of this size.
+    #[cfg(feature = "workflow")]
+    pub fn printed(&mut self, output: &str, (cols, rows): (u16, u16)) {
+        use unicode_width::UnicodeWidthChar;
+        let fitted = |line: &str| -> String {
+            let mut width = 0;
+            let chars = line.chars().map(|c| if c.is_control() { ' ' } else { c });
+            let fits = |c: &char| {
+                width += c.width().unwrap_or(1).max(1);
+                width <= cols.into()
+            };
+            chars.take_while(fits).collect()
+        };
+        let last = output.trim_end().lines().rev().take(rows.into());
+        let mut lines: Vec<String> = last.map(fitted).collect();
+        lines.reverse();
+        self.screen(&Screen::from_text(cols, rows, &lines.join("\n")));
+    }
+
     /// `screen` without any secret.
     pub fn hide(&self, screen: &Screen) -> Screen {
         let hidden = self.trace.secrets().screen(screen);

@@ -1,6 +1,7 @@
 //! What goes into a run, and what comes out.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ pub struct Options {
     pub base_url: Option<String>,
     /// Stores each snapshot instead of comparing it.
     pub update_snapshots: bool,
+    /// Records the run, in a folder of its name here.
+    pub trace: Option<PathBuf>,
     /// Told of each step as it happens.
     pub watcher: Option<Watcher>,
 }
@@ -70,6 +73,8 @@ pub struct Outcome {
     pub screens: Vec<String>,
     /// The last screen, or the end of the output, in a frame.
     pub last_view: Option<String>,
+    /// The folder with its trace, if one was written.
+    pub files: Option<PathBuf>,
     /// How long it took.
     pub duration: Duration,
 }
@@ -85,6 +90,7 @@ impl Outcome {
             notes: lines.collect(),
             screens: Vec::new(),
             last_view: None,
+            files: None,
             duration: Duration::ZERO,
         }
     }

@@ -50,7 +50,7 @@ function drawFailure({ message, location, source }) {
   });
   const nearest = [...details.join("\n").matchAll(/^nearest: "(.*)" at row (\d+), column (\d+)/gm)];
   const marks = nearest.map(([, text, row, col]) => ["nearest", +row, +col, [...text.replace(/\\(.)/g, "$1")].length]);
-  if (data.failure !== null) $("#failure-screen").append(drawScreen(data.failure, marks));
+  $("#failure-screen").append(drawScreen(data.failure ?? chapters.at(-1).after, marks));
 }
 
 // Returns a button for each chapter.

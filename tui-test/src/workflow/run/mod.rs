@@ -1,6 +1,7 @@
 //! Runs one workflow to its verdict, in a sandbox of its own.
 
 mod pipe;
+mod record;
 mod screen;
 mod verdict;
 
@@ -44,18 +45,24 @@ impl Workflow {
         let mut outcome = match outer.clone().map_or_else(|| Run::new(None), Ok) {
             Ok(run) => {
                 Run::set_current(Some(Arc::clone(&run)));
-                let outcome = self.run_in(&run, options);
+                let outcome = match outer {
+                    Some(_) => self.run_in(&run, options),
+                    None => self.run_recorded(&run, options),
+                };
                 Run::set_current(outer);
                 outcome
             }
             Err(error) => Outcome::new(Verdict::Blocked, error),
         };
-        outcome.duration = started.elapsed();
+        if outcome.duration.is_zero() {
+            outcome.duration = started.elapsed();
+        }
         outcome
     }
 
     fn run_in(&self, run: &Run, options: &Options) -> Outcome {
         let mut fixture = self.fixture(options);
+        run.state().trace.set_origin(self.place());
         fixture.launch.trace = Some(run.state().trace.clone());
         // Not the run's own clock: a spent budget is one way to pass, and a missed deadline is not.
         let sandbox = match Clock::from_env().and_then(|clock| Sandbox::create(&fixture, clock)) {

@@ -69,6 +69,7 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: &Launch) -> Result<O
         untold: String::new(),
     };
     let read = reader.read(job.clock.scaled(launch.settle_time));
+    reader.program.tape.printed(&reader.output, launch.size);
     reader.program.tape.end_step();
 
     let Reader {

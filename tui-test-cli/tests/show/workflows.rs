@@ -1,0 +1,78 @@
+//! The traces of `tui-test run`.
+
+use std::fs;
+
+use super::Desk;
+
+const MANIFEST: &str = r#"terminal_workflows:
+  - name: greets
+    command: sh
+    args: [-c, 'printf "name? "; read name; echo "hello $name"']
+    screen: {rows: 6, cols: 30}
+    input: ["moon<enter>"]
+    expect: ['"hello moon"']
+  - name: ../it's piped
+    command: echo
+    args: [pong]
+    expect: ['"ping"']
+"#;
+
+fn desk() -> Desk {
+    let desk = Desk::new(&[]);
+    fs::write(desk.path("tui-test.yaml"), MANIFEST).unwrap();
+    desk
+}
+
+#[test]
+fn trace_writes_every_workflow_under_its_name() {
+    let desk = desk();
+    let (code, printed) = desk.command("run --trace out --jobs 2", true);
+    assert!(
+        code == 1 && printed.contains("files: out/greets\n"),
+        "{printed}"
+    );
+    assert!(
+        desk.read("out/greets/run.json")
+            .contains(r#""verdict": "passed""#)
+    );
+    assert!(desk.read("out/greets/replay.cast").contains("hello moon"));
+    assert!(
+        desk.read("out/greets/steps.txt")
+            .contains("keys \"moon<enter>\"  (tui-test.yaml:2)")
+    );
+    assert!(desk.path("out/greets/verification.mp4").is_file());
+
+    let piped = "out/---it-s piped.8";
+    assert!(
+        desk.read(&format!("{piped}/replay.cast"))
+            .contains("2Kpong")
+    );
+    let run = desk.read(&format!("{piped}/run.json"));
+    assert!(
+        run.contains("- name: ../it's piped") && run.contains(r"--only='../it'\\''s piped'"),
+        "{run}"
+    );
+    let index = desk.read("out/index.html");
+    assert!(index.contains("1 failed") && index.contains("1 passed"));
+    assert!(!desk.path("target").exists());
+}
+
+#[test]
+fn without_it_only_a_failure_is_written() {
+    let desk = desk();
+    assert_eq!(desk.command("run --only greets", true).0, 0);
+    assert!(!desk.path("target").exists());
+    let (_, printed) = desk.command("run", true);
+    assert!(
+        printed.contains("files: target/tui-test/tui-test.yaml/---it"),
+        "{printed}"
+    );
+    assert_eq!(desk.command("show", true).1, "target/tui-test/index.html\n");
+    assert!(!desk.read("target/tui-test/index.html").contains("greets"));
+
+    let (code, printed) = desk.command("run --only greets --trace tui-test.yaml", true);
+    assert!(
+        code == 3 && printed.contains("failed to write `tui-test.yaml/greets`"),
+        "{printed}"
+    );
+}
