@@ -56,7 +56,7 @@ fn flowing_text(screen: &Screen) -> String {
     for row in 0..screen.rows() {
         let line = screen.row_str(row);
         text.push_str(line);
-        if !screen.is_wrapped(row) || line.width() < screen.cols().into() {
+        if !screen.is_wrapped(row) || line.width() < usize::from(screen.cols()) {
             text.push('\n');
         }
     }
