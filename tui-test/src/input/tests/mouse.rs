@@ -67,7 +67,7 @@ fn a_pressed_button_is_held_until_it_is_released() {
     assert_eq!(sent(Motion, Sgr, &steps), expected);
     assert_eq!(
         sent(Drag, Sgr, &steps),
-        "cannot move the mouse to row 3, column 4: \
+        "cannot move to row 3, column 4: \
          the program tracks only motion while a button is held (mode 1002)"
     );
 }
