@@ -23,6 +23,10 @@ const RESTLESS_TIME: Duration = Duration::from_millis(10);
 
 /// A restless program has settled when its screen has stayed the same for this long.
 const RESTLESS_SETTLE: Duration = Duration::from_secs(1);
+/// One that is silent too may only be waiting for its turn on a loaded machine, so it must also
+/// have had this much processor time, or [`MOST_STARVED`] in all.
+const RESTLESS_WORK: Duration = Duration::from_millis(500);
+const MOST_STARVED: Duration = Duration::from_secs(10);
 
 /// How long a program that has exited in a pane waits for a restless sandbox.
 const TMUX_CATCH_UP: Duration = Duration::from_millis(250);
@@ -158,6 +162,7 @@ impl Driver {
         let mut changed_at = Instant::now();
         // Screens between two rests may be half drawn, so only those at rest are compared.
         let mut at_rest: Option<(Screen, Instant)> = None;
+        let mut at_change: Option<(Instant, Duration, u64)> = None;
         let mut moving = None;
         self.rest.idle_samples = 0;
         let settled = self.drive(self.time_limit(), TICK, |driver| {
@@ -183,7 +188,13 @@ impl Driver {
                     return Ok(Some(()));
                 }
             }
-            Ok((changed_at.elapsed() >= restless_quiet).then_some(()))
+            let (cpu, bytes_read) = (driver.rest.last.cpu, driver.bytes_read);
+            at_change.take_if(|(at, ..)| *at != changed_at);
+            let (_, cpu_then, bytes_then) = *at_change.get_or_insert((changed_at, cpu, bytes_read));
+            let has_run = bytes_read > bytes_then
+                || cpu.abs_diff(cpu_then) >= RESTLESS_WORK
+                || changed_at.elapsed() >= MOST_STARVED;
+            Ok((has_run && changed_at.elapsed() >= restless_quiet).then_some(()))
         })?;
         self.rest.has_rested = true;
         self.rest.settled_at = settled.map(|()| self.bytes_read);
