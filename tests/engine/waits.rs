@@ -103,6 +103,13 @@ fn a_wait_fails_at_once_when_the_program_has_died() {
 }
 
 #[test]
+fn a_crash_on_the_last_key_fails_the_test() {
+    let ends_with_a_key = |then: &str| _ = sh(&format!("read x; {then}")).press("enter");
+    fails_with("killed by signal 11", || ends_with_a_key("kill -SEGV $$"));
+    ends_with_a_key("exit 1");
+}
+
+#[test]
 fn death_by_signal_keeps_its_number() {
     let status = sh("kill -ABRT $$").wait_exit();
     assert_eq!((status.code(), status.signal()), (None, Some(6)));

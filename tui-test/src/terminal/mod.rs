@@ -175,12 +175,11 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         let mut driver = self.session.shared.lock();
-        // The last key's effect is still to come, and a forbidden text may be part of it.
-        let watching = !driver.launch.never.is_empty() && !thread::panicking();
-        let verdict = if watching {
-            driver.rest()
-        } else {
-            driver.check()
+        // The last key's effect is still to come, and a crash or a forbidden text may be part of it.
+        let watching = driver.last_action.is_some() || !driver.launch.never.is_empty();
+        let verdict = match watching && !thread::panicking() {
+            true => driver.last_look(),
+            false => driver.check(),
         };
         self.hand_over_screen(&driver);
         drop(driver);

@@ -24,6 +24,14 @@ fn is_crash(status: ExitStatus) -> bool {
 }
 
 impl Driver {
+    /// Lets the program finish with the last input, before its terminal closes.
+    pub fn last_look(&mut self) -> Result<()> {
+        if !self.exit_awaited {
+            self.rest()?;
+        }
+        self.check().and_then(|()| self.refuse_crash())
+    }
+
     /// Fails if the program has crashed, unless the test has waited for its exit.
     pub fn refuse_crash(&self) -> Result<()> {
         if self.exit_awaited || !self.exit.is_some_and(is_crash) {
