@@ -33,15 +33,16 @@ impl Sandbox {
         let mut env = environment::build(&root, &fixture.env)?;
 
         let bwrap = confine::command(fixture, &root, &env)?;
-        let mut supervisor = Supervisor::start(&root)?;
+        let mut supervisor = Supervisor::start(&root, || {
+            let what = || format!("prepare `{}`", root.display());
+            for directory in environment::DIRECTORIES {
+                let created = DirBuilder::new().mode(0o700).create(root.join(directory));
+                created.failed_to(what)?;
+            }
+            fs::write(root.join("gitconfig"), environment::GIT_CONFIG).failed_to(what)
+        })?;
         bwrap.map_or(Ok(()), |bwrap| supervisor.confine(bwrap))?;
         env.extend([supervisor.marker()]);
-        let what = || format!("prepare `{}`", root.display());
-        for directory in environment::DIRECTORIES {
-            let created = DirBuilder::new().mode(0o700).create(root.join(directory));
-            created.failed_to(what)?;
-        }
-        fs::write(root.join("gitconfig"), environment::GIT_CONFIG).failed_to(what)?;
 
         let keep = env::var_os("TUI_TEST_KEEP").is_some_and(|value| value == "1");
         Ok(Self(Arc::new(Inner {

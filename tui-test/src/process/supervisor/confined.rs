@@ -158,6 +158,6 @@ pub(super) fn serve() -> io::Result<()> {
     let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let signals = SignalPipe::install()?;
     wire::write_number(&control, 0)?;
-    serve::serve_requests(&control, &signals);
+    serve::serve_requests(&control, &signals, || {});
     Ok(())
 }

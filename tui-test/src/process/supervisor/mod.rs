@@ -5,15 +5,19 @@
 //! closes, for whatever reason, it kills them all and removes the directory.
 
 mod confined;
+mod reaper;
 mod serve;
 mod teardown;
 pub(super) mod wire;
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::fs::DirBuilder;
+use std::io::Read;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,9 +26,10 @@ use super::os::{self, ActivityProbe};
 use super::{Child, Process, Spawn};
 use crate::error::{Context, Error, Result};
 
+pub(super) use reaper::reap_all;
 pub(super) use serve::serve_if_asked;
 
-/// Holds the directory that a supervisor is to create and own.
+/// Holds the directory that a supervisor is to own.
 const SUPERVISE: &str = "TUI_TEST_INTERNAL_SUPERVISE";
 /// Holds the socket on which a tmux pane's host takes its order.
 const HOST_PANE: &str = "TUI_TEST_INTERNAL_HOST_PANE";
@@ -47,43 +52,50 @@ struct State {
 }
 
 impl Supervisor {
-    /// Returns once `root` exists. The supervisor creates it, so there is no moment at which
-    /// killing the test would leave it behind, and it never removes one that was there before.
-    pub fn start(root: &Path) -> Result<Self> {
+    /// Starts a supervisor, and while it loads creates `root` and lets `fill` work on it.
+    ///
+    /// The supervisor comes first, so there is no moment at which killing the test would leave the
+    /// directory behind.
+    pub fn start(root: &Path, fill: impl FnOnce() -> Result<()>) -> Result<Self> {
         let what = || "start the sandbox's supervisor";
         let (control, theirs) = UnixStream::pair().failed_to(what)?;
-        let mut process = Command::new(os::own_executable().failed_to(what)?)
+        let process = Command::new(os::own_executable().failed_to(what)?)
             .arg(SUPERVISOR_FLAG)
             .env(SUPERVISE, root)
+            // Out of reach of Ctrl-C from its first instruction.
+            .process_group(0)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .failed_to(what)?;
-        let error = match wire::read_number(&control) {
-            Ok(0) => {
-                return Ok(Self {
-                    root: root.to_owned(),
-                    pid: process.id(),
-                    confined: None,
-                    state: Mutex::new(State {
-                        control,
-                        process: Some(process),
-                        started: Vec::new(),
-                        keep: false,
-                    }),
-                });
-            }
-            Ok(errno) => {
-                let cause = io::Error::from_raw_os_error(errno);
-                Error::new(format!("failed to create `{}`: {cause}", root.display()))
-                    .note("set TUI_TEST_TMPDIR to a short, writable directory")
-            }
-            Err(_) => Error::new("the sandbox's supervisor ended as it started")
-                .note("tui-test must be linked into the executable, not into a shared library"),
+        let supervisor = Self {
+            root: root.to_owned(),
+            pid: process.id(),
+            confined: None,
+            state: Mutex::new(State {
+                control,
+                process: Some(process),
+                started: Vec::new(),
+                keep: false,
+            }),
         };
-        let _ = process.wait();
-        Err(error)
+        let created = DirBuilder::new().mode(0o700).create(root);
+        if created.is_err() {
+            // Whatever is there is not ours.
+            supervisor.keep_files();
+        }
+        let created = created.failed_to(|| format!("create `{}`", root.display()));
+        let hint = "set TUI_TEST_TMPDIR to a short, writable directory";
+        let filled = created
+            .map_err(|error| error.note(hint))
+            .and_then(|()| fill());
+        if wire::read_number(&supervisor.state().control).is_err() {
+            let _ = supervisor.tear_down();
+            return Err(Error::new("the sandbox's supervisor ended as it started")
+                .note("tui-test must be linked into the executable, not into a shared library"));
+        }
+        filled.map(|()| supervisor)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -144,10 +156,12 @@ impl Supervisor {
         // In case a program stopped its parent. We have not reaped it, so the pid is still ours.
         let pid = rustix::process::Pid::from_child(&process);
         let _ = rustix::process::kill_process(pid, rustix::process::Signal::CONT);
-        let status = process.wait();
-        if status.as_ref().is_ok_and(|status| status.success()) {
+        let verdict = wire::read_number(&state.control);
+        if matches!(verdict, Ok(0)) {
+            reaper::reap_later(process);
             return Ok(());
         }
+        let _ = process.wait();
         let mut complaint = String::new();
         let _ = state.control.set_nonblocking(true);
         let _ = state.control.read_to_string(&mut complaint);

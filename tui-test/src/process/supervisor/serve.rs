@@ -1,16 +1,16 @@
 //! The supervisor's own side: start programs, pass on signals, report exits.
 
-use std::fs::DirBuilder;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::{env, iter};
 
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpgid, getppid, kill_process, setpgid, setsid, wait,
+};
 
 use super::{HOST_PANE, SUPERVISE, confined, teardown, wire};
 use crate::process::os::{self, SignalPipe};
@@ -32,29 +32,38 @@ pub(in crate::process) fn serve_if_asked() {
 fn supervise(root: &Path) -> io::Result<()> {
     os::close_inherited();
     let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    rustix::process::setsid()?;
     let signals = SignalPipe::install()?;
+    // The leader of a group cannot start a session, so it first steps back into its parent's.
+    let _ = getpgid(getppid()).and_then(|group| setpgid(None, Some(group)));
+    let _ = setsid();
     os::adopt_orphans()?;
-    if let Err(error) = DirBuilder::new().mode(0o700).create(root) {
-        return wire::write_number(&control, errno(&error));
-    }
     // From here on nothing may return early: the directory is ours to remove.
     let _ = wire::write_number(&control, 0);
 
-    let keep = serve_requests(&control, &signals);
+    let mut held = Vec::new();
+    let keep = serve_requests(&control, &signals, || {
+        if held.is_empty() {
+            held = teardown::hold_directories(root);
+        }
+    });
     let killed = teardown::kill_descendants(root, &signals);
     let removed = if keep {
         Ok(())
     } else {
         teardown::remove_tree(root)
     };
-    killed.and(removed).inspect_err(|error| {
-        let _ = write!(control, "{error}");
-    })
+    let done = killed.and(removed);
+    wire::write_number(&control, i32::from(done.is_err()))?;
+    done.or_else(|error| write!(control, "{error}"))
 }
 
-/// Serves `control` until it closes. Says whether the files are to be kept.
-pub(super) fn serve_requests(control: &UnixStream, signals: &SignalPipe) -> bool {
+/// Serves `control` until it closes. Says whether the files are to be kept. `meanwhile` runs
+/// while a program that has just been started is loading.
+pub(super) fn serve_requests(
+    control: &UnixStream,
+    signals: &SignalPipe,
+    mut meanwhile: impl FnMut(),
+) -> bool {
     // The user's own would show in listings, and make a snapshot differ between machines.
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     let mut programs = Programs::default();
@@ -68,6 +77,7 @@ pub(super) fn serve_requests(control: &UnixStream, signals: &SignalPipe) -> bool
                         command.stdin(stdin).stdout(stdout).stderr(stderr);
                         os::reset_on_exec(command, true);
                     });
+                    meanwhile();
                 }
             }
             Some((wire::KEEP, _)) => keep = true,

@@ -1,6 +1,7 @@
 //! What the test and its supervisor say to each other.
 //!
-//! The *control* socket carries one-byte requests; its end is the order to tear down. Each
+//! The *control* socket carries one-byte requests; its end is the order to tear down. The
+//! supervisor sends a 0 when it is ready, and after teardown a 0, or a 1 and a complaint. Each
 //! program gets a *channel*: a [`Spawn`] goes out, then the pid (or a negated errno) comes back,
 //! then signal numbers go out until the wait status comes back.
 
