@@ -88,7 +88,7 @@ impl Tape {
             let chars = line.chars().map(|c| if c.is_control() { ' ' } else { c });
             let fits = |c: &char| {
                 width += c.width().unwrap_or(1).max(1);
-                width <= cols.into()
+                width <= usize::from(cols)
             };
             chars.take_while(fits).collect()
         };
