@@ -41,3 +41,7 @@ struct Workflows;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/recording.md")]
 struct Recording;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/play-testing.md")]
+struct PlayTesting;

@@ -3,8 +3,10 @@
 mod boxes;
 mod completions;
 mod doctor;
+mod drive;
 mod error;
 mod init;
+mod record;
 mod show;
 mod workflows;
 
@@ -38,6 +40,10 @@ enum Command {
     Completions(completions::Args),
     /// Print the JSON Schema of a manifest, for editors
     Schema,
+    /// Run a program in the background, and drive it one command at a time
+    Drive(Box<drive::Args>),
+    /// Work a program by hand, and get a scenario or a workflow of it
+    Record(Box<record::Args>),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +57,8 @@ fn main() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Schema => completions::schema(),
+        Command::Drive(args) => drive::run(*args),
+        Command::Record(args) => record::run(*args),
     };
     result.unwrap_or_else(|error| error.report())
 }

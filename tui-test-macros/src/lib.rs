@@ -1,5 +1,6 @@
 //! The attribute macros of `tui-test`. Use them through that crate.
 
+mod by_name;
 mod errors;
 mod scenario;
 mod steps;
@@ -34,7 +35,8 @@ pub fn tui_scenario(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// Reports then show `select("beta")` in place of its keys and waits, and a failure inside it
 /// points at the line of the scenario that called it. An argument shows by `Debug` if it has that,
-/// and otherwise by its parameter's name.
+/// and otherwise by its parameter's name. While a scenario is paused, `tui-test drive call` can
+/// call a step by name.
 #[proc_macro_attribute]
 pub fn tui_steps(arguments: TokenStream, item: TokenStream) -> TokenStream {
     steps::expand(arguments.into(), item.into()).into()

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Block, FnArg, Ident, ImplItem, Item, Pat, Signature, parse_quote};
 
+use crate::by_name;
 use crate::errors::Errors;
 
 pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -13,8 +14,10 @@ pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream
         errors.add(arguments, "#[tui_steps] takes no arguments");
     }
     let mut item = errors.keep(syn::parse2::<Item>(tokens.clone()));
+    let mut listing = None;
     match &mut item {
         Some(Item::Impl(block)) => {
+            listing = by_name::of_impl(block);
             for member in &mut block.items {
                 if let ImplItem::Fn(function) = member {
                     make_step(
@@ -26,12 +29,16 @@ pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream
                 }
             }
         }
-        Some(Item::Fn(function)) => make_step(
-            &mut function.attrs,
-            &function.sig,
-            &mut function.block,
-            &mut errors,
-        ),
+        Some(Item::Fn(function)) => {
+            let listing = by_name::of_function(function);
+            function.block.stmts.splice(..0, listing);
+            make_step(
+                &mut function.attrs,
+                &function.sig,
+                &mut function.block,
+                &mut errors,
+            );
+        }
         Some(_) => drop(errors.keep::<()>(Err(syn::Error::new(
             Span::call_site(),
             "#[tui_steps] goes on an `impl` block or a function",
@@ -40,6 +47,7 @@ pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream
     }
     // The item stays, so that one mistake does not cause errors wherever it is used.
     let mut output = item.map_or(tokens, ToTokens::into_token_stream);
+    output.extend(listing);
     output.extend(errors.finish().err().map(syn::Error::into_compile_error));
     output
 }
@@ -67,7 +75,11 @@ fn make_step(
     }
     let name = signature.ident.unraw().to_string();
     let shown = signature.inputs.iter().filter_map(|input| match input {
-        FnArg::Typed(input) if !is_terminal(&input.ty) => Some(show(&input.pat)),
+        FnArg::Typed(input) if !is_terminal(&input.ty) => {
+            let cfgs = input.attrs.iter().filter(|it| it.path().is_ident("cfg"));
+            let shown = show(&input.pat);
+            Some(quote!(#(#cfgs)* #shown))
+        }
         _ => None,
     });
     let guard = Ident::new("_step", Span::mixed_site());

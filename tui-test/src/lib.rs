@@ -36,6 +36,7 @@ extern crate self as tui_test;
 
 mod app;
 mod condition;
+mod drive;
 mod emulator;
 mod error;
 mod harness;
@@ -56,6 +57,7 @@ pub use condition::{
 };
 #[cfg(feature = "graphics")]
 pub use condition::{frame, new_frame, pixel, pixel_near};
+pub use drive::pause;
 pub use error::Error;
 pub use input::{IntoKey, Key, Mouse, Point};
 pub use process::{Process, Signal};
@@ -80,6 +82,9 @@ pub mod __private {
     }
 
     pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
+    #[cfg(feature = "drive")]
+    pub use crate::drive::command as drive;
+    pub use crate::drive::helpers::{self as steps, STEPS};
     pub use crate::harness::{
         Outcome, SCENARIOS, STOCK_TESTS, Scenario, ShouldPanic, Source, apply, bin_path, boot,
         fail_if_no_harness, main, run_as_test,

@@ -14,7 +14,7 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-pub(super) fn watch() -> Result<()> {
+pub(crate) fn watch() -> Result<()> {
     for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
         signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)
             .failed_to("handle signals")?;
@@ -23,7 +23,7 @@ pub(super) fn watch() -> Result<()> {
 }
 
 /// The status to exit with, if we were interrupted.
-pub(super) fn status() -> Option<u8> {
+pub(crate) fn status() -> Option<u8> {
     match SIGNAL.load(Ordering::SeqCst) {
         0 => None,
         signal => Some(128 + signal as u8),

@@ -9,7 +9,7 @@ mod engine;
 mod explain;
 mod files;
 mod image;
-mod interrupt;
+pub(crate) mod interrupt;
 mod inventory;
 mod lock;
 mod project;

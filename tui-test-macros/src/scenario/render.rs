@@ -123,7 +123,14 @@ fn body(function: &Function) -> TokenStream {
         ReturnType::Type(_, ty) => quote!(#ty),
         ReturnType::Default => quote!(()),
     };
-    quote!(|#fx| <#returns as ::tui_test::__private::Outcome>::into_result(#name(#(#app)*)))
+    let steps = function
+        .app
+        .iter()
+        .map(|(app, _)| crate::by_name::of_app(app));
+    quote!(|#fx| {
+        #(#steps)*
+        <#returns as ::tui_test::__private::Outcome>::into_result(#name(#(#app)*))
+    })
 }
 
 fn tests(arguments: &Arguments, function: &Function, entries: &Ident) -> TokenStream {

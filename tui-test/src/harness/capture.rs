@@ -14,7 +14,7 @@ thread_local! {
     static BOOTED: Cell<bool> = const { Cell::new(false) };
 }
 
-pub(super) struct Panic {
+pub(crate) struct Panic {
     pub failure: Failure,
     /// Present when `RUST_BACKTRACE` asks for one.
     pub backtrace: Option<Backtrace>,
@@ -27,7 +27,7 @@ pub(super) fn note_booted() {
 }
 
 /// Runs `work`, and gives its panic, if any, without printing it.
-pub(super) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Box<Panic>> {
+pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Box<Panic>> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let previous = panic::take_hook();

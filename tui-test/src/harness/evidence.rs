@@ -97,6 +97,11 @@ impl<'a> Evidence<'a> {
         self.failed = Some((failure, report));
     }
 
+    /// The report so far, if the scenario has failed.
+    pub fn report(&self) -> Option<&str> {
+        self.failed.as_ref().map(|(_, report)| report.as_str())
+    }
+
     /// Writes the run's folder, or clears what an earlier failure left. Returns the report of a
     /// run that has failed, if only in its `teardown`.
     pub fn finish(self, teardown: Result<()>) -> Option<String> {

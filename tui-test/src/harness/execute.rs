@@ -70,6 +70,7 @@ fn run_round(scenario: Scenario, round: Round) -> Option<String> {
 
     let (failure, backtrace) = judge(&scenario, run_body(scenario, &run)).unzip();
     evidence.record(failure, backtrace.flatten());
+    crate::drive::pause_at_failure(&run, &scenario.test_name(), evidence.report());
     let sandbox = run.state().sandbox.take();
     let teardown = sandbox.map_or(Ok(()), |sandbox| sandbox.supervisor().tear_down());
     evidence.finish(teardown)

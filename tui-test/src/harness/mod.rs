@@ -17,6 +17,8 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Completion, Failed, Trial};
 
+pub(crate) use capture::catch;
+pub(crate) use scenario::in_ci;
 pub use scenario::{Outcome, SCENARIOS, Scenario, ShouldPanic, apply, bin_path, boot};
 pub use setup::{STOCK_TESTS, fail_if_no_harness};
 pub use source::Source;

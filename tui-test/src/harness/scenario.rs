@@ -73,10 +73,12 @@ impl Scenario {
 
     /// In CI a missing program is a failure instead, or the suite could pass without running.
     pub(super) fn skip_reason(&self) -> Option<String> {
-        let in_ci =
-            env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
-        (self.unavailable)().or_else(|| self.missing_programs().filter(|_| !in_ci))
+        (self.unavailable)().or_else(|| self.missing_programs().filter(|_| !in_ci()))
     }
+}
+
+pub(crate) fn in_ci() -> bool {
+    env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no))
 }
 
 /// Every scenario in the executable, for [`main!`](crate::main).

@@ -140,6 +140,10 @@ impl Line {
             .failed_to(|| format!("open `{}`", path.display()))
     }
 
+    pub fn try_clone(&self) -> std::io::Result<Self> {
+        self.0.try_clone().map(Self)
+    }
+
     /// How many bytes the program could read but has not. In cooked mode only whole lines count.
     ///
     /// The kernel moves written bytes to the queue in the background, and the `poll` makes it

@@ -48,6 +48,15 @@ impl Clock {
             limit.map(|limit| (Instant::now() + limit, limit));
     }
 
+    /// Runs `work`, whose time does not count towards the deadline.
+    pub fn standing_still<T>(&self, work: impl FnOnce() -> T) -> T {
+        let lock = || self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
+        let (deadline, began) = (lock().take(), Instant::now());
+        let value = work();
+        *lock() = deadline.map(|(end, limit)| (end + began.elapsed(), limit));
+        value
+    }
+
     pub fn deadline(&self) -> Option<(Instant, Duration)> {
         *self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -145,6 +145,11 @@ impl Terminal {
         })
     }
 
+    /// The last input, for an `until` that comes in a later call.
+    pub(crate) fn last_action(&mut self) -> Action<'_> {
+        Action { term: self }
+    }
+
     /// The two forms of the verb are for the list of steps, and for "after …".
     #[track_caller]
     fn act(

@@ -10,6 +10,7 @@ pub(crate) mod pipe;
 mod round;
 mod run;
 mod session;
+mod sharing;
 mod waits;
 
 use std::panic::Location;
@@ -108,7 +109,7 @@ impl Terminal {
     /// Runs `work` on the engine, and fails the test if it fails.
     #[track_caller]
     pub(crate) fn engine<T>(&self, work: impl FnOnce(&mut Driver) -> Result<T>) -> T {
-        self.run.state().active = Arc::downgrade(&self.session.shared);
+        self.become_active();
         let result = work(&mut self.session.shared.lock());
         match result {
             Ok(value) => value,
@@ -174,6 +175,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        self.keep_for_pause();
         let mut driver = self.session.shared.lock();
         // The last key's effect is still to come, and a crash or a forbidden text may be part of it.
         let watching = driver.last_action.is_some() || !driver.launch.never.is_empty();

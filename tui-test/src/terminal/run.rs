@@ -46,6 +46,8 @@ pub(crate) struct RunState {
     pub sandbox: Option<Sandbox>,
     /// The terminal that was used last, while it is open.
     pub active: Weak<Shared>,
+    /// That terminal once it has been dropped, if a failure is to pause on it.
+    pub kept: Option<Arc<Shared>>,
     /// That terminal's screen, as of its last failure or its closing.
     pub view: Option<View>,
     /// The line to point at for a failure that no call of the test's has raised.
@@ -66,6 +68,7 @@ impl Run {
                 size: None,
                 sandbox: None,
                 active: Weak::new(),
+                kept: None,
                 view: None,
                 blamed: None,
                 snapshot_names: HashSet::new(),

@@ -66,13 +66,17 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(driver: Driver) -> Result<Self> {
-        let what = || "start the terminal's reader";
-        let pty = driver.pty().as_fd().try_clone_to_owned().failed_to(what)?;
-        let (stop, stopper) = io::pipe().failed_to(what)?;
-        let shared = Arc::new(Shared {
+        Self::around(Arc::new(Shared {
             driver: Mutex::new(driver),
             calls: AtomicU64::new(0),
-        });
+        }))
+    }
+
+    pub fn around(shared: Arc<Shared>) -> Result<Self> {
+        let what = || "start the terminal's reader";
+        let pty = shared.lock().pty().as_fd().try_clone_to_owned();
+        let pty = pty.failed_to(what)?;
+        let (stop, stopper) = io::pipe().failed_to(what)?;
         let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new()
             .name("tui-test reader".into())

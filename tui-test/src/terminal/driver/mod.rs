@@ -12,6 +12,7 @@ mod pacing;
 mod redraw;
 mod rest;
 mod send;
+mod spectator;
 mod start;
 mod submit;
 mod transcript;
@@ -22,6 +23,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 pub(crate) use send::LastAction;
+pub(crate) use spectator::Spectator;
 #[cfg(feature = "workflow")]
 pub(crate) use {
     onlooker::{Onlooker, Sight, Stream},
@@ -85,6 +87,7 @@ pub(crate) struct Driver {
     outbox: send::State,
     lone_esc: Option<pacing::LoneEsc>,
     held_button: HeldButton,
+    spectator: Option<std::sync::Arc<dyn Spectator>>,
     chaos: Option<chaos::Chaos>,
     pub round: super::Round,
     pub last_action: Option<LastAction>,
@@ -178,6 +181,7 @@ impl Driver {
             if left.is_zero() {
                 return Ok(None);
             }
+            let left = self.ask_spectator(left)?;
             match wake {
                 Wake::Output => self.advance(left),
                 Wake::Tick(longest) => {
@@ -280,6 +284,7 @@ impl Driver {
                 .get_or_insert(error.note("this is a bug in tui-test"));
         }
         self.watch_never();
+        self.show_spectator();
         #[cfg(feature = "workflow")]
         self.tell_onlooker();
     }

@@ -92,6 +92,7 @@ impl Driver {
             held_button: Default::default(),
             chaos: None,
             round: Default::default(),
+            spectator: None,
             last_action: None,
         })
     }

@@ -1,0 +1,98 @@
+//! Tells a password prompt from other places where a person types.
+
+use once_cell::sync::Lazy;
+use regex::Regex;
+
+use super::script::Step;
+use crate::input::{Key, parse_keys};
+use crate::process::LineMode;
+use crate::screen::{Position, Screen};
+
+const MASKS: [&str; 4] = ["*", "•", "●", "∙"];
+
+/// Whether what is typed now is a secret: the terminal collects a line without echo, or the cursor
+/// follows a prompt that asks for one.
+pub(super) fn is_asked_for(screen: &Screen, mode: Option<&LineMode>) -> bool {
+    static PROMPT: Lazy<Regex> = Lazy::new(|| {
+        let asks = r"pass(word|phrase|code)|\bpin\b|\bsecret\b|\btoken\b|\bapi[ _-]?key\b";
+        Regex::new(&format!(r"(?i)({asks}).{{0,120}}[:?>›»][\s*•●∙]*$")).expect("a valid regex")
+    });
+    let Position { row, col } = screen.cursor();
+    let cells = (0..col).filter_map(|col| screen.cell(row, col));
+    let before_cursor: String = cells.map(|cell| cell.text()).collect();
+    // A program that draws its own cursor leaves the real one anywhere.
+    let is_on_any_row = || (0..screen.rows()).any(|row| PROMPT.is_match(screen.row_str(row)));
+    mode.is_some_and(|mode| mode.is_cooked() && !mode.echoes())
+        || PROMPT.is_match(&before_cursor)
+        || (!screen.cursor_visible() && is_on_any_row())
+}
+
+/// Whether the program answered `typed` by drawing masks in its place. One mask alone could be a
+/// tick in a box, so a first letter is known for a secret only when the second has been typed.
+pub(super) fn was_masked(typed: &str, before: &Screen, after: &Screen) -> bool {
+    let (old, new, length) = (before.text(), after.text(), typed.chars().count());
+    let rose_by = |text: &str| {
+        new.matches(text)
+            .count()
+            .saturating_sub(old.matches(text).count())
+    };
+    // Overlapping copies count, so that a third mask shows as well as a second.
+    let runs = |text: &str, run: &str| {
+        text.char_indices()
+            .filter(|(at, _)| text[*at..].starts_with(run))
+            .count()
+    };
+    let rose_by_any = |run: &str| runs(&new, run) > runs(&old, run);
+    let in_a_row = |mask: &&str| {
+        !typed.contains(*mask)
+            && rose_by(mask) == length
+            && rose_by_any(&mask.repeat(length.max(2)))
+    };
+    length > 0 && MASKS.iter().any(in_a_row)
+}
+
+/// The text that a step types before its first other key.
+pub(super) fn leading_text(step: &Step) -> String {
+    let text_of = |key: &Key| key.as_text();
+    keys_of(step).iter().map_while(text_of).collect()
+}
+
+fn keys_of(step: &Step) -> Vec<Key> {
+    match step {
+        Step::Keys(keys) => parse_keys(keys),
+        Step::Type(text) | Step::Paste(text) => text.chars().map(Key::typed).collect(),
+        Step::Submit(line) => line.chars().map(Key::typed).chain([Key::ENTER]).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The steps to keep for one that was made at a password prompt: its first line is left out.
+pub(super) fn conceal(step: Step) -> Vec<Step> {
+    let keys = keys_of(&step);
+    let is_edit = |key: &Key| key.as_text().is_some() || *key == Key::BACKSPACE;
+    let (hidden, rest) = keys.split_at(keys.iter().take_while(|key| is_edit(key)).count());
+    if hidden.is_empty() {
+        return vec![step];
+    }
+    let typed = hidden.iter().map(|key| key.as_text().unwrap_or('\x7f'));
+    let rest = (!rest.is_empty()).then(|| Step::Keys(spell(rest)));
+    [Step::Secret(typed.collect())]
+        .into_iter()
+        .chain(rest)
+        .collect()
+}
+
+/// Keys as [`parse_keys`] reads them.
+pub(super) fn spell(keys: &[Key]) -> String {
+    let spelled = |escaped: bool| -> String {
+        let each = keys.iter().map(|key| match key.as_text() {
+            Some('<') if escaped => "<lt>".into(),
+            Some(c) => c.into(),
+            None => format!("<{key}>"),
+        });
+        each.collect()
+    };
+    Some(spelled(false))
+        .filter(|it| parse_keys(it) == keys)
+        .unwrap_or_else(|| spelled(true))
+}

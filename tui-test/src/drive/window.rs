@@ -1,0 +1,199 @@
+//! What a drive's threads share. It never needs the driver's lock, which a wait holds.
+
+use std::io::{self, PipeReader, PipeWriter, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::keyboard::Keyboard;
+use super::script::Step;
+use super::secret;
+use crate::error::{Context, Error, Result};
+use crate::process::wait_readable;
+use crate::screen::Screen;
+use crate::terminal::driver::{Driver, Spectator};
+
+/// Far above a day's play-test, and a bound on what a stuck key can take.
+pub(super) const MOST_STEPS: usize = 100_000;
+
+/// Why a drive has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Ending {
+    Stopped,
+    Resumed,
+    Expired,
+    Unreachable,
+}
+
+impl Ending {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Stopped => "the drive was stopped",
+            Self::Resumed => "the scenario has resumed",
+            Self::Expired => "the drive has reached its maximum lifetime",
+            Self::Unreachable => "the drive's socket was deleted",
+        }
+    }
+}
+
+pub(super) struct State {
+    pub screen: Screen,
+    /// Such as "vim still running".
+    pub program: String,
+    pub has_exited: bool,
+    /// Counts changes, for those who wait for one.
+    pub version: u64,
+    pub ending: Option<Ending>,
+    /// The typed app's mode.
+    pub mode: Option<String>,
+    pub script: Vec<Step>,
+    /// The command that is being served. Its hanging up cancels it.
+    pub client: Option<Arc<UnixStream>>,
+    /// The screen before an attached person's last key.
+    before_key: Option<Screen>,
+}
+
+impl State {
+    /// Starts a secret that masks have given away, with the lone letter before it, if any.
+    pub fn conceal_first_letter(&mut self) {
+        self.script.pop_if(|step| {
+            matches!(step, Step::Keys(it) | Step::Type(it) if it.chars().count() == 1)
+                || matches!(step, Step::Secret(_))
+        });
+        self.script.push(Step::Secret(String::new()));
+    }
+}
+
+pub(super) struct Window {
+    state: Mutex<State>,
+    changed: Condvar,
+    keyboard: Mutex<Keyboard>,
+    /// Readable once the drive has ended.
+    ended: (PipeReader, PipeWriter),
+}
+
+impl Window {
+    pub fn new(driver: &Driver) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            state: Mutex::new(State {
+                screen: driver.screen().clone(),
+                program: driver.program_state(),
+                has_exited: false,
+                version: 0,
+                ending: None,
+                mode: None,
+                script: Vec::new(),
+                client: None,
+                before_key: None,
+            }),
+            changed: Condvar::new(),
+            keyboard: Mutex::new(Keyboard::of(driver)?),
+            ended: io::pipe().failed_to(|| "start the drive")?,
+        }))
+    }
+
+    /// Shows this driver from now on.
+    pub fn look_at(self: &Arc<Self>, driver: &mut Driver) -> Result<()> {
+        *self.keyboard() = Keyboard::of(driver)?;
+        driver.set_spectator(Some(self.clone()));
+        Ok(())
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn keyboard(&self) -> MutexGuard<'_, Keyboard> {
+        self.keyboard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn change(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state();
+        change(&mut state);
+        state.version += 1;
+        self.changed.notify_all();
+    }
+
+    /// Waits until the state is not the one that had `version`.
+    pub fn after(&self, version: Option<u64>) -> MutexGuard<'_, State> {
+        let state = self
+            .changed
+            .wait_while(self.state(), |it| Some(it.version) == version);
+        state.unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn end(&self, ending: Ending) {
+        self.change(|state| _ = state.ending.get_or_insert(ending));
+        let _ = (&self.ended.1).write(b"!");
+    }
+
+    pub fn ended(&self) -> BorrowedFd<'_> {
+        self.ended.0.as_fd()
+    }
+
+    pub fn is_at_password_prompt(&self) -> bool {
+        let mode = self.keyboard().mode();
+        secret::is_asked_for(&self.state().screen, mode.as_ref())
+    }
+
+    /// Adds a step that has been made to the script.
+    pub fn log(&self, step: Step, is_secret: bool) {
+        let script = &mut self.state().script;
+        for step in if is_secret {
+            secret::conceal(step)
+        } else {
+            vec![step]
+        } {
+            let repeats = matches!(
+                (script.last(), &step),
+                (Some(Step::Secret(_)), Step::Secret(_))
+            );
+            if !repeats && script.len() <= MOST_STEPS {
+                script.push(step);
+            }
+        }
+    }
+
+    /// Sends an attached person's input, and logs it.
+    pub fn press(&self, step: Step) {
+        let mut is_secret = self.is_at_password_prompt();
+        let mut state = self.state();
+        let screen = state.screen.clone();
+        // Only now can we see whether the last key came out as a mask.
+        if let Some(before) = state.before_key.replace(screen.clone())
+            && let Some(last) = state.script.last()
+            && secret::was_masked(&secret::leading_text(last), &before, &screen)
+        {
+            state.script.pop();
+            state.conceal_first_letter();
+        }
+        is_secret |= matches!(state.script.last(), Some(Step::Secret(_)));
+        drop(state);
+        if self.keyboard().send(&step, &screen).is_ok() {
+            self.log(step, is_secret);
+        }
+    }
+}
+
+impl Spectator for Window {
+    fn see(&self, driver: &Driver) {
+        self.change(|state| {
+            state.screen = driver.screen().clone();
+            state.program = driver.program_state();
+            state.has_exited = driver.exit_status().is_some();
+        });
+    }
+
+    fn may_go_on(&self) -> Result<()> {
+        let state = self.state();
+        let has_left = |it: &Arc<UnixStream>| wait_readable(&[it.as_fd()], Some(Duration::ZERO))[0];
+        match state.ending {
+            Some(ending) => Err(Error::new(ending.describe())),
+            None if state.client.as_ref().is_some_and(has_left) => {
+                Err(Error::new("the command was interrupted"))
+            }
+            None => Ok(()),
+        }
+    }
+}
