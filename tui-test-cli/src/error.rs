@@ -12,8 +12,6 @@ pub(crate) struct Error {
     status: u8,
 }
 
-// Not every subcommand needs every constructor.
-#[allow(dead_code)]
 impl Error {
     /// A failure: exit status 1.
     pub(crate) fn new(message: impl Display) -> Self {
@@ -55,7 +53,6 @@ impl<E: std::error::Error> From<E> for Error {
 }
 
 /// Turns a cause into "failed to read `x`: cause".
-#[allow(dead_code)]
 pub(crate) trait Context<T> {
     fn failed_to(self, action: impl Display) -> Result<T>;
 }
