@@ -19,9 +19,10 @@ pub(super) struct Destination {
     pub(super) target: PathBuf,
 }
 
+/// A binary snapshot is two files, such as `a.snap.new` and `a.snap.new.png`.
 pub(super) fn is_pending_snapshot(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.ends_with(".snap.new") || name.ends_with(".pending-snap")
+    name.ends_with(".snap.new") || name.contains(".snap.new.") || name.ends_with(".pending-snap")
 }
 
 pub(super) fn unpack(mut stream: impl Read, home: &Destination) -> Result<()> {
@@ -101,7 +102,9 @@ fn unpack_to(stream: impl Read, home: &Destination, reports: &Path) -> Result<Co
         }
         let place = base.join(inner);
         write(&mut entry, &place).failed_to(format_args!("write {place:?}"))?;
-        *count += 1;
+        // The picture beside a binary snapshot is not one more to review.
+        let name = place.file_name().unwrap_or_default().to_string_lossy();
+        *count += usize::from(base == reports || !name.contains(".snap.new."));
     }
     Ok(counts)
 }

@@ -24,6 +24,7 @@ fn the_checkout_cannot_be_changed_and_only_results_come_back() {
         mkdir -p target/tui-test/one tests/snapshots
         echo report >target/tui-test/one/index.html
         echo pending >tests/snapshots/a.snap.new
+        echo picture >tests/snapshots/a.snap.new.png
         echo inline >tests/.a.rs.pending-snap
         kill -s KILL -- -1
         exit 7"#,
@@ -57,7 +58,8 @@ fn the_checkout_cannot_be_changed_and_only_results_come_back() {
         [
             "?? target/tui-test/one/index.html",
             "?? tests/.a.rs.pending-snap",
-            "?? tests/snapshots/a.snap.new"
+            "?? tests/snapshots/a.snap.new",
+            "?? tests/snapshots/a.snap.new.png"
         ]
     );
     assert_eq!(
