@@ -292,9 +292,19 @@ impl<'a> Container<'a> {
         if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
             flags.extend(["--tty", "--env=TERM=xterm-256color"]);
         }
+        // An engine does not end a command when its client goes, and a detached box outlives us.
+        let mark = format!("TUI_TEST_INTERNAL_EXEC={}", super::commands::unique_name());
+        let marking = format!("--env={mark}");
+        let detached = self.tether.is_none();
+        flags.extend(detached.then_some(marking.as_str()));
         let mut client =
             engine::spawn(self.engine.foreground(self.exec(UID, &flags)).args(command))?;
-        let Some(status) = interrupt::wait(&mut client.0, || interrupt::status().is_some())? else {
+        let status = interrupt::wait(&mut client.0, || interrupt::status().is_some())?;
+        if detached && interrupt::status().is_some() {
+            or_warn(self.abandon(&mark));
+            finish(&mut client);
+        }
+        let Some(status) = status else {
             self.client = Some(client);
             return Ok(BOX_FAILED);
         };
@@ -308,6 +318,16 @@ impl<'a> Container<'a> {
             );
         }
         Ok(status)
+    }
+
+    /// Ends the command that has `mark` in its environment, and what it started.
+    fn abandon(&self, mark: &str) -> Result<String> {
+        let mut abandon = self.engine.command(self.exec(UID, &[]));
+        abandon
+            .args(script(include_str!("inside/abandon.sh")))
+            .arg(mark);
+        engine::call(abandon, None, CALL_LIMIT)?
+            .or_fail("end the command, which may still be running")
     }
 
     /// Brings reports and pending snapshots back to the host.

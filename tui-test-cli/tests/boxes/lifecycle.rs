@@ -223,3 +223,22 @@ fn five_runs_leave_what_one_leaves() {
         .says("-target (1.9 MB) to stay under 1.0 MB");
     assert_eq!(rig.volumes(), after_one.2[..1]);
 }
+
+#[test]
+fn an_interrupted_exec_ends_its_own_command_and_no_other() {
+    let rig = Podman::new();
+    rig.boxed("start --name play --cache-limit off").expect(0);
+    let sleeper = |seconds: u32| {
+        let script = format!("trap '' INT TERM HUP; sleep {seconds} & echo running; wait");
+        rig.script("exec play", &script).until("running")
+    };
+    let sleeps = |seconds: u32| {
+        let script = format!("grep -qsax 'sleep.{seconds}.' /proc/[0-9]*/cmdline && echo yes; :");
+        rig.script("exec play", &script).expect(0).out == "yes\n"
+    };
+    let (_other, mut interrupted) = (sleeper(601), sleeper(602));
+    eventually("both are asleep", || sleeps(601) && sleeps(602));
+    interrupted.signal(Signal::TERM);
+    interrupted.expect(143).omits("warning");
+    assert_eq!((sleeps(601), sleeps(602)), (true, false));
+}
