@@ -15,11 +15,20 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 pub(crate) fn watch() -> Result<()> {
-    for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+    let hangup = (!ignores_hangups()).then_some(SIGHUP);
+    for signal in [SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hangup) {
         signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)
             .failed_to("handle signals")?;
     }
     Ok(())
+}
+
+/// True under `nohup`, which a handler would undo. Only Linux tells us without `unsafe`.
+fn ignores_hangups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok())
+        .is_some_and(|mask| mask & (1 << (SIGHUP - 1)) != 0)
 }
 
 /// The status to exit with, if we were interrupted.

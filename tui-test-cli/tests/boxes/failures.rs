@@ -325,3 +325,17 @@ fn doctor_tries_confinement_and_fails_only_if_it_is_required() {
     assert!(report("0").contains("warn  confinement: failed to confine"));
     assert!(report("1").contains("FAIL  confinement: failed to confine"));
 }
+
+#[test]
+fn a_hangup_ends_a_run_unless_it_is_ignored() {
+    let rig = StandIn::new();
+    rig.reply(
+        "exec.sh",
+        r#"case "$*" in *'ID hold') kill -s HUP $PPID ;; esac"#,
+    );
+    for (disposition, status) in [("--default-signal=HUP", 129), ("--ignore-signal=HUP", 0)] {
+        rig.command("env")
+            .args([disposition, BIN, "box", "run", "--", "hold"])
+            .expect(status);
+    }
+}
