@@ -134,8 +134,14 @@ impl Session {
             return Err(error);
         }
         note(BANNER);
+        // Where both engines work, the other one would not know this box.
+        let engine = self
+            .settings
+            .engine
+            .map(|kind| format!(" --engine {kind}"))
+            .unwrap_or_default();
         note(format_args!(
-            "ready. It ends itself after {} and {GRACE}s of grace.\n  tui-test box exec {name} [-- COMMAND]\n  tui-test box stop {name}",
+            "ready. It ends itself after {} and {GRACE}s of grace.\n  tui-test box exec{engine} {name} [-- COMMAND]\n  tui-test box stop{engine} {name}",
             show_seconds(self.settings.lifetime)
         ));
         Ok(0)

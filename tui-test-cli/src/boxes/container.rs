@@ -210,7 +210,7 @@ impl<'a> Container<'a> {
                 others.join(", ")
             };
             Error::new(format!(
-                "{} has no detached box {name}; its lifetime may have ended\nYours: {others}",
+                "{} has no detached box {name}; its lifetime may have ended, or it needs another --engine\nYours: {others}",
                 engine.kind
             ))
         })

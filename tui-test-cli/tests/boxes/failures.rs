@@ -339,3 +339,13 @@ fn a_hangup_ends_a_run_unless_it_is_ignored() {
             .expect(status);
     }
 }
+
+#[test]
+fn the_commands_that_start_suggests_name_a_chosen_engine() {
+    let rig = StandIn::new();
+    rig.boxed("start --name play --engine podman")
+        .expect(0)
+        .says("tui-test box exec --engine podman tui-test-box-play")
+        .says("tui-test box stop --engine podman tui-test-box-play");
+    rig.boxed("start --name play").expect(0).omits("--engine");
+}
