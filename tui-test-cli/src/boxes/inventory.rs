@@ -146,12 +146,19 @@ pub(super) fn containers(engine: &Engine) -> Result<Vec<Record>> {
     Ok(records)
 }
 
+/// An image with a container's label was committed from a box, by the user.
+fn built(engine: &Engine, flags: &[&str]) -> Result<Vec<Record>> {
+    let mut records = labelled(engine, "image", flags)?;
+    records.retain(|record| record.label("mode").is_none());
+    Ok(records)
+}
+
 pub(super) fn images(engine: &Engine) -> Result<Vec<Record>> {
-    labelled(engine, "image", &["--no-trunc"])
+    built(engine, &["--no-trunc"])
 }
 
 pub(super) fn untagged_images(engine: &Engine) -> Result<Vec<Record>> {
-    let mut records = labelled(engine, "image", &["--no-trunc", "--filter=dangling=true"])?;
+    let mut records = built(engine, &["--no-trunc", "--filter=dangling=true"])?;
     records.retain(|record| record.tags().is_empty());
     Ok(records)
 }

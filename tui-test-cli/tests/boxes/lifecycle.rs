@@ -108,6 +108,7 @@ fn decoys_survive_every_command() {
         .says("removed image localhost/tui-test-box:")
         .says("podman rm --force tui-test-box-play");
     assert_eq!(rig.boxed("exec play -- cat note").expect(0).out, "kept\n");
+    let saved = rig.podman("commit --quiet tui-test-box-play");
     rig.boxed("stop play").expect(0);
     rig.podman(&format!(
         "create --name=tui-test-box-done --network=none --label=tui-test.box={} {BASE} sh",
@@ -118,6 +119,8 @@ fn decoys_survive_every_command() {
         .says("removed container tui-test-box-done")
         .says("removed volume");
 
+    // This fails if the user's untagged commit of a box has been taken for one of our images.
+    rig.podman(&format!("rmi --no-prune {saved}"));
     assert_eq!(held(), before);
     tmux.call("has-session").expect(0);
 }
