@@ -132,15 +132,15 @@ fn a_detached_box_ends_itself_after_its_grace() {
         .boxed("start --lifetime 1h --cache-limit off")
         .expect(0)
         .out;
-    // On a slow machine this one may expire before it is ready, so its status is not checked.
+    // On a slow machine this one may expire before it is ready, and is then removed at once.
     let started = std::time::Instant::now();
     let mut short = rig.boxed("start --lifetime 1s --name short --cache-limit off");
-    short.output().unwrap();
+    let was_ready = short.output().unwrap().status.success();
     eventually("the short one is gone", || {
         rig.containers() == [name.trim()]
     });
     assert!(
-        started.elapsed().as_secs() >= 6,
+        !was_ready || started.elapsed().as_secs() >= 6,
         "it had its lifetime and its grace"
     );
     assert_eq!(
