@@ -9,6 +9,8 @@ use std::process::Command;
 use crate::rig::{Rig, Run, eventually, on_path};
 
 pub const BASE: &str = "localhost/base";
+const PLAIN: &str =
+    "--init --pull=never --network=none --ulimit=nofile=1024:1024 --ulimit=nproc=4096:4096";
 const PROGRAMS: &str =
     "sh cat chmod chown cp du find git grep head id ln ls mkdir rm sleep tar tmux touch xargs";
 
@@ -83,7 +85,17 @@ impl Podman {
 
     /// Starts a container that `tui-test` did not make.
     pub fn decoy(&self, flags: &str) {
-        self.podman(&format!("run --detach --init --pull=never --network=none --ulimit=nofile=1024:1024 --ulimit=nproc=4096:4096 {flags} {BASE} sleep 600"));
+        self.podman(&format!("run --detach {PLAIN} {flags} {BASE} sleep 600"));
+    }
+
+    /// Why podman cannot run a capped container here even without `tui-test`, if it cannot.
+    fn obstacle(&self) -> Option<String> {
+        let probe = format!("run --rm {PLAIN} --pids-limit=64 --memory=64m {BASE} id");
+        match self.command("podman").args(probe.split(' ')).output() {
+            Ok(output) if output.status.success() => None,
+            Ok(output) => Some(String::from_utf8_lossy(&output.stderr).into_owned()),
+            Err(error) => Some(error.to_string()),
+        }
     }
 
     /// Not `--external`, which fails if a container goes while it looks.
@@ -109,6 +121,16 @@ fn sorted(lines: &str) -> Vec<String> {
 impl Drop for Podman {
     /// Everything in this storage is the test's own.
     fn drop(&mut self) {
+        if std::thread::panicking()
+            && let Some(obstacle) = self.obstacle()
+        {
+            eprintln!(
+                "THIS TEST CANNOT RUN ON THIS MACHINE: podman by itself fails to start a container: {}\n\
+                 It needs podman, runc and catatonit (scripts/tools installs them), the right to make \
+                 namespaces, which most containers lack, and either root or delegated cgroups v2.",
+                obstacle.trim()
+            );
+        }
         let _ = self
             .command("podman")
             .args(["rm", "--all", "--force", "--time=0"])
