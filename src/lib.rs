@@ -10,6 +10,10 @@ struct Conditions;
 #[doc = include_str!("../docs/input.md")]
 struct Input;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/panes.md")]
+struct Panes;
+
 #[cfg(all(doctest, target_os = "linux"))]
 #[doc = include_str!("../docs/confinement.md")]
 struct Confinement;

@@ -81,8 +81,10 @@ fn catches_a_detach_key_known_in_one_encoding(app: Nav<Deck>) {
 #[tui_scenario(fixture = fault("drop-every-chunk"))]
 fn catches_a_line_that_never_arrives_whole_and_does_not_run_it(app: Nav<Deck>) {
     let mut shell = attached_to_beta(app);
-    let failure =
-        catch_unwind(AssertUnwindSafe(|| drop(shell.submit_line(LONG_LINE)))).unwrap_err();
+    let submit = AssertUnwindSafe(|| {
+        shell.submit_line(LONG_LINE);
+    });
+    let failure = catch_unwind(submit).unwrap_err();
     let message = failure.downcast_ref::<String>().unwrap();
     assert!(
         message.contains("was not echoed whole in 5 tries, so Enter was not sent"),
