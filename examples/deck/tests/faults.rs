@@ -58,8 +58,11 @@ fn tour(mut app: Nav<Deck>) {
 #[should_panic(expected = "the attach's tmux client to end")]
 fn catches_a_leaked_attach_client(app: Nav<Deck>) {
     let mut shell = attached_to_beta(app);
+    // Drawing the rail again is not the wait to hurry.
+    shell.terminal().press("ctrl+w");
+    shell.terminal().settle();
     hurry(shell.terminal());
-    shell.detach();
+    shell.wait_for_nav();
 }
 
 #[tui_scenario(fixture = fault("selection-drift"))]
