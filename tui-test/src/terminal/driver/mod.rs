@@ -45,6 +45,10 @@ const CHUNK: usize = 64 << 10;
 /// The most that the kernel holds for us. Reading this much empties what was written before.
 const KERNEL_BUFFER: u64 = 128 << 10;
 
+/// A drain ends after emptying the terminal this often. On a loaded machine a trickle of output
+/// can refill it every time, and would take minutes to reach [`KERNEL_BUFFER`].
+const MOST_CATCH_UPS: u8 = 8;
+
 /// What ends a sleep in [`Driver::drive`], besides its time limit.
 #[derive(Clone, Copy)]
 pub(crate) enum Wake {
@@ -195,9 +199,14 @@ impl Driver {
     /// Takes in the output that is already there, without waiting. False if more kept coming.
     pub fn drain(&mut self) -> bool {
         let enough = self.bytes_read + KERNEL_BUFFER;
+        let mut emptied = 0;
         while self.advance(Duration::ZERO) {
-            if self.bytes_read > enough && self.fed == self.inbox.len() {
-                return false;
+            // An exit's own drain is bounded, and must not be left half done.
+            if self.fed == self.inbox.len() && self.ending.is_none() {
+                emptied += u8::from(self.inbox.len() < CHUNK);
+                if self.bytes_read > enough || emptied > MOST_CATCH_UPS {
+                    return false;
+                }
             }
         }
         true
