@@ -66,7 +66,11 @@ impl Folder {
         ] {
             command.env_remove(name);
         }
+        // `doctor` asks a container engine, and must not reach the machine's own.
+        let no_engine = format!("unix://{}/no-engine.sock", self.0.path().display());
         command
+            .env("TUI_TEST_BOX_ENGINE", "docker")
+            .env("DOCKER_HOST", no_engine)
             .args(arguments.split_whitespace())
             .envs(env.iter().copied());
         let output = command.current_dir(self.0.path()).output().unwrap();
