@@ -5,3 +5,4 @@ mod harness;
 mod review;
 mod setup;
 mod soak;
+mod workflows;
