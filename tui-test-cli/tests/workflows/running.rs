@@ -228,3 +228,20 @@ fn a_snapshot_fails_until_it_is_accepted_and_when_it_changes() {
             .ends(1, &["has changed", "- │ first", "+ │ second"]);
     }
 }
+
+#[test]
+fn a_crash_fails_though_every_expectation_is_met() {
+    for mode in BOTH_MODES {
+        let ending_with = |signal| {
+            mode(
+                &format!("ulimit -c 0; echo ready; read line; kill -{signal} $$"),
+                json!({ "input": "<enter>", "expect": "ready", "never": "panic" }),
+            )
+        };
+        fails(
+            ending_with("SEGV"),
+            "(SIGSEGV), and a crash is never a pass",
+        );
+        passes(ending_with("TERM"));
+    }
+}

@@ -16,6 +16,12 @@ const FAULTS: [i32; 5] = [
 
 const RUST_PANIC: i32 = 101;
 
+/// Whether the program itself was killed by the signal of a fault.
+#[cfg(feature = "workflow")]
+pub(crate) fn died_of_fault(status: ExitStatus) -> bool {
+    status.signal().is_some_and(|it| FAULTS.contains(&it))
+}
+
 /// Any other failure may be the very screen that a test wants, such as a usage message.
 fn is_crash(status: ExitStatus) -> bool {
     let as_a_shell_reports_it = status.code().map(|code| code - 128);

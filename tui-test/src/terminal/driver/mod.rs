@@ -22,6 +22,8 @@ use std::os::fd::AsFd;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "workflow")]
+pub(crate) use crash::died_of_fault;
 pub(crate) use send::LastAction;
 pub(crate) use spectator::Spectator;
 #[cfg(feature = "workflow")]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Job;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
+use crate::terminal::driver::died_of_fault;
 use crate::terminal::quoted;
 use crate::workflow::judge::Judge;
 use crate::workflow::{Outcome, Verdict, snapshot};
@@ -107,6 +108,12 @@ impl Job<'_> {
             return failed(format!(
                 "{state}, and should have exited with status {wanted}"
             ));
+        }
+        if let Some(exited) = exited
+            .as_ref()
+            .filter(|_| ending.exit.is_some_and(died_of_fault))
+        {
+            return failed(format!("{exited}, and a crash is never a pass"));
         }
 
         let mut reason = "every expectation was met".to_owned();
