@@ -243,3 +243,24 @@ fn output_left_undrawn_is_never_a_pass() {
         ));
     }
 }
+
+#[test]
+fn never_sees_what_an_open_control_string_swallows_and_not_image_data() {
+    for mode in BOTH_MODES {
+        let writing = |format| {
+            mode(
+                &format!("echo ready; printf '{format}'"),
+                json!({ "expect": "ready", "never": "panicked" }),
+            )
+        };
+        for swallowed in [
+            "\\033]0;title\\npanicked\\n",
+            "\\033Pq~~~~main panicked\\033[?1049l",
+            "\\033_it panicked\\033\\\\",
+        ] {
+            fails(writing(swallowed), "must never appear");
+        }
+        passes(writing("\\033]1337;File=inline=1:AAPanickedAA\\007"));
+        passes(writing("\\033_Gq=2;AAPanickedAA\\033\\\\"));
+    }
+}

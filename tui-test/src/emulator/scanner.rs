@@ -104,6 +104,12 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
+    /// Whether a control string has begun and not ended.
+    #[cfg(feature = "workflow")]
+    pub(super) fn in_string(&self) -> bool {
+        matches!(self.state, State::String | State::StringEscape)
+    }
+
     /// Reads on from `bytes[*at]`, which must exist, to the end of one token at most.
     pub(super) fn next<'a>(&'a mut self, bytes: &'a [u8], at: &mut usize) -> Token<'a> {
         match self.state {

@@ -4,6 +4,11 @@ use unicode_width::UnicodeWidthChar;
 
 use super::scanner::{Scanner, Sequence, Token};
 
+/// How many bytes at the end of a line in a control string are looked at.
+const ASIDE: usize = 4 << 10;
+/// Base64 and sixels come in lines at least this long, and have no spaces.
+const DATA_LINE: usize = 60;
+
 /// Why the screen must be looked at before more is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cut {
@@ -22,6 +27,8 @@ pub(crate) struct Transcript {
     pub text: String,
     /// What was written beside the text: titles, links and notifications, one a line.
     pub labels: String,
+    /// The unfinished line of the control string that is open.
+    aside: Vec<u8>,
     track: Track,
 }
 
@@ -51,6 +58,7 @@ impl Transcript {
             // No more than a row at a time, so that a long line can be cut.
             let row = &bytes[..bytes.len().min(at + cols)];
             let was_at_home = std::mem::take(&mut track.at_home);
+            let (from, mut in_string) = (at, self.scanner.in_string());
             match self.scanner.next(row, &mut at) {
                 Token::Ascii(run) => {
                     text.push_str(run);
@@ -79,13 +87,20 @@ impl Transcript {
                 }
                 Token::String(string) if string.kind == b']' => {
                     let payload = String::from_utf8_lossy(string.payload);
-                    // The clipboard's is base64, in which any short word may turn up by chance.
-                    if let Some((_, label)) = payload.split_once(';').filter(|it| it.0 != "52") {
+                    // The clipboard and files are base64, in which any short word may turn up by chance.
+                    let is_data = payload.starts_with("52;") || payload.starts_with("1337;File");
+                    if let Some((_, label)) = payload.split_once(';').filter(|_| !is_data) {
                         self.labels.extend([label, "\n"]);
                     }
+                    self.aside.clear();
+                    in_string = false;
                 }
                 Token::Nothing => track.at_home = was_at_home,
                 _ => {}
+            }
+            if in_string {
+                self.aside.extend_from_slice(&row[from..at]);
+                take_prose(&mut self.aside, !self.scanner.in_string(), &mut self.labels);
             }
             if track.fresh_rows + usize::from(track.col > 0 && track.is_wrapping(cols)) >= rows {
                 // The next look overlaps this one, for a phrase of several rows.
@@ -94,6 +109,20 @@ impl Transcript {
             }
         }
         (at, None)
+    }
+}
+
+/// A program that dies in the middle of a title or an image has its last words swallowed by the
+/// string that it left open. Each line of them becomes a label.
+fn take_prose(line: &mut Vec<u8>, is_last: bool, labels: &mut String) {
+    let is_whole = line.ends_with(b"\n");
+    if is_whole || is_last {
+        if line.contains(&b' ') || (is_whole && line.len() < DATA_LINE) {
+            labels.extend([&*String::from_utf8_lossy(line), "\n"]);
+        }
+        line.clear();
+    } else if line.len() > 2 * ASIDE {
+        line.drain(..line.len() - ASIDE);
     }
 }
 
