@@ -80,11 +80,13 @@ pub struct Node {
     depth: usize,
 }
 
-/// The three shapes of YAML.
+/// The shapes of YAML.
 #[derive(Debug)]
 pub enum Value {
     /// The text, and whether it was written bare, without quotes or a block marker.
     Scalar(String, bool),
+    /// A scalar after a tag of the writer's own, such as `!ls -l`. The tag is in the text.
+    Tagged(String),
     /// A list.
     List(Vec<Rc<Node>>),
     /// Keys and values in turn, as written.

@@ -36,8 +36,12 @@ pub fn parse(text: &str) -> Result<Option<Rc<Node>>, Error> {
                     return Err(Error::new(Fault::Syntax, place, message));
                 }
                 let weight = NODE_WEIGHT + text.len();
-                let value =
-                    Value::Scalar(text.into(), style == ScalarStyle::Plain && tag.is_none());
+                let value = match tag {
+                    Some(tag) if !tag.is_yaml_core_schema() => {
+                        Value::Tagged(format!("{tag} {text}"))
+                    }
+                    tag => Value::Scalar(text.into(), style == ScalarStyle::Plain && tag.is_none()),
+                };
                 (
                     Rc::new(Node {
                         place,

@@ -176,6 +176,7 @@ impl Reader {
         let found = match &node.value {
             Value::Scalar(text, _) if text.is_empty() => "nothing".to_owned(),
             Value::Scalar(text, _) => crate::terminal::quoted(text),
+            Value::Tagged(text) => format!("the YAML tag in {}", crate::terminal::quoted(text)),
             Value::List(_) => "a list".to_owned(),
             Value::Map(_) => "a mapping".to_owned(),
         };
@@ -240,7 +241,7 @@ impl Reader {
     pub fn text<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
         let text = node.text().filter(|_| !node.is_bare(&[""]));
         if text.is_none() {
-            let mend = "put it in quotes: YAML reads `#`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
+            let mend = "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
             self.wrong_shape(node, key, "text", mend);
         }
         text

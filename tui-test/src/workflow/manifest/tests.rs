@@ -311,3 +311,15 @@ fn the_schema_and_the_manual_have_every_key() {
         );
     }
 }
+
+#[test]
+fn a_tag_is_not_dropped_from_a_workflow_and_is_left_alone_elsewhere() {
+    let typing = |entry: &str| with(&format!("expect: done\ninput:\n- {entry}"));
+    assert_eq!(problems(parse(&typing("!echo hello"))), "WF013@6");
+    assert_eq!(problems(parse(&typing("'!echo hello'"))), "");
+    assert_eq!(problems(parse(&typing("!!str 1"))), "");
+    assert_eq!(
+        problems(parse(&(typing("y") + "token: !secret name\n"))),
+        ""
+    );
+}
