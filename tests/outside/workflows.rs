@@ -14,14 +14,19 @@ fn manifest(workflows: &[(&str, &str)]) -> String {
     )
 }
 
-#[test]
-fn each_workflow_is_a_test_and_there_are_never_none() {
-    let project = Project::new("workflows", "[[test]]\nname = \"own\"\nharness = false\n");
+fn project(name: &str, targets: &str) -> Project {
+    let project = Project::new(name, targets);
     let cargo = fs::read_to_string(project.path("Cargo.toml")).unwrap();
     project.write(
         "Cargo.toml",
         &cargo.replace("/tui-test\" }", "/tui-test\", features = [\"workflow\"] }"),
     );
+    project
+}
+
+#[test]
+fn each_workflow_is_a_test_and_there_are_never_none() {
+    let project = project("workflows", "[[test]]\nname = \"own\"\nharness = false\n");
     let line = "tui_test::workflows!(\"app.yaml\");\n";
     project.write("tests/stock.rs", line);
     project.write("tests/own.rs", &format!("{line}tui_test::main!();\n"));
@@ -63,4 +68,52 @@ fn each_workflow_is_a_test_and_there_are_never_none() {
     project
         .cargo("test --test stock")
         .failed(&["there would be no tests"]);
+}
+
+#[test]
+fn snapshots_and_failures_of_workflows_go_through_cargo_insta() {
+    let project = project("workflow-review", "");
+    project.write("tests/it.rs", "tui_test::workflows!(\"app.yaml\");\n");
+    project.write(
+        "app.yaml",
+        "terminal_workflows:\n- { name: shows, command: cat, args: [text], screen: { rows: 3, cols: 20 }, \
+         expect: hello, exit: 0, snapshot: true }\n",
+    );
+    let snapshot = "app__shows@20x3.snap";
+    let folder = project.output().join("it__app_workflows__shows");
+
+    project.write("text", "hello world");
+    project
+        .cargo("test")
+        .failed(&["is new", "app.yaml:2", "│ hello world"]);
+    assert_eq!(project.list("snapshots"), [format!("{snapshot}.new")]);
+    assert!(project.list("tests/snapshots").is_empty());
+    project.cargo("insta accept").passed(&["accepted:"]);
+    project.cargo("test").passed(&["1 passed"]);
+
+    project.write("text", "hello moon");
+    project.cargo("insta test --check").failed(&["has changed"]);
+    project
+        .cargo("insta test")
+        .failed(&["1 passed", "1 snapshot to review"]);
+    project
+        .cargo("insta test --accept --unreferenced reject")
+        .passed(&["accepted:"]);
+
+    // Only a snapshot is forgiven. The last screen is blank, so the report has the one before.
+    project.write("text", "\x1b[?2026hgoodbye\x1b[?2026l\x1b[2J");
+    project
+        .cargo("insta test")
+        .failed(&["without showing `hello`"]);
+    project.cargo("test").failed(&[
+        "│ goodbye",
+        "rerun: cargo test --test it app_workflows::shows",
+    ]);
+    assert!(folder.join("report.txt").exists() && folder.join("summary.html").exists());
+    assert_eq!(project.list("tests/snapshots").len(), 1);
+
+    project.write("text", "hello moon");
+    project.cargo("test").passed(&["1 passed"]);
+    assert_eq!(project.list("snapshots"), [snapshot]);
+    assert!(project.list("tests/snapshots").is_empty() && !folder.exists());
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Manifest, Options, Verdict};
 use crate::harness::{Source, bin_path};
-use crate::terminal::Run;
+use crate::terminal::{Failure, Run};
 
 /// The body of each test that `workflows!` makes. `names` are all those it was compiled with.
 pub fn run_entry(source: Source, file: &str, names: &[&str], name: &str) -> Result<(), String> {
@@ -28,7 +28,9 @@ pub fn run_entry(source: Source, file: &str, names: &[&str], name: &str) -> Resu
     }
 
     let outcome = workflow.run(&Options::default());
-    if outcome.verdict == Verdict::Passed {
+    // `cargo insta test` offers a review only if the tests pass, and itself fails if any is pending.
+    let is_for_review = env::var_os("INSTA_FORCE_PASS").is_some_and(|it| it == "1");
+    if outcome.verdict == Verdict::Passed || (outcome.is_mismatch && is_for_review) {
         return Ok(());
     }
     let mut lines = vec![
@@ -36,11 +38,26 @@ pub fn run_entry(source: Source, file: &str, names: &[&str], name: &str) -> Resu
         format!("workflow: {file}:{}", workflow.line),
     ];
     lines.extend(outcome.notes);
-    // The harness shows a screen by itself.
-    if Run::current().is_none_or(|run| run.state().view.is_none()) {
+    let run = Run::current().ok_or_else(|| lines.join("\n"))?;
+    let mut state = run.state();
+    // The harness shows the final screen by itself, but a full-screen program leaves a blank one.
+    if state
+        .view
+        .as_ref()
+        .is_none_or(|view| view.screen.text().is_empty())
+    {
         lines.extend(outcome.last_view);
     }
-    Err(lines.join("\n"))
+    if !outcome.is_mismatch {
+        return Err(lines.join("\n"));
+    }
+    // As with a scenario's snapshot, this leaves no second pending one of the failure.
+    let failure = Failure {
+        view: state.view.take(),
+        ..Failure::here(lines.join("\n"), None)
+    };
+    state.mismatches.push(failure);
+    Ok(())
 }
 
 /// The binary of that name which cargo has built for this test, if there is one.

@@ -77,6 +77,8 @@ pub struct Outcome {
     pub files: Option<PathBuf>,
     /// How long it took.
     pub duration: Duration,
+    /// Nothing but its snapshot is wrong.
+    pub(super) is_mismatch: bool,
 }
 
 impl Outcome {
@@ -92,6 +94,7 @@ impl Outcome {
             last_view: None,
             files: None,
             duration: Duration::ZERO,
+            is_mismatch: false,
         }
     }
 }

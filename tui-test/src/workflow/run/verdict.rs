@@ -47,7 +47,10 @@ impl Job<'_> {
             .and_then(|text| snapshot::compare(self.workflow, &text, self.options.update_snapshots))
         {
             Ok(None) => outcome,
-            Ok(Some(difference)) => Outcome::new(Verdict::Failed, difference),
+            Ok(Some(difference)) => Outcome {
+                is_mismatch: true,
+                ..Outcome::new(Verdict::Failed, difference)
+            },
             Err(error) => Outcome::new(Verdict::Blocked, error),
         }
     }
