@@ -19,8 +19,9 @@ fn fault(name: &'static str) -> impl FnOnce(&mut Fixture) {
     }
 }
 
-/// For the one wait that is meant to run out.
+/// For the one wait that is meant to run out. A helper settles before it, which must not be hurried.
 fn hurry(term: &mut Terminal) {
+    term.settle();
     term.set_timeout(Duration::from_secs(2));
 }
 
