@@ -188,4 +188,11 @@ fn refuses_the_output_of_an_earlier_line(mut app: Nav<Deck>) {
     pane.expect_output("out_42");
 }
 
+#[tui_scenario]
+#[should_panic(expected = r#"would pass for the new "a-name-that-the-rail-cuts-2""#)]
+fn refuses_a_name_that_an_older_row_could_pass_for(mut app: Nav<Deck>) {
+    app.new_instance("a-name-that-the-rail-cuts-1");
+    app.new_instance("a-name-that-the-rail-cuts-2");
+}
+
 tui_test::main!();

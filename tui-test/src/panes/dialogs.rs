@@ -27,7 +27,7 @@ impl<P> Nav<P> {
     }
 
     /// Types a name into the open form, submits it once it shows, and waits until the instance is
-    /// ready.
+    /// ready. It refuses a name that a row in sight could already be.
     pub fn submit_form(&mut self, name: &str) {
         let plain = !name.is_empty() && name.trim() == name && !name.contains(char::is_control);
         assert!(
@@ -35,7 +35,12 @@ impl<P> Nav<P> {
             "{name:?} cannot be a name: it must be plain text, with no space at either end"
         );
         self.session.require(&[Marker::Form, Marker::FormName]);
-        self.session.expect(Mode::Form);
+        if let Some(row) = self.session.expect(Mode::Form).named(name).next() {
+            panic!(
+                "a row already reads {:?}, and would pass for the new {name:?}\nuse names that differ before the rail cuts them",
+                row.label
+            );
+        }
         self.session.term.type_text(name);
         let (typed, created) = (name.to_owned(), name.to_owned());
         self.session
