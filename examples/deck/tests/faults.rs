@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use profile::Deck;
-use tui_test::panes::{Attached, Nav};
+use tui_test::panes::{Attached, Blueprint, Help, Nav, Profile, first_run};
 use tui_test::{Fixture, Terminal, tui_scenario};
 
 const LONG_LINE: &str =
@@ -193,6 +193,28 @@ fn refuses_the_output_of_an_earlier_line(mut app: Nav<Deck>) {
 fn refuses_a_name_that_an_older_row_could_pass_for(mut app: Nav<Deck>) {
     app.new_instance("a-name-that-the-rail-cuts-1");
     app.new_instance("a-name-that-the-rail-cuts-2");
+}
+
+/// An app whose only overlay comes before an attach.
+struct OneOverlay;
+
+impl Profile for OneOverlay {
+    fn fixture(_: &mut Fixture) {}
+
+    fn blueprint() -> Blueprint {
+        Blueprint::new()
+            .help_state("state.json", "seen")
+            .help(Help::ATTACH, 1, "Attach")
+    }
+}
+
+#[tui_scenario(command = ["true"])]
+#[should_panic(expected = "the blueprint has help for ATTACH, not INTERACTIVE")]
+fn refuses_help_that_the_blueprint_lacks(_term: &mut Terminal) {
+    let mut fx = Fixture::new();
+    first_run::<OneOverlay>(&mut fx, Help::ATTACH);
+    first_run::<OneOverlay>(&mut fx, Help::ALL);
+    first_run::<OneOverlay>(&mut fx, Help::INTERACTIVE);
 }
 
 tui_test::main!();

@@ -119,6 +119,20 @@ impl Blueprint {
         self
     }
 
+    /// Fails unless the app is known to record this help. `ALL` means all that it has.
+    pub(super) fn require_help(&self, help: Help) -> Result<(), String> {
+        if help != Help::NONE && self.help_state.is_none() {
+            return Err(format!("the blueprint has no `help_state` for {help:?}"));
+        }
+        let known = self.overlays.keys().fold(Help::NONE, |all, it| all | *it);
+        match known.contains(help) || (help == Help::ALL && known != Help::NONE) {
+            true => Ok(()),
+            false => Err(format!(
+                "the blueprint has help for {known:?}, not {help:?}"
+            )),
+        }
+    }
+
     /// The stored number that means "all but these have been shown".
     pub(super) fn seen_except(&self, unseen: Help) -> u64 {
         let seen = self

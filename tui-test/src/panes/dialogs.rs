@@ -140,6 +140,7 @@ impl<P> Nav<P> {
 
     /// Whether the app has recorded all of this help as shown.
     pub fn has_seen(&self, help: Help) -> bool {
+        or_fail(self.session.reader.blueprint.require_help(help));
         self.session.has_seen(help)
     }
 }

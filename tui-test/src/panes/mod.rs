@@ -73,18 +73,14 @@ pub trait Profile {
 ///
 /// # Panics
 ///
-/// If some help is asked for and the blueprint has no [`help_state`](Blueprint::help_state).
+/// If the blueprint lacks that [`help`](Blueprint::help) or its
+/// [`help_state`](Blueprint::help_state). [`Help::ALL`] asks for all that it has.
 #[track_caller]
 pub fn first_run<P: Profile>(fx: &mut Fixture, unseen: Help) {
     let blueprint = P::blueprint();
-    match &blueprint.help_state {
-        Some((path, field)) => {
-            let state = serde_json::json!({ field: blueprint.seen_except(unseen) });
-            fx.merge_json(path, &state.to_string());
-        }
-        None => assert!(
-            unseen == Help::NONE,
-            "the blueprint has no `help_state`, so {unseen:?} cannot be unseen"
-        ),
+    session::or_fail(blueprint.require_help(unseen));
+    if let Some((path, field)) = &blueprint.help_state {
+        let state = serde_json::json!({ field: blueprint.seen_except(unseen) });
+        fx.merge_json(path, &state.to_string());
     }
 }
