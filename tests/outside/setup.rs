@@ -22,4 +22,11 @@ fn each_mistake_is_an_error() {
     project.write("tests/suite/fix_crash.rs", SCENARIO);
     with(&[SCENARIO, MAIN]).failed(&["add `mod fix_crash;` to tests/suite/main.rs"]);
     with(&[SCENARIO, MAIN, "mod fix_crash;"]).passed(&["2 passed"]);
+
+    // These are found at run time, so nothing is built again.
+    let again = || project.cargo("test --test suite");
+    project.write("tests/suite/fix_hang/mod.rs", SCENARIO);
+    again().failed(&["add `mod fix_hang;` to tests/suite/main.rs"]);
+    project.write("tests/suite/fix_leak.rs", "#[test]\nfn plain() {}");
+    again().failed(&["a plain #[test] never runs", "tests/suite/fix_leak.rs:1"]);
 }

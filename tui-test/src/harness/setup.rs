@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Scenario, Source, scenario};
@@ -35,23 +35,24 @@ pub fn fail_if_no_harness() {
 
 pub(super) fn check(main: &Source, scenarios: &[Scenario]) -> Result<()> {
     MAIN_RAN.store(true, Ordering::Relaxed);
-    let mut seen = BTreeSet::new();
+    let modules = modules_beside(main);
     let sources = scenarios
         .iter()
         .map(|scenario| &scenario.source)
-        .chain([main]);
-    for source in sources.filter(|source| seen.insert(source.file)) {
-        if let Some(line) = line_with(&source.path(), &["#[test]", "#[tokio::test"]) {
+        .chain([main])
+        .map(|source| (PathBuf::from(source.file), source.path()));
+    let beside = modules.iter().map(|it| (it.shown.clone(), it.path.clone()));
+    for (shown, path) in sources.chain(beside).collect::<BTreeSet<_>>() {
+        if let Some(line) = line_with(&path, &["#[test]", "#[tokio::test"]) {
             return Err(Error::new("a plain #[test] never runs under `harness = false`")
-                .note(format!("  --> {}:{line}", source.file))
+                .note(format!("  --> {}:{line}", shown.display()))
                 .note("move it to another file, or remove `harness = false`: scenarios run under both"));
         }
     }
-    if let Some(name) = forgotten_module(&main.path()) {
-        let file = Path::new(main.file).with_file_name(format!("{name}.rs"));
+    if let Some(Module { name, shown, .. }) = forgotten(&main.path(), &modules) {
         return Err(Error::new(format!(
             "the scenarios in {} would never run",
-            file.display()
+            shown.display()
         ))
         .note(format!("add `mod {name};` to {}", main.file)));
     }
@@ -76,32 +77,58 @@ fn line_with(file: &Path, attributes: &[&str]) -> Option<usize> {
     text.lines().position(has_attribute).map(|index| index + 1)
 }
 
-/// A file of scenarios beside a `main.rs` that does not mention it.
-fn forgotten_module(main: &Path) -> Option<String> {
-    if !main.ends_with("main.rs") {
-        return None;
+/// A file that `mod NAME;` in a `main.rs` would bring in.
+struct Module {
+    name: String,
+    path: PathBuf,
+    /// From the workspace's root.
+    shown: PathBuf,
+}
+
+/// Each `NAME.rs` and `NAME/mod.rs` beside a `main.rs` that has a directory to itself.
+fn modules_beside(main: &Source) -> Vec<Module> {
+    let path = main.path();
+    if !path.ends_with("main.rs") || path.ends_with("tests/main.rs") {
+        return Vec::new();
     }
+    let entries = fs::read_dir(path.with_file_name("")).into_iter().flatten();
+    let entries: BTreeSet<_> = entries.flatten().map(|it| it.file_name()).collect();
+    let module = |entry: &str| {
+        let (name, file) = match entry.strip_suffix(".rs") {
+            Some(name) => (name, entry.to_owned()),
+            None => (entry, format!("{entry}/mod.rs")),
+        };
+        Module {
+            name: name.to_owned(),
+            path: path.with_file_name(&file),
+            shown: Path::new(main.file).with_file_name(&file),
+        }
+    };
+    entries
+        .iter()
+        .filter_map(|it| it.to_str())
+        .filter(|entry| *entry != "main.rs")
+        .map(module)
+        .collect()
+}
+
+/// A module of scenarios that `main` does not mention.
+fn forgotten<'a>(main: &Path, modules: &'a [Module]) -> Option<&'a Module> {
     let text = fs::read_to_string(main).ok()?;
     let code = text
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"));
     let code = code.collect::<Vec<_>>().join("\n");
-    let files: BTreeSet<_> = fs::read_dir(main.parent()?)
-        .ok()?
-        .flatten()
-        .map(|it| it.path())
-        .collect();
-    files.iter().filter(|file| *file != main).find_map(|file| {
-        let name = file.file_name()?.to_str()?.strip_suffix(".rs")?;
+    modules.iter().find(|Module { name, path, .. }| {
         let declared =
             code.contains(&format!("mod {name};")) || code.contains(&format!("{name}.rs\""));
         let registered = || {
             scenario::all()
                 .iter()
-                .any(|it| file.ends_with(it.source.file))
+                .any(|it| path.ends_with(it.source.file))
         };
         let has_scenarios =
-            || line_with(file, &["#[tui_scenario", "#[tui_test::tui_scenario"]).is_some();
-        (!declared && has_scenarios() && !registered()).then(|| name.to_owned())
+            || line_with(path, &["#[tui_scenario", "#[tui_test::tui_scenario"]).is_some();
+        !declared && has_scenarios() && !registered()
     })
 }
