@@ -1,5 +1,6 @@
 //! `tui-test show`, on `v1/`: a version 1 trace that every release must open. Never regenerate it.
 
+mod ffmpeg;
 mod workflows;
 
 use std::fs;

@@ -1,13 +1,12 @@
 //! Renders a run's frames and its video.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::thread;
 
 use super::events::Events;
-use super::media::{Effort, VIDEO};
+use super::ffmpeg;
+use super::media::Effort;
 use super::picture::{Canvas, render};
 use super::reel::{Chapter, Reel, Shot, TICKS_A_SECOND};
 use super::run::write;
@@ -89,7 +88,7 @@ pub(super) fn frames(folder: &Path, events: &Events, reel: &Reel, effort: Effort
 
 /// Writes the video of as much of the reel's end as `effort` allows. Returns its first tick.
 pub(super) fn video(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<u64> {
-    let ffmpeg = find_on_host("ffmpeg").ok_or_else(|| {
+    let program = find_on_host("ffmpeg").ok_or_else(|| {
         Error::new("ffmpeg is not on PATH. Install it, then run `tui-test show` on this folder")
     })?;
     let sizes = reel.shots.iter();
@@ -109,19 +108,13 @@ pub(super) fn video(folder: &Path, events: &Events, reel: &Reel, effort: Effort)
         width: width + 2 * MARGIN,
         height: height + 2 * MARGIN + CAPTION_HEIGHT,
     };
-    let partial = format!("{VIDEO}.partial");
-    let _ = fs::remove_file(folder.join(&partial));
-    let mut command = Command::new(ffmpeg);
-    let arguments = format!(
+    let options = format!(
         "-v error -f rawvideo -pix_fmt rgba -s {}x{} -r {TICKS_A_SECOND} -i - -c:v libx264 \
-         -preset ultrafast -crf 24 -pix_fmt yuv420p -movflags +faststart -f mp4 {partial}",
+         -preset ultrafast -crf 24 -pix_fmt yuv420p -movflags +faststart -f mp4",
         film.width, film.height
     );
-    command.args(arguments.split(' ')).current_dir(folder);
-    let encoded = film.encode(&mut command);
-    let kept = encoded.and_then(|()| fs::rename(folder.join(&partial), folder.join(VIDEO)));
-    let _ = fs::remove_file(folder.join(&partial));
-    kept.map_err(|error| Error::new(format!("ffmpeg failed: {error}")))?;
+    ffmpeg::encode(&program, &options, folder, |input| film.play(input))
+        .map_err(|error| Error::new(format!("ffmpeg failed: {error}")))?;
     Ok(film.shots[0].tick)
 }
 
@@ -134,21 +127,6 @@ struct Film<'a> {
 }
 
 impl Film<'_> {
-    fn encode(&self, ffmpeg: &mut Command) -> io::Result<()> {
-        let ffmpeg = ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null());
-        let mut child = ffmpeg.stderr(Stdio::piped()).spawn()?;
-        let (input, errors) = (child.stdin.take(), child.stderr.take());
-        let mut said = String::new();
-        let played = thread::scope(|scope| {
-            scope.spawn(|| errors.map(|it| it.take(2000).read_to_string(&mut said)));
-            input.map_or(Ok(()), |mut input| self.play(&mut input))
-        });
-        match child.wait()? {
-            status if status.success() => played,
-            status => Err(io::Error::other(format!("{} ({status})", said.trim()))),
-        }
-    }
-
     /// Writes one picture for each tick.
     fn play(&self, out: &mut impl Write) -> io::Result<()> {
         let mut rendered: Option<(usize, Canvas)> = None;

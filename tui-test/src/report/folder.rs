@@ -27,7 +27,10 @@ const FILES: [&str; 9] = [
     "backtrace.txt",
     RUN,
 ];
-const FOLDERS: [&str; 3] = ["frames", "images", "logs"];
+const FOLDERS: [&str; 4] = ["frames", "images", "logs", ENCODING];
+
+/// Holds the video until it is whole.
+pub(super) const ENCODING: &str = "encoding";
 
 /// A lock on a directory, which ends with this value or with the process.
 pub(super) struct Lock(File);

@@ -7,6 +7,8 @@ mod album;
 mod cast;
 mod events;
 #[cfg(feature = "render")]
+mod ffmpeg;
+#[cfg(feature = "render")]
 mod film;
 mod folder;
 mod index;
