@@ -76,3 +76,20 @@ fn without_it_only_a_failure_is_written() {
         "{printed}"
     );
 }
+
+#[test]
+fn a_full_screen_program_that_has_exited_fails_on_its_last_screen() {
+    let desk = Desk::new(&[]);
+    let manifest = r#"terminal_workflows:
+  - name: full
+    command: /bin/sh
+    args: [-c, 'printf "\033[?1049hthe menu"; read line; printf "\033[?1049l"']
+    screen: {rows: 6, cols: 30}
+    input: ["<enter>"]
+    expect: ['"absent"']
+"#;
+    fs::write(desk.path("tui-test.yaml"), manifest).unwrap();
+    let (code, printed) = desk.command("run --trace out", false);
+    assert_eq!(code, 1, "{printed}");
+    assert_eq!(desk.read("out/full/screen.txt").trim_end(), "the menu");
+}

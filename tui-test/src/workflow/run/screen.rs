@@ -76,14 +76,15 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
 
     let mut judge = lock(&judge);
     let mut outcome = job.conclude(&judge, ending, || Ok(snapshot_text(&driver.masked())));
-    let view = View::of(&driver);
+    let mut view = View::of(&driver);
     // A full-screen program leaves a blank screen when it exits.
     outcome.last_view = Some(
         match judge.last_shown().filter(|_| view.screen.text().is_empty()) {
-            Some(screen) => framed(
-                screen,
-                &format!("the last screen shown; {}", driver.program_state()),
-            ),
+            Some(screen) => {
+                view.screen = screen.clone();
+                let heading = format!("the last screen shown; {}", driver.program_state());
+                framed(screen, &heading)
+            }
             None => view.framed(),
         },
     );
