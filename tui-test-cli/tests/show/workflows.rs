@@ -93,3 +93,25 @@ fn a_full_screen_program_that_has_exited_fails_on_its_last_screen() {
     assert_eq!(code, 1, "{printed}");
     assert_eq!(desk.read("out/full/screen.txt").trim_end(), "the menu");
 }
+
+#[test]
+fn a_pass_clears_its_failure_from_a_numbered_folder_and_no_other() {
+    let desk = Desk::new(&[]);
+    let manifest = r#"terminal_workflows:
+  - {name: a, command: /bin/echo, args: [bad], expect: ['"good"']}
+  - {name: a-3, command: /bin/echo, args: [worse], expect: ['"good"']}
+"#;
+    fs::write(desk.path("tui-test.yaml"), manifest).unwrap();
+    let path = |name: &str| desk.path("target/tui-test/tui-test.yaml").join(name);
+    fs::create_dir_all(path("a")).unwrap();
+    fs::write(path("a/.DS_Store"), "").unwrap();
+    assert_eq!(desk.command("run", false).0, 1);
+    assert!(path("a-2/run.json").exists());
+
+    desk.edit("tui-test.yaml", "[bad]", "[good]");
+    desk.edit("tui-test.yaml", "name: a-3", "name: b");
+    let (_, printed) = desk.command("run", false);
+    assert!(printed.contains("1 passed"), "{printed}");
+    assert!(!path("a-2").exists());
+    assert!(path("a/.DS_Store").exists() && path("a-3/run.json").exists());
+}

@@ -61,15 +61,27 @@ fn is_directory(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok_and(|it| it.is_dir())
 }
 
-/// Gives an empty folder at `wanted`, in place of an earlier run. If that one is in use, or is not
-/// ours, the folder is `wanted-2`, and so on.
-pub(super) fn claim(wanted: &Path) -> io::Result<(PathBuf, Lock)> {
-    for number in 1..1000 {
+/// `wanted`, then `wanted-2`, and so on.
+fn names(wanted: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..1000).map(move |number| {
         let mut path = wanted.as_os_str().to_owned();
         if number > 1 {
             path.push(format!("-{number}"));
         }
-        let path = PathBuf::from(path);
+        path.into()
+    })
+}
+
+/// The folders that [`claim`] may have given for `wanted`.
+pub(super) fn claimed(wanted: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = names(wanted);
+    names.take_while(move |path| path == wanted || path.exists())
+}
+
+/// Gives an empty folder at `wanted`, in place of an earlier run. If that one is in use, or is not
+/// ours, the folder is `wanted-2`, and so on.
+pub(super) fn claim(wanted: &Path) -> io::Result<(PathBuf, Lock)> {
+    for path in names(wanted) {
         if fs::symlink_metadata(&path).is_err() {
             fs::create_dir_all(&path)?;
         }

@@ -168,14 +168,18 @@ impl Recorder {
     }
 
     fn clear_failure(&self) -> Result<()> {
-        let (root, folder) = (&self.plan.root, self.plan.root.join(&self.plan.folder));
-        if !RunFile::read(&folder).is_ok_and(|run| run.verdict() != Verdict::Passed) {
-            return Ok(());
+        let (root, wanted) = (&self.plan.root, self.plan.root.join(&self.plan.folder));
+        // Another test's own name may end in `-2`.
+        let is_stale =
+            |run: RunFile| run.verdict() != Verdict::Passed && run.text("name") == self.plan.name;
+        for folder in folder::claimed(&wanted) {
+            if RunFile::read(&folder).is_ok_and(is_stale)
+                && Lock::wait(root).is_ok_and(|_root| folder::remove(&folder))
+            {
+                index::refresh(root, self.plan.prune)?;
+            }
         }
-        match Lock::wait(root).is_ok_and(|_root| folder::remove(&folder)) {
-            true => index::refresh(root, self.plan.prune),
-            false => Ok(()),
-        }
+        Ok(())
     }
 
     fn describe(&self, fault: &Fault<'_>) -> Value {
