@@ -232,3 +232,14 @@ fn a_bad_trace_is_an_error_that_names_the_place() {
     symlink("../mine", desk.path("run/events.jsonl")).unwrap();
     desk.refuses("run", "not a plain file");
 }
+
+#[test]
+fn a_cell_with_endless_marks_is_cut() {
+    let desk = Desk::new(&["run"]);
+    let text = format!("e{}", "\u{301}".repeat(100_000));
+    let span = serde_json::json!({"text": text, "width": 1});
+    let screen = format!(r#"{{"type":"screen","cols":8,"rows":2,"lines":{{"0":[{span}]}}}}"#);
+    fs::write(desk.path("run/events.jsonl"), screen).unwrap();
+    assert_eq!(desk.show("run", false).0, 0);
+    assert_eq!(desk.read("run/replay.cast").matches('\u{301}').count(), 31);
+}

@@ -16,6 +16,9 @@ const MOST_BYTES: u64 = 512 << 20;
 /// Each screen takes a pointer a row, however short its line in the file.
 const MOST_ROWS: usize = 32 << 20;
 
+/// Well above what the emulator puts in a cell. Each mark is drawn, so more could take minutes.
+const MOST_IN_CELL: usize = 32;
+
 /// A screen, and when and where it was drawn.
 pub(super) struct Drawn {
     pub time: u64,
@@ -163,7 +166,11 @@ fn row(spans: &Value, cols: u16) -> Row {
             }
         };
         match small(&span["width"]) {
-            Some(width) => push(text, width.clamp(1, 2) as u8),
+            Some(width) => {
+                let end = text.char_indices().nth(MOST_IN_CELL);
+                let text = end.map_or(text, |(end, _)| &text[..end]);
+                push(text, width.clamp(1, 2) as u8);
+            }
             None if text.is_ascii() => {
                 let text = &text[..text.len().min(room)];
                 row.push_ascii(Cell { text, ..cell });
