@@ -188,3 +188,19 @@ fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
     drive(term, "resize 70x20").passed(&[]);
     exits(drive(term, "save more.yaml"), 2, &["cannot hold a resize"]);
 }
+
+#[tui_scenario(fixture = desk)]
+fn a_password_that_is_typed_again_is_left_out_too(term: &mut Terminal) {
+    let twice = "stty -echo; printf 'ready '; read a; read b; echo length ${#a}+${#b}; read x";
+    term.sandbox().write("app.sh", twice);
+    drive_all(
+        term,
+        &[
+            "start --copy app.sh -- sh app.sh",
+            "wait ready",
+            "keys '<ctrl+u>hunter2<enter>hunter2<enter>' --until 'length 7+7'",
+            "save saved.rs",
+        ],
+    );
+    assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_2"]).contains("hunt"));
+}

@@ -66,19 +66,20 @@ fn keys_of(step: &Step) -> Vec<Key> {
     }
 }
 
-/// The steps to keep for one that was made at a password prompt: its first line is left out.
+/// The steps to keep for one that was made at a password prompt. All of its text is left out: what
+/// follows Ctrl-U or Enter may be the password again.
 pub(super) fn conceal(step: Step) -> Vec<Step> {
     let keys = keys_of(&step);
     let is_edit = |key: &Key| key.as_text().is_some() || *key == Key::BACKSPACE;
-    let (hidden, rest) = keys.split_at(keys.iter().take_while(|key| is_edit(key)).count());
-    if hidden.is_empty() {
+    if !keys.iter().any(is_edit) {
         return vec![step];
     }
-    let typed = hidden.iter().map(|key| key.as_text().unwrap_or('\x7f'));
-    let rest = (!rest.is_empty()).then(|| Step::Keys(spell(rest)));
-    [Step::Secret(typed.collect())]
-        .into_iter()
-        .chain(rest)
+    let typed = |key: &Key| key.as_text().unwrap_or('\x7f');
+    keys.chunk_by(|one, two| is_edit(one) == is_edit(two))
+        .map(|run| match is_edit(&run[0]) {
+            true => Step::Secret(run.iter().map(typed).collect()),
+            false => Step::Keys(spell(run)),
+        })
         .collect()
 }
 
