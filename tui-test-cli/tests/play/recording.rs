@@ -204,3 +204,13 @@ fn a_password_that_is_typed_again_is_left_out_too(term: &mut Terminal) {
     );
     assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_2"]).contains("hunt"));
 }
+
+#[tui_scenario(fixture = desk)]
+fn a_saved_refute_settles_as_the_command_did(term: &mut Terminal) {
+    drive_all(term, &["start -- cat", "refute error", "save saved.rs"]);
+    has(
+        term,
+        "saved.rs",
+        &["term.settle();\n    term.wait_gone(\"error\");"],
+    );
+}

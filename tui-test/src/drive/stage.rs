@@ -159,10 +159,14 @@ impl<'a> Stage<'a> {
     fn assert(&mut self, check: &Check) -> Answer<()> {
         let (mut driver, condition) = (self.term.driver(), check.condition());
         let usual = std::mem::replace(&mut driver.launch.timeout, MOST_SETTLING);
-        let _ = driver.settle();
+        let has_settled = driver.settle().is_ok();
         driver.launch.timeout = Duration::ZERO;
         let verdict = driver.wait_for(&condition);
         driver.launch.timeout = usual;
+        // Saved without it, the check would pass before the text has had time to come.
+        if check.gone && has_settled && verdict.is_ok() {
+            self.window.log(Step::Settle, false);
+        }
         verdict.map_err(|error| {
             Refusal::failed(error.to_string().replacen("waited 0ms for", "expected", 1))
         })
