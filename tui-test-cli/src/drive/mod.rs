@@ -2,8 +2,8 @@
 
 pub(crate) mod options;
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 use std::time::Duration;
 use std::{env, fs};
@@ -270,6 +270,7 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
         Command::Screen {
             png: Some(file), ..
         } => {
+            check_picture(&file)?;
             fs::write(&file, drive.png().map_err(refused)?)
                 .failed_to(format_args!("write `{}`", file.display()))?;
             Ok(Vec::new())
@@ -302,6 +303,21 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
         Command::Stop => drive.stop().map(quietly),
     };
     answer.map_err(refused)
+}
+
+/// A new picture may replace an old one, but nothing else.
+fn check_picture(file: &Path) -> Result<()> {
+    if !fs::metadata(file).is_ok_and(|it| it.is_file() && it.len() > 0) {
+        return Ok(());
+    }
+    let mut start = [0; 4];
+    match fs::File::open(file).and_then(|mut it| it.read_exact(&mut start)) {
+        Ok(()) if start == *b"\x89PNG" => Ok(()),
+        _ => Err(Error::usage(format!(
+            "cannot write `{}`: it exists, and is not a PNG",
+            file.display()
+        ))),
+    }
 }
 
 pub(crate) fn remark(remarks: &[String]) {

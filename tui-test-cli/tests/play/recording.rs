@@ -125,6 +125,8 @@ fn a_file_is_never_overwritten_unasked(term: &mut Terminal) {
     );
     drive(term, "start -- cat").passed(&[]);
     exits(drive(term, "save mine.rs"), 2, &["--force"]);
+    exits(drive(term, "screen --png mine.rs"), 2, &["not a PNG"]);
+    drive_all(term, &["screen --png shot.png"; 2]);
     assert_eq!(term.sandbox().read("mine.rs"), "mine");
     drive(term, "save mine.rs --force").passed(&[]);
     has(term, "mine.rs", &["command = [\"cat\"]"]);
