@@ -175,14 +175,20 @@ impl Server<'_> {
     }
 
     fn script(&self) -> Answer {
-        let script = &self.window.state().script;
+        let state = self.window.state();
+        let (length, remark) = state.cut.clone().unzip();
+        let script = &state.script;
         if script.len() > MOST_STEPS {
             return Err(Refusal::failed(format!(
                 "cannot save more than {MOST_STEPS} steps"
             )));
         }
-        let steps: Vec<Value> = script.iter().map(Step::to_json).collect();
-        Ok(json!({ "setup": self.setup, "steps": steps }))
+        let steps: Vec<Value> = script
+            .iter()
+            .take(length.unwrap_or(MOST_STEPS))
+            .map(Step::to_json)
+            .collect();
+        Ok(json!({ "setup": self.setup, "steps": steps, "remark": remark }))
     }
 
     fn processes(&self) -> Value {

@@ -32,6 +32,8 @@ pub(super) struct Stage<'a> {
     term: &'a mut Terminal,
     /// `None` also after a helper that consumed it has failed.
     pub app: Option<Held>,
+    /// The mode that the script has left the app in, which a failed helper does not change.
+    scripted_mode: String,
     owner: Owner,
     helpers: Helpers,
     window: Arc<Window>,
@@ -42,6 +44,7 @@ impl<'a> Stage<'a> {
         let window = Window::new(&term.driver())?;
         let mut stage = Self {
             term,
+            scripted_mode: app.as_ref().map(|app| app.name.clone()).unwrap_or_default(),
             app,
             owner,
             helpers: Helpers::find_all(),
@@ -182,7 +185,17 @@ impl<'a> Stage<'a> {
         attempt(|| self.term.relaunch()).map_err(Refusal::failed)?;
         self.window.look_at(&mut self.term.driver())?;
         let twin = self.term.twin()?;
-        self.app = Some(attempt(|| boot(twin)).map_err(Refusal::failed)?);
+        let app = attempt(|| boot(twin)).map_err(Refusal::failed)?;
+        if self.scripted_mode != app.name {
+            let why = format!(
+                "left out the relaunch in {} and all after it: a scenario can relaunch only in {}",
+                self.scripted_mode, app.name
+            );
+            let mut state = self.window.state();
+            let length = state.script.len();
+            state.cut.get_or_insert((length, why));
+        }
+        self.app = Some(app);
         Ok(())
     }
 
@@ -241,6 +254,7 @@ impl<'a> Stage<'a> {
             .shown
             .filter(|_| !is_mode)
             .unwrap_or_else(|| format!("now in {}", next.name));
+        self.scripted_mode.clone_from(&next.name);
         self.app = Some(next);
         Ok(Some(printed))
     }

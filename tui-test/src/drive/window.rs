@@ -48,6 +48,8 @@ pub(super) struct State {
     /// The typed app's mode.
     pub mode: Option<String>,
     pub script: Vec<Step>,
+    /// How many of those steps a scenario can hold, if not all, and why.
+    pub cut: Option<(usize, String)>,
     /// The command that is being served. Its hanging up cancels it.
     pub client: Option<Arc<UnixStream>>,
     /// The screen before an attached person's last key.
@@ -84,6 +86,7 @@ impl Window {
                 ending: None,
                 mode: None,
                 script: Vec::new(),
+                cut: None,
                 client: None,
                 before_key: None,
             }),

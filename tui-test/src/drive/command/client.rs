@@ -129,8 +129,9 @@ impl Drive {
             })?,
             ..Script::default()
         };
-        let draft = output.draft(&script)?;
+        let mut draft = output.draft(&script)?;
         output.write(&draft.text)?;
+        draft.remarks.extend(wire::string(&answer["remark"]));
         Ok(draft.remarks)
     }
 
