@@ -105,3 +105,17 @@ fn the_terminal_is_restored_on_every_way_out(term: &mut Terminal) {
     expect_restored(term, 1);
     term.wait_for("has gone");
 }
+
+#[tui_scenario(fixture = desk)]
+fn a_password_typed_ahead_of_its_masks_is_left_out(term: &mut Terminal) {
+    let late =
+        "stty raw -echo; printf 'ready '; head -c 8 >/dev/null; printf '******* welcome'; exec cat";
+    term.sandbox().write("app.sh", late);
+    drive(term, "start --copy app.sh -- sh app.sh").passed(&[]);
+    term.submit_line("tui-test drive attach").until("ready");
+    term.keys("hunter2<enter>").until("welcome");
+    drive(term, "save saved.rs").passed(&["a password was left out"]);
+    let steps =
+        "{\n    term.type_secret(&secret(\"TUI_TEST_SECRET_1\"));\n    term.press(\"enter\");\n}";
+    crate::recording::has(term, "saved.rs", &[steps]);
+}

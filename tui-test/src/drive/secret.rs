@@ -51,6 +51,25 @@ pub(super) fn was_masked(typed: &str, before: &Screen, after: &Screen) -> bool {
     length > 0 && MASKS.iter().any(in_a_row)
 }
 
+/// Whether two or more of the `typed` keys have come out as masks, when the program lags behind.
+pub(super) fn some_were_masked(typed: &str, before: &str, after: &str) -> bool {
+    let rose_by = |text: &str| {
+        let count = |screen: &str| screen.matches(text).count();
+        count(after).saturating_sub(count(before))
+    };
+    MASKS.iter().any(|mask| {
+        (2..=typed.chars().count()).contains(&rose_by(mask))
+            && rose_by(&mask.repeat(2)) > 0
+            && rose_by(typed) == 0
+    })
+}
+
+/// Whether two texts differ in masks and blanks at most.
+pub(super) fn same_but_for_masks(one: &str, two: &str) -> bool {
+    let counts = |c: &char| !c.is_whitespace() && !MASKS.iter().any(|it| it.starts_with(*c));
+    one.chars().filter(counts).eq(two.chars().filter(counts))
+}
+
 /// The text that a step types before its first other key.
 pub(super) fn leading_text(step: &Step) -> String {
     let text_of = |key: &Key| key.as_text();

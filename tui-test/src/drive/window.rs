@@ -1,6 +1,7 @@
 //! What a drive's threads share. It never needs the driver's lock, which a wait holds.
 
 use std::io::{self, PipeReader, PipeWriter, Write};
+use std::ops::Range;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -54,11 +55,55 @@ pub(super) struct State {
     pub client: Option<Arc<UnixStream>>,
     /// The screen before an attached person's last key.
     before_key: Option<Screen>,
+    unanswered: Option<Typing>,
+}
+
+/// Text from an attached person, for which the program has yet to draw anything but masks.
+struct Typing {
+    /// Its place in the script.
+    steps: Range<usize>,
+    text: String,
+    /// The screen's text as it began.
+    before: String,
 }
 
 impl State {
+    /// Notes that the script's last step typed `text`.
+    fn note_typing(&mut self, text: &str, before: &Screen) {
+        let end = self.script.len();
+        match &mut self.unanswered {
+            Some(it) if it.steps.end + 1 == end => {
+                it.steps.end = end;
+                it.text += text;
+            }
+            other => {
+                *other = Some(Typing {
+                    steps: end - 1..end,
+                    text: text.into(),
+                    before: before.text(),
+                });
+            }
+        }
+        self.review_typing();
+    }
+
+    /// A fast typist, or a password manager, is done before the first mask shows.
+    fn review_typing(&mut self) {
+        let Some(typing) = self.unanswered.take() else {
+            return;
+        };
+        let now = self.screen.text();
+        if secret::some_were_masked(&typing.text, &typing.before, &now) {
+            self.script
+                .splice(typing.steps, [Step::Secret(String::new())]);
+        } else if secret::same_but_for_masks(&typing.before, &now) {
+            self.unanswered = Some(typing);
+        }
+    }
+
     /// Starts a secret that masks have given away, with the lone letter before it, if any.
     pub fn conceal_first_letter(&mut self) {
+        self.unanswered = None;
         self.script.pop_if(|step| {
             matches!(step, Step::Keys(it) | Step::Type(it) if it.chars().count() == 1)
                 || matches!(step, Step::Secret(_))
@@ -89,6 +134,7 @@ impl Window {
                 cut: None,
                 client: None,
                 before_key: None,
+                unanswered: None,
             }),
             changed: Condvar::new(),
             keyboard: Mutex::new(Keyboard::of(driver)?),
@@ -142,7 +188,10 @@ impl Window {
 
     /// Adds a step that has been made to the script.
     pub fn log(&self, step: Step, is_secret: bool) {
-        let script = &mut self.state().script;
+        Self::append(&mut self.state().script, step, is_secret);
+    }
+
+    fn append(script: &mut Vec<Step>, step: Step, is_secret: bool) {
         for step in if is_secret {
             secret::conceal(step)
         } else {
@@ -171,10 +220,15 @@ impl Window {
             state.script.pop();
             state.conceal_first_letter();
         }
-        is_secret |= matches!(state.script.last(), Some(Step::Secret(_)));
         drop(state);
-        if self.keyboard().send(&step, &screen).is_ok() {
-            self.log(step, is_secret);
+        if self.keyboard().send(&step, &screen).is_err() {
+            return;
+        }
+        let (text, mut state) = (secret::leading_text(&step), self.state());
+        is_secret |= matches!(state.script.last(), Some(Step::Secret(_)));
+        Self::append(&mut state.script, step, is_secret);
+        if !is_secret && !text.is_empty() {
+            state.note_typing(&text, &screen);
         }
     }
 }
@@ -183,6 +237,7 @@ impl Spectator for Window {
     fn see(&self, driver: &Driver) {
         self.change(|state| {
             state.screen = driver.screen().clone();
+            state.review_typing();
             state.program = driver.program_state();
             state.has_exited = driver.exit_status().is_some();
         });
