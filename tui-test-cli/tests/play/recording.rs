@@ -216,3 +216,13 @@ fn a_saved_refute_settles_as_the_command_did(term: &mut Terminal) {
         &["term.settle();\n    term.wait_gone(\"error\");"],
     );
 }
+
+#[tui_scenario(fixture = desk, size = "120x20")]
+fn the_masks_of_a_password_are_no_marker(term: &mut Terminal) {
+    let masks = "stty raw -echo; printf 'ready Password: '; head -c 7 >/dev/null; printf '*******'; exec cat";
+    record_script(term, "flow.rs", masks);
+    term.type_text("hunter2").until("*******");
+    term.press("ctrl+\\");
+    term.wait_for("ended=0");
+    assert!(!has(term, "flow.rs", &["TUI_TEST_SECRET_1"]).contains("**"));
+}

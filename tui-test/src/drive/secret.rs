@@ -64,6 +64,12 @@ pub(super) fn some_were_masked(typed: &str, before: &str, after: &str) -> bool {
     })
 }
 
+/// Whether `text` could give away the length of a password.
+#[cfg(feature = "drive")]
+pub(super) fn has_masks(text: &str) -> bool {
+    MASKS.iter().any(|mask| text.contains(&mask.repeat(2)))
+}
+
 /// Whether two texts differ in masks and blanks at most.
 pub(super) fn same_but_for_masks(one: &str, two: &str) -> bool {
     let counts = |c: &char| !c.is_whitespace() && !MASKS.iter().any(|it| it.starts_with(*c));

@@ -15,6 +15,7 @@ use super::write::{self, Script};
 use super::{Output, Setup};
 use crate::condition::{Mask, apply_masks};
 use crate::drive::script::{Check, Step};
+use crate::drive::secret;
 use crate::drive::wire::{Answer, Refusal};
 use crate::terminal::Run;
 use crate::{Key, Terminal};
@@ -247,7 +248,8 @@ fn plan(actions: Vec<Action>, sandbox: String) -> Vec<Plan> {
     let (secrets, masks): (Vec<String>, _) = (secrets.collect(), [Mask::Id(sandbox)]);
     let mut line = String::new();
     let plans = actions.into_iter().map(|action| {
-        let markers = markers::markers(&action, &line, &secrets);
+        let mut markers = markers::markers(&action, &line, &secrets);
+        markers.retain(|it| secrets.is_empty() || !secret::has_masks(&it.check.text));
         line = if action.typed().is_empty() {
             String::new()
         } else {
