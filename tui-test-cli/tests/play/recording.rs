@@ -226,3 +226,28 @@ fn the_masks_of_a_password_are_no_marker(term: &mut Terminal) {
     term.wait_for("ended=0");
     assert!(!has(term, "flow.rs", &["TUI_TEST_SECRET_1"]).contains("**"));
 }
+
+/// Enough of the built-in profile's screen to boot, and to attach.
+const FACTORY: &str = r"stty -echo -icanon
+printf ' Agent Factory\n ▼ Sessions (1)\n ▾ one ●\033[30Hn new · D kill · q quit'
+head -c 1 >/dev/null
+printf '\033[2J\033[H$ '
+exec cat";
+
+#[tui_scenario(fixture = desk)]
+fn a_relaunch_is_saved_only_in_a_mode_that_has_one(term: &mut Terminal) {
+    term.sandbox().write("app.sh", FACTORY);
+    drive_all(
+        term,
+        &[
+            "start --profile agent-factory --copy app.sh:repo/app.sh -- sh app.sh",
+            "relaunch",
+            "call attach",
+            "relaunch",
+            "wait Sessions",
+        ],
+    );
+    drive(term, "save saved.rs").passed(&["left out the relaunch in Attached<AgentFactory>"]);
+    let steps = "{\n    app.relaunch();\n    let _app = app.attach();\n}";
+    has(term, "saved.rs", &[steps]);
+}
