@@ -251,3 +251,16 @@ fn a_relaunch_is_saved_only_in_a_mode_that_has_one(term: &mut Terminal) {
     let steps = "{\n    app.relaunch();\n    let _app = app.attach();\n}";
     has(term, "saved.rs", &[steps]);
 }
+
+#[tui_scenario(fixture = desk, size = "120x20")]
+fn an_end_by_a_signal_is_named_and_checked(term: &mut Terminal) {
+    record_script(term, "flow.rs", "echo ready; read x; kill $$");
+    term.press("enter");
+    term.wait_for("ended=0");
+    term.wait_for("a signal ended the program");
+    has(
+        term,
+        "flow.rs",
+        &["assert_eq!(term.wait_exit().code(), None)"],
+    );
+}

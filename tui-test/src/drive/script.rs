@@ -76,7 +76,7 @@ pub enum Step {
     Snapshot(String),
     /// No process may have outlived its parent.
     NoOrphans,
-    /// Wait for the exit, with this code if it has one.
+    /// Wait for the exit, with this code or else by a signal.
     Exit(Option<i32>),
     /// A typed helper, with its arguments as words.
     Call(String, Vec<String>),
@@ -119,8 +119,7 @@ impl Step {
             Self::NoOrphans => term.assert_no_orphans(),
             Self::Exit(code) => {
                 let status = term.wait_exit();
-                let is_same = code.is_none() || status.code() == *code;
-                assert!(is_same, "the program ended with {status}");
+                assert!(status.code() == *code, "the program ended with {status}");
             }
             Self::Snapshot(_) | Self::Call(..) | Self::Called { .. } => {}
         }

@@ -116,6 +116,10 @@ impl Recorder {
             remarks: remarks(&plans),
             problem: checked.err(),
         };
+        if capture.exit == Some(None) {
+            let remark = "a signal ended the program: if that was a crash, do not keep this test";
+            recorded.remarks.push(remark.into());
+        }
         if capture.inputs.len() >= capture::MOST_INPUTS {
             recorded.remarks.push(format!(
                 "the recording ended at its limit of {} inputs",

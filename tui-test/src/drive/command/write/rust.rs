@@ -159,10 +159,7 @@ impl Writer {
             Step::Settle => format!("{term}.settle()"),
             Step::Snapshot(name) => format!("{term}.snapshot({name:?})"),
             Step::NoOrphans => format!("{term}.assert_no_orphans()"),
-            Step::Exit(Some(code)) => {
-                format!("assert_eq!({term}.wait_exit().code(), Some({code}))")
-            }
-            Step::Exit(None) => format!("{term}.wait_exit()"),
+            Step::Exit(code) => format!("assert_eq!({term}.wait_exit().code(), {code:?})"),
             Step::Called {
                 source,
                 rebinds,
