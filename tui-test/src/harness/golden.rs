@@ -39,7 +39,7 @@ impl Terminal {
     }
 }
 
-fn diff_path(caller: &Location<'static>, stem: &str) -> PathBuf {
+fn diff_path(caller: &'static Location<'static>, stem: &str) -> PathBuf {
     let source = Source {
         file: caller.file(),
         module: "",
