@@ -49,6 +49,19 @@ struct State {
     process: Option<process::Child>,
     started: Vec<u32>,
     keep: bool,
+    /// Whether its first word has been read. Until a program must start, there is no need to wait.
+    is_ready: bool,
+}
+
+impl State {
+    fn await_ready(&mut self) -> Result<()> {
+        if !std::mem::replace(&mut self.is_ready, true) && wire::read_number(&self.control).is_err()
+        {
+            return Err(Error::new("the sandbox's supervisor ended as it started")
+                .note("tui-test must be linked into the executable, not into a shared library"));
+        }
+        Ok(())
+    }
 }
 
 impl Supervisor {
@@ -78,6 +91,7 @@ impl Supervisor {
                 process: Some(process),
                 started: Vec::new(),
                 keep: false,
+                is_ready: false,
             }),
         };
         let created = DirBuilder::new().mode(0o700).create(root);
@@ -87,15 +101,8 @@ impl Supervisor {
         }
         let created = created.failed_to(|| format!("create `{}`", root.display()));
         let hint = "set TUI_TEST_TMPDIR to a short, writable directory";
-        let filled = created
-            .map_err(|error| error.note(hint))
-            .and_then(|()| fill());
-        if wire::read_number(&supervisor.state().control).is_err() {
-            let _ = supervisor.tear_down();
-            return Err(Error::new("the sandbox's supervisor ended as it started")
-                .note("tui-test must be linked into the executable, not into a shared library"));
-        }
-        filled.map(|()| supervisor)
+        created.map_err(|error| error.note(hint))?;
+        fill().map(|()| supervisor)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -108,6 +115,7 @@ impl Supervisor {
         let (ours, theirs) = UnixStream::pair().failed_to(what)?;
         let fds = [theirs.as_fd(), stdio[0], stdio[1], stdio[2]];
         let mut state = self.state();
+        state.await_ready()?;
         let control = self
             .confined
             .as_ref()
@@ -156,6 +164,7 @@ impl Supervisor {
         // In case a program stopped its parent. We have not reaped it, so the pid is still ours.
         let pid = rustix::process::Pid::from_child(&process);
         let _ = rustix::process::kill_process(pid, rustix::process::Signal::CONT);
+        let _ = state.await_ready();
         let verdict = wire::read_number(&state.control);
         if matches!(verdict, Ok(0)) {
             reaper::reap_later(process);
