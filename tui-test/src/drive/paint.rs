@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::screen::{Color, MouseMode, Screen, Style, shown};
+use crate::screen::{MouseMode, Screen, Style, sgr, shown};
 
 /// Remembers what is on the terminal, and draws only the rows that differ.
 pub(super) struct Painter {
@@ -87,7 +87,7 @@ fn draw_row(screen: &Screen, row: u16, cols: u16) -> String {
         };
         if cell.style() != pen {
             pen = cell.style();
-            select(&mut out, pen);
+            out += &sgr(pen);
         }
         out.extend(
             shown(cell)
@@ -107,33 +107,4 @@ fn draw_row(screen: &Screen, row: u16, cols: u16) -> String {
         out += "\x1b[0m";
     }
     out
-}
-
-fn select(out: &mut String, style: Style) {
-    let attributes = [
-        (style.is_bold(), ";1"),
-        (style.is_dim(), ";2"),
-        (style.is_italic(), ";3"),
-        (style.is_underlined(), ";4"),
-        (style.is_blinking(), ";5"),
-        (style.is_inverse(), ";7"),
-        (style.is_strikethrough(), ";9"),
-    ];
-    *out += "\x1b[0";
-    out.extend(
-        attributes
-            .iter()
-            .filter(|(set, _)| *set)
-            .map(|(_, code)| *code),
-    );
-    for (base, color) in [(30, style.fg()), (40, style.bg())] {
-        let _ = match color {
-            Color::Default => Ok(()),
-            Color::Indexed(n @ 0..8) => write!(out, ";{}", base + n),
-            Color::Indexed(n @ 8..16) => write!(out, ";{}", base + 52 + n),
-            Color::Indexed(n) => write!(out, ";{};5;{n}", base + 8),
-            Color::Rgb(r, g, b) => write!(out, ";{};2;{r};{g};{b}", base + 8),
-        };
-    }
-    out.push('m');
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::events::{Events, time};
 use super::run::RunFile;
-use crate::screen::{Color, Screen, Style, printable};
+use crate::screen::{Screen, Style, printable, sgr};
 
 pub(super) const CAST: &str = "replay.cast";
 
@@ -86,26 +86,4 @@ fn paint(screen: &Screen, last: Option<&Screen>) -> String {
         ['l', 'h'][usize::from(screen.cursor_visible())],
     );
     out + &format!("\x1b[{};{}H\x1b[?25{mode}", cursor.row + 1, cursor.col + 1)
-}
-
-fn sgr(style: Style) -> String {
-    let mut out = "\x1b[0".to_owned();
-    let attributes = [
-        (style.is_bold(), ";1"),
-        (style.is_dim(), ";2"),
-        (style.is_italic(), ";3"),
-        (style.is_underlined(), ";4"),
-        (style.is_blinking(), ";5"),
-        (style.is_inverse(), ";7"),
-        (style.is_strikethrough(), ";9"),
-    ];
-    out.extend(attributes.iter().filter(|(on, _)| *on).map(|(_, it)| *it));
-    for (code, color) in [(38, style.fg()), (48, style.bg())] {
-        let _ = match color {
-            Color::Default => Ok(()),
-            Color::Indexed(index) => write!(out, ";{code};5;{index}"),
-            Color::Rgb(r, g, b) => write!(out, ";{code};2;{r};{g};{b}"),
-        };
-    }
-    out + "m"
 }

@@ -12,6 +12,7 @@ mod modes;
 mod region;
 pub(crate) mod render;
 mod row;
+mod sgr;
 mod sharing;
 mod style;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub use region::Region;
 pub(crate) use region::{Area, Missing};
 pub(crate) use render::{printable, shown, visible_style};
 pub(crate) use row::Row;
+pub(crate) use sgr::sgr;
 pub(crate) use style::Underline;
 pub use style::{Color, Style};
 
