@@ -17,6 +17,10 @@ const MOST_STEPS: usize = 10_000;
 /// Between steps, screens are kept at this interval, and so is any that stayed up for as long.
 const FRAME: Duration = Duration::from_millis(33);
 
+/// Between two steps, an unrecorded run keeps this many bytes of screens, or this many screens if
+/// that is more. So a flood takes the same memory however long it lasts.
+const STRETCH: (usize, usize) = (512 << 10, 8);
+
 /// A recorded run keeps this many times as much as one that may never be read.
 const RECORDED: usize = 8;
 
@@ -52,6 +56,15 @@ pub(super) struct Entry {
     weight: usize,
 }
 
+impl Entry {
+    fn screen(&self) -> Option<&Screen> {
+        match &self.event {
+            Event::Screen(screen) => Some(screen),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Kind {
     Notes,
@@ -79,6 +92,33 @@ struct Queue {
     dropped: usize,
 }
 
+impl Queue {
+    /// Brings the terminal's screens after `serial` within [`STRETCH`]. The one that leaves the
+    /// shortest gap goes first, so the rest still span the stretch, and one that stayed up stays.
+    fn thin(&mut self, terminal: usize, serial: u64) {
+        let first = self.entries.partition_point(|it| it.serial <= serial);
+        loop {
+            let entries = &mut self.entries;
+            let ours = (first..entries.len()).filter(|&it| entries[it].terminal == terminal);
+            let ours: Vec<usize> = ours.collect();
+            let weight: usize = ours.iter().map(|&it| entries[it].weight).sum();
+            let gap = |three: &&[usize]| entries[three[2]].at - entries[three[0]].at;
+            let closest = ours.windows(3).min_by_key(gap);
+            let over = weight > STRETCH.0 && ours.len() > STRETCH.1;
+            let Some(&[_, index, _]) = closest.filter(|_| over) else {
+                return;
+            };
+            self.weight -= entries.remove(index).map_or(0, |it| it.weight);
+            // The entry after it now holds the rows that the two shared.
+            let before = entries[index - 1].screen();
+            let weight = entries[index].screen().map(|it| it.bytes_beyond(before));
+            let weight = weight.unwrap_or(0) + ENTRY;
+            self.weight += weight;
+            self.weight -= std::mem::replace(&mut entries[index].weight, weight);
+        }
+    }
+}
+
 /// A terminal's newest screen.
 struct Latest {
     screen: Screen,
@@ -87,6 +127,8 @@ struct Latest {
     pinned: bool,
     /// When the last screen that was kept was drawn.
     last_kept: Instant,
+    /// The log's serial number when a screen was last pinned.
+    last_pinned: u64,
 }
 
 pub(super) struct Log {
@@ -166,6 +208,7 @@ impl Log {
             kept: false,
             pinned: false,
             last_kept: at,
+            last_pinned: 0,
         }));
         self.pin(terminal);
         terminal
@@ -205,16 +248,17 @@ impl Log {
             return;
         }
         (latest.kept, latest.pinned, latest.last_kept) = (true, pin, latest.at);
-        let (screen, at) = (latest.screen.clone(), latest.at);
+        if pin {
+            latest.last_pinned = self.serial;
+        }
+        let (screen, at, last_pinned) = (latest.screen.clone(), latest.at, latest.last_pinned);
         let kind = if pin { Kind::StepScreens } else { Kind::Frames };
-        let weight = match self.queues[kind as usize].entries.back() {
-            Some(Entry {
-                event: Event::Screen(last),
-                ..
-            }) => screen.bytes_beyond(Some(last)),
-            _ => screen.bytes_beyond(None),
-        };
+        let last = self.queues[kind as usize].entries.back();
+        let weight = screen.bytes_beyond(last.and_then(Entry::screen));
         self.push(kind, at, terminal, Event::Screen(screen), weight);
+        if !pin && self.scale != RECORDED {
+            self.queues[kind as usize].thin(terminal, last_pinned);
+        }
     }
 
     /// Returns the step's id.

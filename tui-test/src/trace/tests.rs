@@ -66,6 +66,54 @@ fn a_flood_of_screens_is_thinned_and_bounded_and_spares_the_pinned() {
     }
     assert!(texts(&log).len() < 12);
     assert_eq!(texts(&log)[0], "at a step");
+}
+
+/// The first word of each screen that is kept of a flood of `frames`, in which frame 20 stays up.
+fn kept_of_a_flood(mut log: Log, frames: u64) -> Vec<u64> {
+    let (terminal, start) = (log.open(Vec::new(), &screen("")), Instant::now());
+    for frame in 0..frames {
+        let full = Screen::from_text(100, 30, &format!("{frame} {}", "x".repeat(2900)));
+        let at = Duration::from_millis(40 * frame + if frame > 20 { 10_000 } else { 0 });
+        log.draw(terminal, full, start + at);
+    }
+    let number = |entry: log::Entry| match entry.event {
+        Event::Screen(screen) => screen.row(0).split(' ').next()?.parse().ok(),
+        _ => None,
+    };
+    let entries = log.entries_after(0).into_iter();
+    entries.filter_map(number).collect()
+}
+
+#[test]
+fn a_long_flood_keeps_no_more_than_a_short_one_unless_it_is_recorded() {
+    let (short, long) = (
+        kept_of_a_flood(Log::new(), 30),
+        kept_of_a_flood(Log::new(), 300),
+    );
+    assert_eq!(short.len(), long.len());
+    assert!(long.contains(&20), "{long:?}");
+    assert!(long.windows(2).all(|it| it[1] - it[0] < 100), "{long:?}");
+    assert_eq!(long.last(), Some(&298));
+
+    let mut recorded = Log::new();
+    recorded.keep_more();
+    assert!(kept_of_a_flood(recorded, 300).len() > 290);
+}
+
+#[test]
+fn the_oldest_screens_go_when_many_steps_outgrow_the_limit() {
+    let mut log = Log::new();
+    let terminal = log.open(Vec::new(), &screen(""));
+    for _ in 0..20 {
+        assert_eq!(log.losses().count(), 0);
+        log.draw(terminal, screen("small"), Instant::now());
+        log.pin(terminal);
+    }
+    for _ in 0..20 {
+        let large = Screen::from_text(1000, 40, &"x".repeat(40_000));
+        log.draw(terminal, large, Instant::now());
+        log.pin(terminal);
+    }
     assert_eq!(log.losses().next().unwrap().0, "screens");
 }
 
