@@ -120,6 +120,26 @@ fn programs_started_together_inherit_no_descriptor_and_no_ignored_signal() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_program_starts_with_no_signal_blocked() {
+    let grep = ["grep", "SigBlk", "/proc/self/status"];
+    let mut term = Fixture::new().command(grep).launch().unwrap();
+    term.wait_for(tui_test::regex("SigBlk: 0{16}$"));
+}
+
+#[test]
+#[cfg(target_env = "gnu")]
+fn a_script_with_no_interpreter_line_gets_all_of_a_long_command() {
+    let mut fx = Fixture::new();
+    fx.executable("count", "").setup(|sandbox| {
+        let script = sandbox.home().with_file_name("bin").join("count");
+        std::fs::write(script, "echo got $#").unwrap();
+    });
+    fx.command(["count"]).args(std::iter::repeat_n("x", 50_000));
+    fx.launch().unwrap().wait_for("got 50000");
+}
+
+#[test]
 fn a_terminal_outlives_the_thread_that_launched_it() {
     let mut term = std::thread::spawn(|| sh("read x; echo alive"))
         .join()

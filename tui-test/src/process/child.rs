@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 
 use super::supervisor::wire;
 use crate::error::{Context, Error, Result};
@@ -70,6 +70,16 @@ pub(crate) struct Spawn {
 }
 
 impl Spawn {
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        if let Some((name, args)) = self.args.split_first() {
+            command.arg0(name).args(args);
+        }
+        command.env_clear().envs(self.env.clone());
+        command.current_dir(&self.cwd);
+        command
+    }
+
     /// `exec` blames the script for a missing interpreter, so look at its first line.
     fn explain(&self, cause: &io::Error) -> Error {
         let mut head = Vec::new();

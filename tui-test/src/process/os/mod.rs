@@ -4,6 +4,9 @@
 //! `TUI_TEST_PORTABLE=1` selects on Linux too, so that it can be tested there.
 
 #[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod launch;
+#[cfg(target_os = "linux")]
 mod linux;
 mod portable;
 #[cfg(feature = "workflow")]
@@ -11,12 +14,15 @@ pub(super) mod sleep;
 #[allow(unsafe_code)]
 mod unix;
 
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, io};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+use super::Spawn;
 
 pub use unix::AT_EXIT;
 pub(crate) use unix::exit_now;
@@ -88,6 +94,18 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     }
     Ok(())
+}
+
+/// Starts a program in a new session, on these standard streams. Only a supervisor may call it.
+pub(super) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -> io::Result<Pid> {
+    #[cfg(target_os = "linux")]
+    if native() {
+        return launch::start_in_session(spawn, stdio);
+    }
+    let (mut command, [stdin, stdout, stderr]) = (spawn.command(), stdio);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    reset_on_exec(&mut command, true);
+    command.spawn().map(|child| Pid::from_child(&child))
 }
 
 /// The live processes of the sandbox at `root`, parents first.

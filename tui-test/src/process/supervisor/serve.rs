@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
 use std::{env, iter};
 
 use rustix::process::{
@@ -13,6 +11,7 @@ use rustix::process::{
 };
 
 use super::{HOST_PANE, SUPERVISE, confined, teardown, wire};
+use crate::process::Spawn;
 use crate::process::os::{self, SignalPipe};
 
 /// Takes over the process, if it was started to serve.
@@ -72,11 +71,7 @@ pub(super) fn serve_requests(
         match wire::receive(control) {
             Some((wire::START, fds)) => {
                 if let Ok([channel, stdio @ ..]) = <[OwnedFd; 4]>::try_from(fds) {
-                    programs.start(channel.into(), |command| {
-                        let [stdin, stdout, stderr] = stdio;
-                        command.stdin(stdin).stdout(stdout).stderr(stderr);
-                        os::reset_on_exec(command, true);
-                    });
+                    programs.start(channel.into(), |spawn| os::start_in_session(spawn, stdio));
                     meanwhile();
                 }
             }
@@ -92,11 +87,13 @@ fn host_pane(socket: &Path) -> io::Result<()> {
     let signals = SignalPipe::install()?;
     let channel = UnixStream::connect(socket)?;
     let mut programs = Programs::default();
-    programs.start(channel, |command| {
+    programs.start(channel, |spawn| {
+        let mut command = spawn.command();
         for name in ["TMUX", "TMUX_PANE", "TERM"] {
             command.envs(env::var_os(name).map(|value| (name, value)));
         }
-        os::reset_on_exec(command, false);
+        os::reset_on_exec(&mut command, false);
+        command.spawn().map(|child| Pid::from_child(&child))
     });
     let (never_readable, _held_open) = UnixStream::pair()?;
     programs.serve_until_readable(&never_readable, &signals);
@@ -108,17 +105,11 @@ fn host_pane(socket: &Path) -> io::Result<()> {
 struct Programs(Vec<(Pid, UnixStream)>);
 
 impl Programs {
-    fn start(&mut self, channel: UnixStream, prepare: impl FnOnce(&mut Command)) {
+    fn start(&mut self, channel: UnixStream, start: impl FnOnce(&Spawn) -> io::Result<Pid>) {
         let Ok(spawn) = wire::read_spawn(&channel) else {
             return;
         };
-        let mut command = Command::new(&spawn.program);
-        if let Some((name, args)) = spawn.args.split_first() {
-            command.arg0(name).args(args);
-        }
-        command.env_clear().envs(spawn.env).current_dir(spawn.cwd);
-        prepare(&mut command);
-        match command.spawn().map(|child| Pid::from_child(&child)) {
+        match start(&spawn) {
             Ok(pid) => {
                 let _ = wire::write_number(&channel, pid.as_raw_nonzero().get());
                 self.0.push((pid, channel));
