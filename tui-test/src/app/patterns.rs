@@ -102,12 +102,13 @@ pub fn count_falls(
 /// For a box with a known title, `text(..).wrapped().within(Region::boxed(title))` does the same
 /// and explains a miss.
 #[track_caller]
-pub fn in_a_box(wanted: &str) -> Condition {
+pub fn in_a_box(wanted: impl Into<String>) -> Condition {
+    let wanted = wanted.into();
     assert!(
         !wanted.trim().is_empty(),
         "cannot look for empty text in a box"
     );
-    let wrapped = text(wanted).wrapped();
+    let wrapped = text(&wanted).wrapped();
     predicate(format!("{wanted:?} in a box"), move |screen| {
         let mut boxes = screen.boxes().into_iter();
         boxes.any(|inside| wrapped.clone().within(inside).holds(screen))

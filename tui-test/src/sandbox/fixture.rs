@@ -283,8 +283,8 @@ impl Fixture {
 
     /// Keeps `text` out of every report, trace and snapshot from the start, as
     /// [`type_secret`](crate::Terminal::type_secret) does once it is called.
-    pub fn secret(&mut self, text: impl Into<String>) -> &mut Self {
-        self.secrets.push(text.into());
+    pub fn secret(&mut self, text: &str) -> &mut Self {
+        self.secrets.push(text.to_owned());
         self
     }
 
