@@ -45,7 +45,7 @@ const WORK: [Work; 7] = [
     work(
         &["launch"],
         &["launch, first screen, quit, teardown, ms"],
-        7,
+        15,
         6,
     ),
     work(

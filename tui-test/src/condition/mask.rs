@@ -26,16 +26,17 @@ pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
         exited: false,
         echo_counts: true,
     };
-    let (mut shaded, mut ids) = (BTreeSet::new(), Vec::new());
+    let (mut shaded, mut whole_rows, mut ids) = (BTreeSet::new(), Vec::new(), Vec::new());
     for mask in masks {
         match mask {
             Mask::Matches(condition) => {
                 let cells = condition.matches(&scene).concat().into_iter().collect();
                 shaded.append(&mut with_touching_blanks(screen, cells));
             }
-            Mask::Region(region) => {
-                shaded.extend(region.resolve(screen).iter().flat_map(Area::positions));
-            }
+            Mask::Region(region) => match region.resolve(screen) {
+                Ok(area) if area.cols == (0..screen.cols()) => whole_rows.push(area.rows),
+                area => shaded.extend(area.iter().flat_map(Area::positions)),
+            },
             Mask::Id(id) => ids.extend(id_cells(screen, id).into_iter().map(|at| (at, 'X'))),
         }
     }
@@ -54,6 +55,9 @@ pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
     if !shaded.is_empty() {
         let shaded: Vec<_> = shaded.into_iter().map(|at| (at, SHADE)).collect();
         masked = masked.with_text(&shaded, false);
+    }
+    for rows in whole_rows {
+        masked = masked.with_rows_of(SHADE, rows);
     }
     if !screen.title().is_empty() {
         masked = masked.with_title(&masked_title(screen.title(), masks));

@@ -1,6 +1,7 @@
 //! Screens made from text, and copies of a screen with some cells changed.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use unicode_width::UnicodeWidthChar;
@@ -76,6 +77,22 @@ impl Screen {
                 cells[col + 1] = cells[col].second_half();
             }
         })
+    }
+
+    /// A copy with this narrow character in every cell of these rows, which must be on the screen.
+    pub(crate) fn with_rows_of(&self, c: char, rows: Range<u16>) -> Screen {
+        let text = c.to_string();
+        let cell = Cell {
+            text: &text,
+            ..Cell::BLANK
+        };
+        let mut filled = [None, None];
+        let mut lines = self.lines.to_vec();
+        for line in &mut lines[rows.start.into()..rows.end.into()] {
+            let fill = || Arc::new(Row::from_cells(&vec![cell; self.cols.into()], line.wrapped));
+            *line = Arc::clone(filled[usize::from(line.wrapped)].get_or_insert_with(fill));
+        }
+        Screen::new(self.cols, lines.into(), self.status.clone())
     }
 
     /// A copy with another title.

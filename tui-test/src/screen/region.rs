@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
 
-use super::{Position, Screen, boxes, render};
+use super::{Position, Screen, boxes};
 
 /// A rectangle of the screen. It is worked out anew for each screen, so `Region::last_rows(1)`
 /// is still the last row after a resize, and `Region::boxed("Files")` follows its box.
@@ -256,8 +256,10 @@ impl Screen {
 
     /// What can be read in these cells of one row, blanks included.
     pub(super) fn text_of(&self, row: u16, cols: Range<u16>) -> String {
-        let cells = cols.filter_map(|col| self.cell(row, col));
-        cells.map(render::shown).collect()
+        let end = cols.end.min(self.cols);
+        let cols = usize::from(cols.start.min(end))..usize::from(end);
+        let line = self.lines.get(usize::from(row));
+        line.map_or(String::new(), |line| line.text_of(cols))
     }
 }
 

@@ -1,6 +1,8 @@
 //! One immutable row, shared between the frames in which it did not change.
 
-use super::{Cell, Style};
+use std::ops::Range;
+
+use super::{Cell, Style, shown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Slot {
@@ -128,6 +130,35 @@ impl Row {
                 n => Some(&self.links[usize::from(n - 1)]),
             },
             echo: slot.echo,
+        }
+    }
+
+    /// What the user can read in these cells, blanks included.
+    pub(super) fn text_of(&self, cols: Range<usize>) -> String {
+        if self.unconcealed.is_some() {
+            return cols.map(|col| shown(self.cell(col))).collect();
+        }
+        let stored = cols.start.min(self.len())..cols.end.min(self.len());
+        let offset = |col: usize| col.checked_sub(1).map_or(0, |it| self.slots[it].end);
+        let text = &self.text[offset(stored.start) as usize..offset(stored.end) as usize];
+        text.to_owned() + &" ".repeat(cols.len() - stored.len())
+    }
+
+    /// Puts the first character that the user can read in each cell into `chars`, which is blank.
+    pub(super) fn first_chars(&self, chars: &mut [char]) {
+        let (bytes, count) = (self.text.as_bytes(), self.len().min(chars.len()));
+        let (mut col, mut start) = (0, 0);
+        // This runs for each cell of each frame, unoptimised, where an iterator costs several times as much.
+        while col < count {
+            let slot = &self.slots[col];
+            let end = slot.end as usize;
+            if start < end && bytes[start] != b' ' && slot.style.flags & Style::CONCEALED == 0 {
+                chars[col] = match bytes[start] {
+                    ascii @ ..0x80 => ascii as char,
+                    _ => self.text[start..].chars().next().unwrap_or(' '),
+                };
+            }
+            (col, start) = (col + 1, end);
         }
     }
 

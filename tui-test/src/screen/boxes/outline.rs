@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::screen::{Screen, render};
+use crate::screen::Screen;
 
 const UP: u8 = 1;
 const DOWN: u8 = 2;
@@ -63,12 +63,9 @@ pub(super) struct Grid {
 impl Grid {
     pub(super) fn new(screen: &Screen) -> Grid {
         let (cols, rows) = (screen.cols(), screen.rows());
-        let mut chars = Vec::with_capacity(usize::from(cols) * usize::from(rows));
-        for row in 0..rows {
-            for col in 0..cols {
-                let text = screen.cell(row, col).map_or("", render::shown);
-                chars.push(text.chars().next().unwrap_or(' '));
-            }
+        let mut chars = vec![' '; usize::from(cols) * usize::from(rows)];
+        for (line, chars) in screen.lines.iter().zip(chars.chunks_mut(cols.into())) {
+            line.first_chars(chars);
         }
         Grid {
             cols,
@@ -100,12 +97,26 @@ impl Grid {
         left.map(drop)
     }
 
+    /// The columns of this row at which a box could begin.
+    fn top_left_corners(&self, row: u16) -> Vec<u16> {
+        let chars = &self.chars[usize::from(row) * usize::from(self.cols)..];
+        let (mut corners, mut col) = (Vec::new(), 0);
+        while col + 2 < self.cols {
+            let c = chars[col as usize];
+            if (c == '+' || c >= '┌') && arms(c) & (DOWN | RIGHT) == DOWN | RIGHT {
+                corners.push(col);
+            }
+            col += 1;
+        }
+        corners
+    }
+
     /// The smallest box at each top left corner, in reading order.
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let (mut whole, mut unfinished) = (Vec::new(), Vec::new());
         for top in 0..self.rows.saturating_sub(2) {
-            for left in 0..self.cols.saturating_sub(2) {
-                if whole.len() < MOST_BOXES && self.has(top, left, DOWN | RIGHT) {
+            for left in self.top_left_corners(top) {
+                if whole.len() < MOST_BOXES {
                     match Trace::new(self, top, left, None).run() {
                         Some(outline) => whole.push(outline),
                         None => unfinished.push((top, left)),

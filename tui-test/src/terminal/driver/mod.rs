@@ -192,7 +192,8 @@ impl Driver {
                 Wake::Output => self.advance(left),
                 Wake::Tick(longest) => {
                     tick = (tick * 3 / 2).min(longest);
-                    self.advance(left.min(tick))
+                    let sleep = self.rest.take_nap().unwrap_or(tick);
+                    self.advance(left.min(sleep))
                 }
             };
         }

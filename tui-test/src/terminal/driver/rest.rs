@@ -42,6 +42,8 @@ pub(super) struct State {
     settled_at: Option<u64>,
     /// When a program in a pane was seen to exit.
     ended_at: Option<Instant>,
+    /// For this long, only output can make another sample worth its cost.
+    nap: Option<Duration>,
 }
 
 impl State {
@@ -54,11 +56,17 @@ impl State {
             has_rested: false,
             settled_at: None,
             ended_at: None,
+            nap: None,
         }
     }
 
     pub fn unsettle(&mut self) {
         self.settled_at = None;
+    }
+
+    /// How long the next sleep may last in place of a tick. Samples from before it no longer count.
+    pub fn take_nap(&mut self) -> Option<Duration> {
+        self.nap.take().inspect(|_| self.idle_samples = 0)
     }
 
     /// A walk over several threads can miss work that is being handed from one to another, so
@@ -187,6 +195,8 @@ impl Driver {
                 if nothing_runs || since.elapsed() >= quiet {
                     return Ok(Some(()));
                 }
+                driver.rest.nap = Some(quiet.saturating_sub(since.elapsed()));
+                return Ok(None);
             }
             let (cpu, bytes_read) = (driver.rest.last.cpu, driver.bytes_read);
             at_change.take_if(|(at, ..)| *at != changed_at);
@@ -196,6 +206,7 @@ impl Driver {
                 || changed_at.elapsed() >= MOST_STARVED;
             Ok((has_run && changed_at.elapsed() >= restless_quiet).then_some(()))
         })?;
+        self.rest.nap = None;
         self.rest.has_rested = true;
         self.rest.settled_at = settled.map(|()| self.bytes_read);
         settled.ok_or_else(|| self.unsettled(moving))
