@@ -48,7 +48,7 @@ jobs:
           - name: fuzz
             run: >-
               TUI_TEST_FUZZ_SEED="${GITHUB_RUN_NUMBER}00000" TUI_TEST_FUZZ_RUNS=20000
-              cargo test --locked -p tui-test --all-features --lib emulator::
+              cargo test --locked -p tui-test --all-features --lib -- emulator:: input:: workflow::keys
           - name: adopt
             run: scripts/adopt
     env:

@@ -46,6 +46,8 @@ mod process;
 mod report;
 mod sandbox;
 mod screen;
+#[cfg(test)]
+mod seeds;
 mod terminal;
 mod trace;
 #[cfg(feature = "workflow")]

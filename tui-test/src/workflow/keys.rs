@@ -158,6 +158,22 @@ mod tests {
     }
 
     #[test]
+    fn random_text_loses_no_character() {
+        let pieces: Vec<_> = "< < > > f 1 2 ctrl- a UP backspace é 日"
+            .split(' ')
+            .collect();
+        crate::seeds::for_each_seed(2000, |rng| {
+            let piece = |_| pieces[rng.usize(..pieces.len())];
+            let entry = Entry((0..8).map(piece).collect());
+            let written = entry.strokes().map(|(_, stroke)| match stroke {
+                Ok(name) => format!("<{name}>"),
+                Err(typed) => typed.to_string(),
+            });
+            assert_eq!(written.collect::<String>(), entry.as_str());
+        });
+    }
+
+    #[test]
     fn the_echo_holds_what_was_erased_and_what_was_left() {
         let entries = ["Hel", "p<backspace>lo<space>You<up><enter>"].map(|it| Entry(it.into()));
         assert_eq!(echo_of(&entries), "Help\0Hello You\n");

@@ -132,12 +132,12 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
         }
     }
     let review = if reviews {
-        ", or `cargo insta review`"
+        ", or use `cargo insta review`"
     } else {
         ""
     };
     lines.push(format!(
-        "if it is right, accept it with `tui-test run --update-snapshots`{review}"
+        "if it is right, run this manifest with `tui-test run --update-snapshots`{review}"
     ));
     Ok(Some(lines.join("\n")))
 }

@@ -270,9 +270,8 @@ fn one_screen_cannot_show_a_change() {
 
 #[test]
 fn any_piece_of_a_line_is_found_wherever_it_wraps() {
-    let cases = std::env::var("TUI_TEST_FUZZ_RUNS").map_or(300, |n| n.parse().unwrap());
-    for seed in 0..cases {
-        let mut rng = fastrand::Rng::with_seed(seed);
+    crate::seeds::for_each_seed(300, |rng| {
+        let seed = rng.u64(..);
         let alphabet = ["a", "b", " ", "日", "é", "e\u{301}", "│", "-"];
         let mut pick = |n| -> String { (0..n).map(|_| alphabet[rng.usize(..8)]).collect() };
         let piece = format!("{}b{}", pick(seed % 4), pick(seed % 5));
@@ -282,7 +281,7 @@ fn any_piece_of_a_line_is_found_wherever_it_wraps() {
         let longer = text(format!("{piece}q"));
         assert!(!longer.holds(&screen));
         assert!(longer.explain(&scene(&screen)).len() <= 1);
-    }
+    });
 }
 
 #[test]

@@ -8,8 +8,9 @@ use alacritty_terminal::term::{Config, Term, TermMode};
 use alacritty_terminal::vte::ansi::{self, Processor};
 
 use super::Emulator;
-use super::streams::{for_each_seed, pick};
+use super::streams::pick;
 use crate::screen::{Color, Position, Screen, Style, Underline};
+use crate::seeds::for_each_seed;
 
 pub(super) struct Alacritty {
     term: Term<VoidListener>,

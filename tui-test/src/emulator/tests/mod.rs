@@ -3,7 +3,7 @@ mod drawing;
 pub(super) mod live;
 mod properties;
 mod protocol;
-pub(super) mod streams;
+mod streams;
 
 use super::Emulator;
 use crate::screen::Screen;

@@ -1,7 +1,8 @@
 //! What must hold for any output.
 
 use super::Emulator;
-use super::streams::{for_each_seed, piece, size};
+use super::streams::{piece, size};
+use crate::seeds::for_each_seed;
 
 #[track_caller]
 fn assert_same(ours: &mut Emulator, theirs: &mut Emulator) {

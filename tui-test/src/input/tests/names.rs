@@ -1,5 +1,6 @@
 use crate::input::{IntoKey, Key, parse_keys};
 use crate::screen::Modes;
+use crate::seeds::for_each_seed;
 
 #[test]
 fn every_spelling_gives_the_canonical_name() {
@@ -63,16 +64,11 @@ fn only_names_in_brackets_are_keys() {
     }
 }
 
-fn seeded(mut check: impl FnMut(&mut fastrand::Rng)) {
-    let cases = std::env::var("TUI_TEST_FUZZ_RUNS").map_or(2000, |n| n.parse().unwrap());
-    (0..cases).for_each(|seed| check(&mut fastrand::Rng::with_seed(seed)));
-}
-
 #[test]
 fn names_round_trip() {
     let named = "enter tab esc backspace del ins up down left right home end pgup pgdn";
     let named: Vec<Key> = named.split(' ').map(|n| n.parse().unwrap()).collect();
-    seeded(|rng| {
+    for_each_seed(2000, |rng| {
         let key = match rng.u8(..5) {
             0 => named[rng.usize(..named.len())],
             1 => Key::f(rng.u8(1..=35)),
@@ -90,12 +86,16 @@ fn names_round_trip() {
 
 #[test]
 fn random_text_parses_and_encodes_without_a_panic() {
-    let pieces: Vec<_> = "<,>,+,-,^,_, ,ctrl,C,f,1,page,up,é,日,İ,\0"
-        .split(',')
-        .collect();
-    seeded(|rng| {
-        let text: String = (0..rng.usize(..9))
-            .map(|_| pieces[rng.usize(..pieces.len())])
+    let pieces: Vec<_> =
+        "<,<,>,>,+,-,^,_, ,ctrl,C,M,shift,super,f,1,35,page,up,lt,tab,é,日,İ,ß,\0,\x7f,\n"
+            .split(',')
+            .collect();
+    for_each_seed(2000, |rng| {
+        let text: String = (0..rng.usize(..12))
+            .map(|_| match rng.u8(..8) {
+                0 => rng.char(..).to_string(),
+                _ => pieces[rng.usize(..pieces.len())].to_owned(),
+            })
             .collect();
         let modes = Modes {
             kitty_keyboard: rng.u8(..32),
@@ -105,7 +105,11 @@ fn random_text_parses_and_encodes_without_a_panic() {
         let keys = parse_keys(&text);
         assert!(keys.len() <= text.chars().count());
         for key in keys.into_iter().chain(text.parse()) {
-            assert!(!key.encode(modes).unwrap().is_empty(), "{key}");
+            match key.encode(modes) {
+                Ok(bytes) => assert!(!bytes.is_empty(), "{key}"),
+                Err(error) => assert!(error.to_string().contains("kitty"), "{key}: {error}"),
+            }
+            assert_eq!(key.to_string().parse::<Key>().unwrap(), key, "{text:?}");
         }
     });
 }

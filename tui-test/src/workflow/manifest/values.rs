@@ -106,12 +106,9 @@ impl Reader {
             .and_then(|it| it.trim().parse().ok())
             .filter(|it| range.contains(it));
         if number.is_none() {
-            self.wrong_shape(
-                node,
-                key,
-                "a whole number",
-                &format!("write one from {} to {}", range.start(), range.end()),
-            );
+            let span = format!("from {} to {}", range.start(), range.end());
+            let wanted = format!("a whole number {span}");
+            self.wrong_shape(node, key, &wanted, &format!("write one {span}"));
         }
         number
     }

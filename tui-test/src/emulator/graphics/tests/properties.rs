@@ -3,9 +3,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::emulator::tests::streams::for_each_seed;
 use crate::report::picture::render;
 use crate::screen::Image;
+use crate::seeds::for_each_seed;
 
 fn pick<'a>(rng: &mut Rng, choices: &'a str) -> &'a str {
     rng.choice(choices.split('|').collect::<Vec<_>>()).unwrap()
