@@ -128,6 +128,27 @@ fn a_program_starts_with_no_signal_blocked() {
 }
 
 #[test]
+fn a_variable_that_the_sandbox_sets_itself_is_there_once() {
+    let mut fx = Fixture::new();
+    fx.env("PWD", "/elsewhere").command(["true"]);
+    let term = fx.launch().unwrap();
+    let all = String::from_utf8(term.sandbox().run(["env"]).stdout).unwrap();
+    let values: Vec<_> = all
+        .lines()
+        .filter_map(|it| it.strip_prefix("PWD="))
+        .collect();
+    assert_eq!(values, [term.sandbox().home().to_str().unwrap()]);
+}
+
+#[test]
+fn a_program_has_its_arguments_as_soon_as_it_is_launched() {
+    for _ in 0..100 {
+        let term = Fixture::new().command(["cat", "-"]).launch().unwrap();
+        assert_eq!(term.sandbox().processes()[0].args(), ["cat", "-"]);
+    }
+}
+
+#[test]
 #[cfg(target_env = "gnu")]
 fn a_script_with_no_interpreter_line_gets_all_of_a_long_command() {
     let mut fx = Fixture::new();

@@ -1,5 +1,6 @@
 //! A program that a supervisor runs for us.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
@@ -65,7 +66,7 @@ pub(crate) struct Spawn {
     pub program: PathBuf,
     /// The arguments, from the program's own name on.
     pub args: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
+    pub env: BTreeMap<OsString, OsString>,
     pub cwd: PathBuf,
 }
 
@@ -75,7 +76,7 @@ impl Spawn {
         if let Some((name, args)) = self.args.split_first() {
             command.arg0(name).args(args);
         }
-        command.env_clear().envs(self.env.clone());
+        command.env_clear().envs(&self.env);
         command.current_dir(&self.cwd);
         command
     }

@@ -78,8 +78,8 @@ impl Sandbox {
                 cannot("it is not on PATH".into()).with_notes(hint)
             })?
         };
-        let mut env: Vec<_> = self.0.env.clone().into_iter().collect();
-        env.push(("PWD".into(), cwd.into()));
+        let mut env = self.0.env.clone();
+        env.insert("PWD".into(), cwd.into());
         Ok(Spawn {
             program,
             args: command.to_vec(),
@@ -95,7 +95,7 @@ impl Sandbox {
         extra_env: &[(OsString, OsString)],
     ) -> Result<Output> {
         let mut spawn = self.prepare_in(command, cwd)?;
-        spawn.env.extend_from_slice(extra_env);
+        spawn.env.extend(extra_env.iter().cloned());
         let what = || format!("run `{}`", shown(command));
         let stdin = File::open("/dev/null").failed_to(what)?;
         let (stdout, stdout_end) = io::pipe().failed_to(what)?;

@@ -1,7 +1,7 @@
 //! Starts a program in a session of its own without copying this process first.
 //!
 //! `Command` must `fork` to make a terminal the controlling one. A child that borrows its parent's
-//! memory until `exec`, as `posix_spawn`'s does, saves a tenth of a sandbox's whole life.
+//! memory until `exec`, as `posix_spawn`'s does, starts sooner.
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -51,6 +51,7 @@ pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -
     };
     let mut stack = Vec::<u128>::with_capacity(STACK / size_of::<u128>() + args.len());
     let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+    let (mut exec_done, closed_by_exec) = io::pipe()?;
 
     // SAFETY: `CLONE_VFORK` stops our only thread until the child has called `exec` or exited, so
     // it alone uses `order`, the strings and its stack, which outlive the call. With every signal
@@ -66,6 +67,9 @@ pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -
         cloned
     };
     let pid = cloned?;
+    // We wake in the middle of `exec`, when `/proc` does not have the program's arguments yet.
+    drop(closed_by_exec);
+    let _ = io::copy(&mut exec_done, &mut io::sink());
     if order.errno == 0 {
         return Ok(pid);
     }

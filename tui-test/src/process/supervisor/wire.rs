@@ -108,7 +108,7 @@ mod tests {
         let spawn = Spawn {
             program: "/bin/sh".into(),
             args: vec!["sh".into(), "".into(), OsString::from_vec(vec![0xff])],
-            env: vec![("A".into(), "".into()), ("B".into(), "x=y".into())],
+            env: [("A".into(), "".into()), ("B".into(), "x=y".into())].into(),
             cwd: "/".into(),
         };
         let (ours, theirs) = UnixStream::pair().unwrap();
