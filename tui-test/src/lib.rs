@@ -84,7 +84,7 @@ pub mod __private {
     }
 
     pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
-    #[cfg(feature = "drive")]
+    #[cfg(feature = "__cli")]
     pub use crate::drive::command as drive;
     pub use crate::drive::helpers::{self as steps, STEPS};
     pub use crate::harness::{

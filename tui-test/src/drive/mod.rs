@@ -2,12 +2,12 @@
 //! what was done to it.
 //!
 //! A drive is a process that serves a socket: one that `tui-test drive start` made, or a paused
-//! scenario. The serving half is always built. The half that the command uses needs the feature.
+//! scenario. The serving half is always built. The half that the command uses needs `__cli`.
 
 // Some of each shared type serves only the command's half.
-#![cfg_attr(not(feature = "drive"), allow(dead_code))]
+#![cfg_attr(not(feature = "__cli"), allow(dead_code))]
 
-#[cfg(feature = "drive")]
+#[cfg(feature = "__cli")]
 pub mod command;
 mod directory;
 pub mod helpers;

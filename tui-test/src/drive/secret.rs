@@ -65,7 +65,7 @@ pub(super) fn some_were_masked(typed: &str, before: &str, after: &str) -> bool {
 }
 
 /// Whether `text` could give away the length of a password.
-#[cfg(feature = "drive")]
+#[cfg(feature = "__cli")]
 pub(super) fn has_masks(text: &str) -> bool {
     MASKS.iter().any(|mask| text.contains(&mask.repeat(2)))
 }

@@ -22,7 +22,7 @@ const MOST_SETTLING: Duration = Duration::from_secs(2);
 /// Whose drive it is.
 pub(super) enum Owner {
     /// The command line's. The function boots the built-in profile, if that is what runs.
-    #[cfg_attr(not(feature = "drive"), allow(dead_code))]
+    #[cfg_attr(not(feature = "__cli"), allow(dead_code))]
     Shell(Option<fn(Terminal) -> Held>),
     /// A scenario's, which goes on when it gets back the type of app that it gave, if any.
     Scenario(Option<(TypeId, String)>),

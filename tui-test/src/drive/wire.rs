@@ -61,7 +61,7 @@ pub(super) fn encode(answer: &Answer) -> Value {
     }
 }
 
-#[cfg(feature = "drive")]
+#[cfg(feature = "__cli")]
 pub(super) fn decode(mut message: Value) -> Answer {
     match message["error"].as_str() {
         None => Ok(message["ok"].take()),

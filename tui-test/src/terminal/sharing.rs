@@ -30,7 +30,7 @@ impl Terminal {
     }
 
     /// Makes dropping it quiet, for a caller that reports failures by itself.
-    #[cfg(feature = "drive")]
+    #[cfg(feature = "__cli")]
     pub(crate) fn without_verdict(self) -> Self {
         self.failed
             .store(true, std::sync::atomic::Ordering::Relaxed);

@@ -205,8 +205,9 @@ impl Driver {
                 || cpu.abs_diff(cpu_then) >= RESTLESS_WORK
                 || changed_at.elapsed() >= MOST_STARVED;
             Ok((has_run && changed_at.elapsed() >= restless_quiet).then_some(()))
-        })?;
+        });
         self.rest.nap = None;
+        let settled = settled?;
         self.rest.has_rested = true;
         self.rest.settled_at = settled.map(|()| self.bytes_read);
         settled.ok_or_else(|| self.unsettled(moving))
