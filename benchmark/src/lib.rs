@@ -67,11 +67,6 @@ pub fn main<H: Harness>() {
             println!("{} {}", time / 1000.0, status("VmHWM:") / 1024.0);
             harness.quit();
         }
-        "many" => {
-            let time = milliseconds(|| (0..count).for_each(|_| cycle()));
-            let descriptors = fs::read_dir("/proc/self/fd").unwrap().count();
-            println!("{time} {descriptors} {}", status("Threads:"));
-        }
         other => panic!("unknown work: {other}"),
     }
 }
@@ -87,7 +82,8 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn status(field: &str) -> f64 {
+/// A number from `/proc/self/status`.
+pub fn status(field: &str) -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let line = status
         .lines()

@@ -70,21 +70,21 @@ const WORK: [Work; 7] = [
         1,
     ),
     work(
-        &["many", "100"],
+        &["scenarios", "100"],
         &[
-            "100 sandboxes in a row, ms",
-            "descriptors after 100",
-            "threads after 100",
+            "100 scenarios in a row, ms",
+            "descriptors in the last of 100",
+            "threads in the last of 100",
         ],
         3,
         1,
     ),
     work(
-        &["many", "1000"],
+        &["scenarios", "1000"],
         &[
-            "1,000 sandboxes in a row, ms",
-            "descriptors after 1,000",
-            "threads after 1,000",
+            "1,000 scenarios in a row, ms",
+            "descriptors in the last of 1,000",
+            "threads in the last of 1,000",
         ],
         3,
         1,
@@ -151,12 +151,17 @@ fn build() -> PathBuf {
 }
 
 fn sample(target: &Path, profile: &str, harness: &str, work: &Work, home: &Path) -> Vec<f64> {
-    let mut command = Command::new(target.join(profile).join(harness));
-    command
-        .arg(target.join("release/app"))
-        .args(work.arguments)
-        .stderr(Stdio::inherit());
+    let (directory, app) = (target.join(profile), target.join("release/app"));
+    let mut command;
+    if let ["scenarios", count] = work.arguments {
+        command = Command::new(directory.join("scenarios"));
+        command.env("APP", app).env("TUI_TEST_REPEAT", count);
+    } else {
+        command = Command::new(directory.join(harness));
+        command.arg(app).args(work.arguments);
+    }
     let output = command
+        .stderr(Stdio::inherit())
         .env("HOME", home)
         .env_remove("LD_LIBRARY_PATH")
         .output()
@@ -166,11 +171,9 @@ fn sample(target: &Path, profile: &str, harness: &str, work: &Work, home: &Path)
         "{harness} failed on {:?}",
         work.arguments
     );
-    let figures = String::from_utf8(output.stdout).unwrap();
-    figures
-        .split_whitespace()
-        .map(|it| it.parse().unwrap())
-        .collect()
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let figures = |line: &str| line.split(' ').map(|it| it.parse().ok()).collect();
+    printed.lines().find_map(figures).unwrap()
 }
 
 /// Two or three significant digits.
