@@ -51,7 +51,6 @@ pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -
     };
     let mut stack = Vec::<u128>::with_capacity(STACK / size_of::<u128>() + args.len());
     let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
-    let (mut exec_done, closed_by_exec) = io::pipe()?;
 
     // SAFETY: `CLONE_VFORK` stops our only thread until the child has called `exec` or exited, so
     // it alone uses `order`, the strings and its stack, which outlive the call. With every signal
@@ -67,9 +66,6 @@ pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -
         cloned
     };
     let pid = cloned?;
-    // We wake in the middle of `exec`, when `/proc` does not have the program's arguments yet.
-    drop(closed_by_exec);
-    let _ = io::copy(&mut exec_done, &mut io::sink());
     if order.errno == 0 {
         return Ok(pid);
     }

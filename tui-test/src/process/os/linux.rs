@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use once_cell::sync::Lazy;
 
@@ -17,6 +18,10 @@ const CACHED_FILES: usize = 8;
 
 /// A walk stops here, so that a program that forks without end cannot hold it for ever.
 const MOST_PROCESSES: usize = 32_768;
+
+/// In the middle of `exec` or of its exit a process has no arguments, and the kernel gives no event
+/// when that is over. A listing waits this long in all for such processes.
+const LONGEST_EXEC: Duration = Duration::from_secs(2);
 
 /// Whether the kernel was built with `CONFIG_PROC_CHILDREN`.
 static LISTS_CHILDREN: Lazy<bool> = Lazy::new(|| Path::new("/proc/thread-self/children").exists());
@@ -138,10 +143,17 @@ impl ProcFiles {
 }
 
 pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    ProcFiles::default().walk(supervisor, |_, pid, found| {
-        if let Some((stat, _)) = found.filter(|(stat, _)| !stat.is_dead()) {
-            entries.push(entry(pid, stat));
+    let (mut entries, started) = (Vec::new(), Instant::now());
+    ProcFiles::default().walk(supervisor, |files, pid, found| {
+        let mut found = found.map(|(stat, _)| stat);
+        while let Some(stat) = found.filter(|stat| !stat.is_dead()) {
+            let is_running = matches!(stat.state, b'R' | b'D');
+            let entry = entry(pid, stat);
+            if !entry.args.is_empty() || !is_running || started.elapsed() > LONGEST_EXEC {
+                return entries.push(entry);
+            }
+            thread::sleep(Duration::from_micros(100));
+            found = files.stat(pid, pid);
         }
     });
     entries
