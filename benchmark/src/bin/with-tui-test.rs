@@ -1,5 +1,7 @@
 //! tui-test as a user writes it, with its sandbox and every check on.
 
+use std::time::Duration;
+
 use benchmark::{COLS, Harness, ROWS};
 use tui_test::{Fixture, Terminal};
 
@@ -10,6 +12,7 @@ impl Harness for Ours {
         let mut term = Fixture::new()
             .command([app, argument])
             .size(COLS, ROWS)
+            .timeout(Duration::from_secs(600))
             .launch()
             .unwrap();
         term.wait_for(text);
