@@ -95,6 +95,16 @@ fn a_line_that_cannot_be_cleared_is_not_typed_twice() {
 }
 
 #[test]
+fn a_program_that_is_slow_to_clear_a_line_gets_the_whole_timeout() {
+    let mut term = sh(r"RAW echo ready; take() { head -c $1 >/dev/null; }
+          take 2; printf a; take 1; sleep 2.5; printf '\b \b'
+          head -c 2; take 1; echo taken; take 1");
+    term.wait_for("ready");
+    term.set_timeout(std::time::Duration::from_secs(10));
+    term.submit_line("ab").until("taken");
+}
+
+#[test]
 fn a_line_with_a_control_character_is_refused() {
     fails_with(r"it holds '\n'", || _ = sh("cat").submit_line("a\nb"));
 }

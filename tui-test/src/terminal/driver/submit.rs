@@ -135,7 +135,9 @@ impl Driver {
             self.begin(doing.clone())?;
             let before = self.screen.clone();
             self.type_keys(&keys)?;
-            let echoed = self.await_echo(&before, attempts, |now| new_copy(&before, now, line))?;
+            let share = self.launch.timeout / (RETRIES + 1);
+            let echoed =
+                self.await_echo(&before, attempts, share, |now| new_copy(&before, now, line))?;
             if let Some(cells) = echoed {
                 break cells;
             }
@@ -154,17 +156,17 @@ impl Driver {
         Ok(())
     }
 
-    /// Waits for `find`, until the screen has changed and then stood still, or for this attempt's
-    /// share of the timeout.
+    /// Waits for `find`, until the screen has changed and then stood still, or for `limit`.
     fn await_echo<T>(
         &mut self,
         before: &Screen,
         attempt: u32,
+        limit: Duration,
         find: impl Fn(&Screen) -> Option<T>,
     ) -> Result<Option<T>> {
         self.rest()?;
         let clock = self.sandbox.clock();
-        let end = clock.after(self.launch.timeout / (RETRIES + 1));
+        let end = clock.after(limit);
         let still = clock.scaled(STILL * attempt);
         let mut seen: Option<(Screen, Instant)> = None;
         let found = self.drive(end, TICK, |driver| {
@@ -198,7 +200,10 @@ impl Driver {
             true => now.cursor().col <= before.cursor().col && now.text() != partial.text(),
             false => now.text() != partial.text(),
         };
-        let cleared = self.await_echo(&partial, attempt, |now| cleared(now).then_some(()))?;
+        // No retry follows this wait, so a program that is only slow gets the whole timeout.
+        let limit = self.launch.timeout;
+        let cleared =
+            self.await_echo(&partial, attempt, limit, |now| cleared(now).then_some(()))?;
         Ok(cleared.is_some())
     }
 
