@@ -57,6 +57,8 @@ impl Profile for AgentFactory {
             .env("AGENT_FACTORY_AUTO_UPDATE", "false")
             .file("af/config.toml", CONFIG)
             .executable("stand-in-shell", STAND_IN)
+            // Its daemon sweeps orphaned containers as it starts, and must not reach the user's.
+            .executable("docker", "echo 'stand-in: no engine' >&2; exit 1")
             .git_repo(
                 "repo",
                 GitRepo::new().file("README.md", "# repo\n").commit("Start"),
