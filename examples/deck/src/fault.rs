@@ -22,9 +22,11 @@ pub enum Fault {
     MimicRail,
     /// Letter keys take effect late, so other keys overtake them.
     LateKeys,
+    /// An attach first uncovers an old prompt, and for a moment the terminal edits lines itself.
+    StalePrompt,
 }
 
-const NAMES: [(&str, Fault); 9] = [
+const NAMES: [(&str, Fault); 10] = [
     ("leak-client", Fault::LeakClient),
     ("selection-drift", Fault::SelectionDrift),
     ("legacy-detach", Fault::LegacyDetach),
@@ -34,6 +36,7 @@ const NAMES: [(&str, Fault); 9] = [
     ("torn-frame", Fault::TornFrame),
     ("mimic-rail", Fault::MimicRail),
     ("late-keys", Fault::LateKeys),
+    ("stale-prompt", Fault::StalePrompt),
 ];
 
 pub const MIMICRY: [&str; 7] = [

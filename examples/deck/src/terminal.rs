@@ -17,6 +17,7 @@ const LEAVE: &[u8] = b"\x1b[?1006l\x1b[?1000l\x1b[?25h\x1b[?1049l";
 pub struct Display {
     terminal: Terminal<CrosstermBackend<Frames>>,
     torn: bool,
+    stale_prompt: bool,
 }
 
 impl Display {
@@ -26,7 +27,11 @@ impl Display {
         let mut display = Self {
             terminal: blank(torn)?,
             torn,
+            stale_prompt: fault == Some(Fault::StalePrompt),
         };
+        if display.stale_prompt {
+            write(b"deck$ ")?;
+        }
         display.resume()?;
         Ok(display)
     }
@@ -46,7 +51,13 @@ impl Display {
 
     /// Hands the screen to another program. Input stays raw, and stays ours.
     pub fn suspend(&mut self) -> Result<()> {
-        Ok(write(LEAVE)?)
+        if !self.stale_prompt {
+            return Ok(write(LEAVE)?);
+        }
+        disable_raw_mode()?;
+        write(LEAVE)?;
+        std::thread::sleep(Duration::from_millis(300));
+        Ok(enable_raw_mode()?)
     }
 
     pub fn resume(&mut self) -> Result<()> {

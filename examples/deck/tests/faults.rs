@@ -160,6 +160,12 @@ fn rides_out_keys_that_take_effect_late(app: Nav<Deck>) {
     tour(app);
 }
 
+#[tui_scenario(fixture = fault("stale-prompt"))]
+fn rides_out_a_prompt_from_before_the_attach(app: Nav<Deck>) {
+    let mut app = attached_to_beta(app).detach().attach().detach();
+    app.expect_selected("beta");
+}
+
 #[tui_scenario]
 #[should_panic(expected = "the attach has ended: the screen shows nav mode")]
 fn refuses_to_type_into_the_app_after_an_attach_ends(app: Nav<Deck>) {

@@ -56,7 +56,7 @@ impl<P> Nav<P> {
         session.require(&[Marker::Prompt]);
         session.focus_target();
         let clients_before = tmux_clients(session.term.sandbox());
-        let attached = session.when("the app's frame to go, and a prompt to show", |now| {
+        let attached = session.when("the app's frame to go, and a prompt to be drawn", |now| {
             now.prompt
         });
         session.press_past_help(Verb::Attach, Help::ATTACH, attached);

@@ -170,7 +170,7 @@ impl Reader {
         Reading {
             booted: !self.markers.contains_key(&Marker::Booted) || has(Marker::Booted, &rail),
             on_row: focus == Focus::Tree && has(Marker::OnRow, &footer),
-            prompt: mode == Mode::Attached && has(Marker::Prompt, &lines(screen, &Region::all())),
+            prompt: mode == Mode::Attached && self.has_new_prompt(screen),
             more_above: has(Marker::MoreAbove, &rail),
             more_below: has(Marker::MoreBelow, &rail),
             scroll_marks: marks.map(|((_, text), _)| text.as_str()).collect(),
@@ -189,6 +189,14 @@ impl Reader {
             mode,
             focus,
         }
+    }
+
+    /// An app that leaves the alternate screen uncovers the prompt of its last attach, some time
+    /// before it reads keys for this one.
+    fn has_new_prompt(&self, screen: &Screen) -> bool {
+        let lines = lines(screen, &Region::all());
+        let mut prompts = self.captures(Marker::Prompt, &lines);
+        prompts.any(|((start, _), _)| !screen.is_left_over(start.row))
     }
 
     fn captures<'a>(

@@ -115,7 +115,8 @@ pub enum Marker {
     Form,
     /// In the rail or the footer while the form is open. The group `name` is the name typed so far.
     FormName,
-    /// Anywhere on an attached screen, once the instance is ready for input.
+    /// Anywhere on an attached screen, once the instance is ready for input. One that the app only
+    /// uncovers, by leaving the alternate screen, does not count.
     Prompt,
     /// The title of the picker that a new tab opens. Optional.
     NewTabDialog,

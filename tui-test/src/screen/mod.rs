@@ -51,6 +51,8 @@ pub(crate) struct Status {
     pub(crate) bells: usize,
     pub(crate) clipboard: Option<Arc<str>>,
     pub(crate) modes: Modes,
+    /// The rows that leaving the alternate screen brought back into view.
+    pub(crate) uncovered: Option<Arc<[Arc<Row>]>>,
     #[cfg(feature = "graphics")]
     pub(crate) images: Option<Images>,
 }
@@ -64,6 +66,7 @@ impl Default for Status {
             bells: 0,
             clipboard: None,
             modes: Modes::default(),
+            uncovered: None,
             #[cfg(feature = "graphics")]
             images: None,
         }

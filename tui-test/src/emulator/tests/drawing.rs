@@ -152,6 +152,20 @@ fn the_scrollback_is_bounded_and_belongs_to_the_primary_screen() {
 }
 
 #[test]
+fn an_uncovered_row_is_left_over_until_it_is_drawn_on() {
+    let left_over = |more: &str| {
+        let screen = screen(format!("a\r\nb\x1b[?1049hc\x1b[?1049l{more}"));
+        let rows = (0..4).filter(|&row| screen.is_left_over(row));
+        rows.map(|row| screen.row(row)).collect::<Vec<_>>()
+    };
+    assert_eq!(left_over(""), ["a", "b"]);
+    assert_eq!(left_over("\rb"), ["a"]);
+    assert_eq!(left_over("\n\n\n"), ["b"]);
+    assert_eq!(left_over("\x1b[2J\x1b[Ha"), [""; 0]);
+    assert!(!screen("a").is_left_over(0));
+}
+
+#[test]
 fn a_flood_of_colours_keeps_the_table_small_and_the_old_cells_right() {
     let mut emulator = fed("\x1b[9;35mkept\x1b[m");
     for n in 0..20_000 {
