@@ -9,6 +9,7 @@ mod input;
 mod isolation;
 mod messages;
 mod reported;
+mod reuse;
 mod submit;
 mod support;
 mod teardown;

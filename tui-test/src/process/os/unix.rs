@@ -30,7 +30,7 @@ static BEFORE_MAIN: extern "C" fn() = {
 };
 
 extern "C" fn after_main() {
-    crate::process::supervisor::reap_all();
+    crate::process::supervisor::end_idle();
     AT_EXIT.iter().for_each(|hook| hook());
 }
 

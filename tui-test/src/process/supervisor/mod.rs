@@ -1,11 +1,12 @@
 //! The process that owns a sandbox's programs and its directory.
 //!
 //! It is this executable run again, taken over before `main`. It sits in a session of its own,
-//! adopts every descendant whose parent dies, and watches a socket to the test. When that socket
-//! closes, for whatever reason, it kills them all and removes the directory.
+//! adopts every descendant whose parent dies, and watches a socket to the test. When it is told to,
+//! or that socket closes for whatever reason, it kills them all and removes the directory. Then it
+//! can serve another sandbox.
 
 mod confined;
-mod reaper;
+mod pool;
 mod serve;
 mod teardown;
 pub(super) mod wire;
@@ -13,23 +14,21 @@ pub(super) mod wire;
 use std::ffi::OsString;
 use std::fs::DirBuilder;
 use std::io::Read;
-use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use self::pool::Worker;
 use super::os::{self, ActivityProbe};
 use super::{Child, Process, Spawn};
 use crate::error::{Context, Error, Result};
 
-pub(super) use reaper::reap_all;
+pub(super) use pool::end_idle;
 pub(super) use serve::serve_if_asked;
 
-/// Holds the directory that a supervisor is to own.
+/// Set for a process that is to be a supervisor.
 const SUPERVISE: &str = "TUI_TEST_INTERNAL_SUPERVISE";
 /// Holds the socket on which a tmux pane's host takes its order.
 const HOST_PANE: &str = "TUI_TEST_INTERNAL_HOST_PANE";
@@ -44,9 +43,8 @@ pub(crate) struct Supervisor {
 }
 
 struct State {
-    control: UnixStream,
-    /// `None` after teardown.
-    process: Option<process::Child>,
+    /// `None` after teardown, when it may be serving another sandbox.
+    worker: Option<Worker>,
     started: Vec<u32>,
     keep: bool,
     /// Whether its first word has been read. Until a program must start, there is no need to wait.
@@ -54,41 +52,32 @@ struct State {
 }
 
 impl State {
-    fn await_ready(&mut self) -> Result<()> {
-        if !std::mem::replace(&mut self.is_ready, true) && wire::read_number(&self.control).is_err()
-        {
+    /// The socket to the supervisor, once that has taken the directory on.
+    fn control(&mut self) -> Result<&UnixStream> {
+        let Some(Worker { control, .. }) = &self.worker else {
+            return Err(Error::new("the sandbox has been torn down"));
+        };
+        if !std::mem::replace(&mut self.is_ready, true) && wire::read_number(control).is_err() {
             return Err(Error::new("the sandbox's supervisor ended as it started")
                 .note("tui-test must be linked into the executable, not into a shared library"));
         }
-        Ok(())
+        Ok(control)
     }
 }
 
 impl Supervisor {
-    /// Starts a supervisor, and while it loads creates `root` and lets `fill` work on it.
+    /// Takes or starts a supervisor, and meanwhile creates `root` and lets `fill` work on it.
     ///
     /// The supervisor comes first, so there is no moment at which killing the test would leave the
     /// directory behind.
     pub fn start(root: &Path, fill: impl FnOnce() -> Result<()>) -> Result<Self> {
-        let what = || "start the sandbox's supervisor";
-        let (control, theirs) = UnixStream::pair().failed_to(what)?;
-        let process = Command::new(os::own_executable().failed_to(what)?)
-            .arg(SUPERVISOR_FLAG)
-            .env(SUPERVISE, root)
-            // Out of reach of Ctrl-C from its first instruction.
-            .process_group(0)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .failed_to(what)?;
+        let worker = Worker::for_directory(root).failed_to(|| "start the sandbox's supervisor")?;
         let supervisor = Self {
             root: root.to_owned(),
-            pid: process.id(),
+            pid: worker.pid(),
             confined: None,
             state: Mutex::new(State {
-                control,
-                process: Some(process),
+                worker: Some(worker),
                 started: Vec::new(),
                 keep: false,
                 is_ready: false,
@@ -115,11 +104,8 @@ impl Supervisor {
         let (ours, theirs) = UnixStream::pair().failed_to(what)?;
         let fds = [theirs.as_fd(), stdio[0], stdio[1], stdio[2]];
         let mut state = self.state();
-        state.await_ready()?;
-        let control = self
-            .confined
-            .as_ref()
-            .map_or(&state.control, |it| &it.control);
+        let outer = state.control()?;
+        let control = self.confined.as_ref().map_or(outer, |it| &it.control);
         wire::send(control, wire::START, &fds).failed_to(what)?;
         drop(theirs);
         let child = Child::start(ours, spawn).map_err(|error| self.blame_walls(error, spawn))?;
@@ -134,7 +120,7 @@ impl Supervisor {
 
     pub fn processes(&self) -> Vec<Process> {
         let state = self.state();
-        if state.process.is_none() {
+        if state.worker.is_none() {
             return Vec::new();
         }
         let entries = os::descendants(self.parent(), &self.root);
@@ -151,29 +137,37 @@ impl Supervisor {
     pub fn keep_files(&self) {
         let mut state = self.state();
         state.keep = true;
-        let _ = wire::send(&state.control, wire::KEEP, &[]);
+        if let Some(worker) = &state.worker {
+            let _ = wire::send(&worker.control, wire::KEEP, &[]);
+        }
     }
 
     /// Ends every process and removes the directory. Later calls do nothing.
     pub fn tear_down(&self) -> Result<()> {
         let mut state = self.state();
-        let Some(mut process) = state.process.take() else {
+        let Some(mut worker) = state.worker.take() else {
             return Ok(());
         };
-        let _ = state.control.shutdown(Shutdown::Write);
-        // In case a program stopped its parent. We have not reaped it, so the pid is still ours.
-        let pid = rustix::process::Pid::from_child(&process);
-        let _ = rustix::process::kill_process(pid, rustix::process::Signal::CONT);
-        let _ = state.await_ready();
-        let verdict = wire::read_number(&state.control);
-        if matches!(verdict, Ok(0)) {
-            reaper::reap_later(process);
-            return Ok(());
+        let _ = wire::send(&worker.control, wire::END, &[]);
+        // In case a program stopped its parent.
+        worker.signal(rustix::process::Signal::CONT);
+        if !state.is_ready {
+            let _ = wire::read_number(&worker.control);
         }
-        let _ = process.wait();
         let mut complaint = String::new();
-        let _ = state.control.set_nonblocking(true);
-        let _ = state.control.read_to_string(&mut complaint);
+        match wire::read_number(&worker.control) {
+            Ok(wire::IDLE) => {
+                worker.release();
+                return Ok(());
+            }
+            Ok(wire::LEAVING) => {
+                worker.end();
+                return Ok(());
+            }
+            Ok(_) => _ = worker.control.read_to_string(&mut complaint),
+            Err(_) => {}
+        }
+        worker.end();
         if complaint.is_empty() {
             complaint = "its supervisor was killed, so its programs may still be running".into();
             if !state.keep {

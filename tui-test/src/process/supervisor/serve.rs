@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, iter};
 
 use rustix::process::{
@@ -16,8 +17,8 @@ use crate::process::os::{self, SignalPipe};
 
 /// Takes over the process, if it was started to serve.
 pub(in crate::process) fn serve_if_asked() {
-    let served = if let Some(root) = env::var_os(SUPERVISE) {
-        supervise(root.as_ref())
+    let served = if env::var_os(SUPERVISE).is_some() {
+        supervise()
     } else if let Some(socket) = env::var_os(HOST_PANE) {
         host_pane(socket.as_ref())
     } else if env::var_os(confined::SERVE_CONFINED).is_some() {
@@ -28,35 +29,65 @@ pub(in crate::process) fn serve_if_asked() {
     os::exit_now(i32::from(served.is_err()));
 }
 
-fn supervise(root: &Path) -> io::Result<()> {
+fn supervise() -> io::Result<()> {
     os::close_inherited();
-    let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let signals = SignalPipe::install()?;
     // The leader of a group cannot start a session, so it first steps back into its parent's.
     let _ = getpgid(getppid()).and_then(|group| setpgid(None, Some(group)));
     let _ = setsid();
     os::adopt_orphans()?;
-    // From here on nothing may return early: the directory is ours to remove.
-    let _ = wire::write_number(&control, 0);
+    while let Some(root) = next_directory(&control, &signals) {
+        if own(&root, &control, &signals)? != wire::IDLE {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// A directory that has been sent is taken on even after a signal, since it may exist by now.
+fn next_directory(control: &UnixStream, signals: &SignalPipe) -> Option<PathBuf> {
+    loop {
+        let patience = signals.told_to_end().then_some(Duration::ZERO);
+        if os::wait_readable(&[control.as_fd(), signals.as_fd()], patience)[0] {
+            return wire::receive_own(control);
+        }
+        if patience.is_some() {
+            return None;
+        }
+        signals.clear();
+    }
+}
+
+/// Serves one sandbox and tears it down. Returns the verdict that it has sent.
+fn own(root: &Path, mut control: &UnixStream, signals: &SignalPipe) -> io::Result<i32> {
+    // Nothing may return early: the directory is ours to remove.
+    let _ = wire::write_number(control, 0);
 
     let mut held = Vec::new();
-    let keep = serve_requests(&control, &signals, || {
+    let keep = serve_requests(control, signals, || {
         if held.is_empty() {
             held = teardown::hold_directories(root);
         }
     });
-    let killed = teardown::kill_descendants(root, &signals);
+    let killed = teardown::kill_descendants(root, signals);
     let removed = if keep {
         Ok(())
     } else {
         teardown::remove_tree(root)
     };
     let done = killed.and(removed);
-    wire::write_number(&control, i32::from(done.is_err()))?;
-    done.or_else(|error| write!(control, "{error}"))
+    let verdict = match done {
+        Err(_) => wire::FAILED,
+        Ok(()) if signals.told_to_end() => wire::LEAVING,
+        Ok(()) => wire::IDLE,
+    };
+    wire::write_number(control, verdict)?;
+    done.or_else(|error| write!(control, "{error}"))?;
+    Ok(verdict)
 }
 
-/// Serves `control` until it closes. Says whether the files are to be kept. `meanwhile` runs
+/// Serves `control` until the sandbox ends. Says whether the files are to be kept. `meanwhile` runs
 /// while a program that has just been started is loading.
 pub(super) fn serve_requests(
     control: &UnixStream,

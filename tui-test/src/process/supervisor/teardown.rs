@@ -65,7 +65,7 @@ fn kill(entry: &Entry) {
 }
 
 /// Opens the first few directories. Freeing one's disk block is most of the cost of removing it,
-/// and while it is open that is put off until our exit, which the test does not wait for.
+/// and while it is open that is put off until after our verdict, so the test does not wait for it.
 pub(super) fn hold_directories(root: &Path) -> Vec<fs::ReadDir> {
     let (mut held, mut pending) = (Vec::new(), VecDeque::from([root.to_owned()]));
     while let Some(path) = pending.pop_front().filter(|_| held.len() < MOST_HELD) {

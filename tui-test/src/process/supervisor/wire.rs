@@ -1,9 +1,10 @@
 //! What the test and its supervisor say to each other.
 //!
-//! The *control* socket carries one-byte requests; its end is the order to tear down. The
-//! supervisor sends a 0 when it is ready, and after teardown a 0, or a 1 and a complaint. Each
-//! program gets a *channel*: a [`Spawn`] goes out, then the pid (or a negated errno) comes back,
-//! then signal numbers go out until the wait status comes back.
+//! The *control* socket carries one-byte requests. A sandbox begins with [`OWN`], which the
+//! supervisor answers with a 0. It ends with [`END`] or when the socket closes, and the supervisor
+//! answers with [`IDLE`], [`LEAVING`] or [`FAILED`]. Each program gets a *channel*: a [`Spawn`] goes
+//! out, then the pid (or a negated errno) comes back, then signal numbers go out until the wait
+//! status comes back.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -11,6 +12,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -20,10 +22,35 @@ use rustix::net::{
 
 use crate::process::Spawn;
 
+/// Take on a directory. The length of its path follows, and then the path.
+const OWN: u8 = b'O';
 /// Start a program. Carries its channel and its three standard streams.
 pub(super) const START: u8 = b'S';
 /// Leave the directory in place at teardown.
 pub(super) const KEEP: u8 = b'K';
+/// Tear the sandbox down.
+pub(super) const END: u8 = b'E';
+
+/// All is cleaned up, and the supervisor waits for another directory.
+pub(super) const IDLE: i32 = 0;
+/// All is cleaned up, and the supervisor exits.
+pub(super) const LEAVING: i32 = 1;
+/// Something is left. A complaint follows, up to the supervisor's exit.
+pub(super) const FAILED: i32 = 2;
+
+pub(super) fn send_own(mut control: &UnixStream, root: &Path) -> io::Result<()> {
+    let path = root.as_os_str().as_bytes();
+    let length = i32::try_from(path.len()).map_err(io::Error::other)?;
+    control.write_all(&[&[OWN][..], &length.to_ne_bytes(), path].concat())
+}
+
+/// `None` once the other end has closed.
+pub(super) fn receive_own(mut control: &UnixStream) -> Option<PathBuf> {
+    receive(control).filter(|(request, _)| *request == OWN)?;
+    let mut path = vec![0; read_number(control).ok()?.unsigned_abs() as usize];
+    control.read_exact(&mut path).ok()?;
+    Some(OsString::from_vec(path).into())
+}
 
 pub(super) fn send(control: &UnixStream, request: u8, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
