@@ -47,6 +47,7 @@ pub fn main<H: Harness>() {
                     .collect()
             )
         ),
+        "first" => println!("{}", milliseconds(cycle)),
         "parallel" => {
             let started = AtomicUsize::new(0);
             let worker = || {

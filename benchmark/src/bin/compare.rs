@@ -40,7 +40,7 @@ const fn work(
     }
 }
 
-const WORK: [Work; 7] = [
+const WORK: [Work; 8] = [
     work(&["key"], &["key to matched screen, ms"], 5, 6),
     work(
         &["launch"],
@@ -48,6 +48,7 @@ const WORK: [Work; 7] = [
         15,
         6,
     ),
+    work(&["first"], &["the first launch in a process, ms"], 41, 6),
     work(
         &["parallel", "50"],
         &["50 of those, 16 at a time, ms"],

@@ -102,10 +102,11 @@ impl Queue {
             let ours = (first..entries.len()).filter(|&it| entries[it].terminal == terminal);
             let ours: Vec<usize> = ours.collect();
             let weight: usize = ours.iter().map(|&it| entries[it].weight).sum();
+            if weight <= STRETCH.0 || ours.len() <= STRETCH.1 {
+                return;
+            }
             let gap = |three: &&[usize]| entries[three[2]].at - entries[three[0]].at;
-            let closest = ours.windows(3).min_by_key(gap);
-            let over = weight > STRETCH.0 && ours.len() > STRETCH.1;
-            let Some(&[_, index, _]) = closest.filter(|_| over) else {
+            let Some(&[_, index, _]) = ours.windows(3).min_by_key(gap) else {
                 return;
             };
             self.weight -= entries.remove(index).map_or(0, |it| it.weight);
