@@ -16,6 +16,8 @@ on:
       - Cargo.*
       - examples/deck/**
       - scripts/**
+      - src/**
+      - tests/**
       - tui-test*/**
 
 permissions:
