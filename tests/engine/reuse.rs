@@ -73,7 +73,17 @@ fn alone_it_is_replaced_once_it_has_ended() {
 
 #[test]
 #[ignore = "run by the test below"]
+fn alone_it_ends_if_32_are_idle() {
+    let (terminals, pids): (Vec<_>, Vec<_>) = (0..34).map(|_| launch(&fixture())).unzip();
+    drop(terminals);
+    assert_eq!(pids.into_iter().filter(|pid| is_alive(*pid)).count(), 32);
+}
+
+#[test]
+#[ignore = "run by the test below"]
 fn alone_it_ends_with_a_test_that_is_killed() {
+    let is_alone = env::args().any(|arg| arg == "--exact");
+    assert!(is_alone, "this would kill the other tests too");
     let (bystander, _) = launch(&fixture());
     let (_, idle) = launch(&fixture());
     assert!(is_alive(idle));
@@ -87,6 +97,7 @@ fn each_case_holds_and_leaves_no_process() {
         ("serves_in_turn_and_never_two_at_once", 0),
         ("keeps_only_the_files_that_it_was_asked_to", 0),
         ("is_replaced_once_it_has_ended", 0),
+        ("ends_if_32_are_idle", 0),
         ("ends_with_a_test_that_is_killed", 137),
     ] {
         let mut fixture = script(r#""$0" "$@"; echo "ended with $?"; read x"#);
@@ -95,7 +106,7 @@ fn each_case_holds_and_leaves_no_process() {
         fixture.env_inherit("TUI_TEST_TIMEOUT_SCALE");
         let mut term = fixture.launch().unwrap();
         term.wait_for("running 1 test");
-        term.wait_for(regex(&format!("ended with {status}$")));
+        term.wait_for(regex(format!("ended with {status}$")));
         term.wait_sandbox("only our shell to be left", |sandbox| {
             sandbox.processes().len() == 1
         });

@@ -162,6 +162,10 @@ impl Supervisor {
             }
             Ok(wire::LEAVING) => {
                 worker.end();
+                // A signal may have made it clean up before the directory was made.
+                if !state.keep {
+                    let _ = teardown::remove_tree(&self.root);
+                }
                 return Ok(());
             }
             Ok(_) => _ = worker.control.read_to_string(&mut complaint),
