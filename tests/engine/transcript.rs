@@ -52,6 +52,16 @@ fn nor_does_one_that_tmux_redraws() {
 }
 
 #[test]
+fn nor_does_the_first_one_after_a_letter_that_opened_the_shell() {
+    let mut term = sh("bash -c 'read -rsn1 -p menu'; echo; exec bash --norc");
+    term.wait_for("menu");
+    term.press("o").until("$");
+    term.submit_line(": DONE");
+    term.submit_line("true");
+    times_out(&mut term, ONLY_ECHO, |term| term.wait_for("DONE"));
+}
+
+#[test]
 fn ctrl_j_enters_a_line_too() {
     let mut term = bash();
     fails_with("our own typing", || term.keys(": DONE<c-j>").until("DONE"));

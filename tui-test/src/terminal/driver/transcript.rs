@@ -23,6 +23,15 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
+    /// A line is about to be typed on `screen`. At a bare prompt, earlier letters were no part of it,
+    /// like the one that made an app attach to the shell.
+    pub fn begin_line(&mut self, screen: &Screen) {
+        let left = left_of(screen, screen.cursor());
+        if is_shell_prompt(&left) && !left.ends_with(&self.typing) {
+            self.typing.clear();
+        }
+    }
+
     /// Enter is about to be pressed on `screen`.
     pub fn enter(&mut self, screen: &Screen) {
         let line = self.typing.trim_end();
@@ -35,8 +44,7 @@ impl Transcript {
             return;
         };
         let Position { row, col } = cells[0];
-        let left = (0..col).filter_map(|col| screen.cell(row, col));
-        let left: String = left.map(|cell| cell.text()).collect();
+        let left = left_of(screen, cells[0]);
         let typed_ahead = screen.cell(row, col).is_some_and(|cell| cell.is_echo());
         let prompt = match self.commands.back() {
             _ if is_shell_prompt(&left) => left,
@@ -71,6 +79,11 @@ impl Transcript {
             false => screen.with_echo(&ours),
         }
     }
+}
+
+fn left_of(screen: &Screen, at: Position) -> String {
+    let cells = (0..at.col).filter_map(|col| screen.cell(at.row, col));
+    cells.map(|cell| cell.text()).collect()
 }
 
 /// A bare `>` is as often the pointer of a list.
