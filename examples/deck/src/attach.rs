@@ -9,6 +9,7 @@ use std::sync::mpsc::Sender;
 use portable_pty::{CommandBuilder, MasterPty, PtySize};
 use ratatui::layout::Rect;
 
+use crate::fault::Fault;
 use crate::tmux::Tmux;
 use crate::{Event, Result};
 
@@ -22,10 +23,20 @@ pub struct Attach {
 }
 
 impl Attach {
-    pub fn start(number: usize, pane: &str, area: Rect, events: Sender<Event>) -> Result<Self> {
+    pub fn start(
+        number: usize,
+        pane: &str,
+        area: Rect,
+        fault: Option<Fault>,
+        events: Sender<Event>,
+    ) -> Result<Self> {
         let pty = portable_pty::native_pty_system().openpty(size(area))?;
         let mut command = CommandBuilder::new("tmux");
         command.args(["-u", "attach-session", "-t", pane]);
+        if fault == Some(Fault::StalePrompt) {
+            // It has no alternate screen.
+            command.env("TERM", "vt220");
+        }
         let mut client = pty.slave.spawn_command(command)?;
         let mut output = pty.master.try_clone_reader()?;
         let attach = Self {

@@ -22,7 +22,8 @@ pub enum Fault {
     MimicRail,
     /// Letter keys take effect late, so other keys overtake them.
     LateKeys,
-    /// An attach first uncovers an old prompt, and for a moment the terminal edits lines itself.
+    /// An attach stays on the primary screen. It first uncovers old prompts there, and for a moment
+    /// the terminal edits lines itself.
     StalePrompt,
 }
 

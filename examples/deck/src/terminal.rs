@@ -29,9 +29,6 @@ impl Display {
             torn,
             stale_prompt: fault == Some(Fault::StalePrompt),
         };
-        if display.stale_prompt {
-            write(b"deck$ ")?;
-        }
         display.resume()?;
         Ok(display)
     }
@@ -56,12 +53,16 @@ impl Display {
         }
         disable_raw_mode()?;
         write(LEAVE)?;
+        write(b"attaching")?;
         std::thread::sleep(Duration::from_millis(300));
         Ok(enable_raw_mode()?)
     }
 
     pub fn resume(&mut self) -> Result<()> {
         self.terminal = blank(self.torn)?;
+        if self.stale_prompt {
+            write(b"\x1b[H\x1b[2Jdeck$ true\r\ndeck$ ")?;
+        }
         Ok(write(ENTER)?)
     }
 }

@@ -226,7 +226,13 @@ impl Deck {
             self.tmux.resize(&tab, self.area.width, self.area.height)?;
             self.attaches += 1;
             display.suspend()?;
-            match Attach::start(self.attaches, &tab, self.area, self.events.clone()) {
+            match Attach::start(
+                self.attaches,
+                &tab,
+                self.area,
+                self.fault,
+                self.events.clone(),
+            ) {
                 Ok(attach) => self.attached = Some(attach),
                 Err(error) => return self.come_back(display).and(Err(error)),
             }

@@ -162,8 +162,10 @@ fn rides_out_keys_that_take_effect_late(app: Nav<Deck>) {
 
 #[tui_scenario(fixture = fault("stale-prompt"))]
 fn rides_out_a_prompt_from_before_the_attach(app: Nav<Deck>) {
-    let mut app = attached_to_beta(app).detach().attach().detach();
-    app.expect_selected("beta");
+    let mut shell = attached_to_beta(app).detach().attach();
+    // The old screen has this line too, so from now on it looks like the echo of our typing.
+    shell.submit_line("true");
+    shell.detach().attach().detach().expect_selected("beta");
 }
 
 #[tui_scenario]

@@ -16,14 +16,22 @@ struct Line {
     /// Every cell from this column on is a plain blank.
     extent: u16,
     wrapped: bool,
+    /// Nothing has been written left of this column since the grid was uncovered.
+    left_over: u16,
     /// The row as last read, until it changes.
     read: Option<Arc<Row>>,
     draft: Draft,
 }
 
 impl Line {
+    fn drawn_from(&mut self, col: u16) {
+        if col < self.left_over {
+            self.left_over = col;
+        }
+    }
+
     fn clear(&mut self) {
-        (self.extent, self.wrapped, self.read) = (0, false, None);
+        (self.extent, self.left_over, self.wrapped, self.read) = (0, 0, false, None);
     }
 }
 
@@ -37,6 +45,8 @@ pub(super) struct Grid {
     /// All rows as last read, until one changes.
     read: Option<Arc<[Arc<Row>]>>,
     blank: Arc<Row>,
+    /// False once no row can have anything left over.
+    is_uncovered: bool,
     /// Rows that scrolled off the top. The alternate screen keeps none.
     history: Option<VecDeque<String>>,
 }
@@ -51,6 +61,7 @@ impl Grid {
             drafts: 0,
             read: None,
             blank: Arc::default(),
+            is_uncovered: false,
             history: keeps_history.then(VecDeque::new),
         }
     }
@@ -84,7 +95,7 @@ impl Grid {
             self.settle();
             self.store.write(row, col, text, width, pen);
         }
-        self.wrote(row, col + width);
+        self.wrote(row, col, col + width);
     }
 
     /// Draws one character with its combining marks.
@@ -95,7 +106,7 @@ impl Grid {
             self.settle();
             self.store.write(row, col, text, width, pen);
         }
-        self.wrote(row, col + width);
+        self.wrote(row, col, col + width);
     }
 
     /// The first column, width, text and pen of the character that covers a cell.
@@ -115,6 +126,7 @@ impl Grid {
     pub(super) fn erase(&mut self, row: u16, mut cols: Range<u16>, bg: Color) {
         if cols.end == self.cols {
             self.set_wrapped(row, false);
+            self.lines[row as usize].drawn_from(cols.start);
         }
         let mut extent = self.lines[row as usize].extent;
         if !matches!(bg, Color::Default) {
@@ -193,6 +205,20 @@ impl Grid {
         self.read.insert(read).clone()
     }
 
+    /// The grid comes back into view, and all that it holds is old.
+    pub(super) fn uncover(&mut self) {
+        self.is_uncovered = true;
+        for line in &mut self.lines {
+            line.left_over = self.cols;
+        }
+    }
+
+    /// For each row, how many columns have not been written since [`uncover`](Self::uncover).
+    pub(super) fn left_over(&mut self) -> Option<Arc<[u16]>> {
+        self.is_uncovered = self.is_uncovered && self.lines.iter().any(|it| it.left_over > 0);
+        (self.is_uncovered).then(|| self.lines.iter().map(|it| it.left_over).collect())
+    }
+
     pub(super) fn history(&self) -> Vec<String> {
         let rows = self.history.iter().flatten();
         rows.map(|row| row.trim_end_matches(' ').into()).collect()
@@ -206,11 +232,12 @@ impl Grid {
         row >= self.rows - self.drafts
     }
 
-    fn wrote(&mut self, row: u16, end: u16) {
+    fn wrote(&mut self, row: u16, start: u16, end: u16) {
         let cols = self.cols;
         let line = self.touch(row);
         line.extent = line.extent.max(end);
         line.wrapped &= end < cols;
+        line.drawn_from(start);
     }
 
     fn touch(&mut self, row: u16) -> &mut Line {

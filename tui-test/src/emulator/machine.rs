@@ -12,7 +12,7 @@ use super::outbox::Outbox;
 use super::palette::Palette;
 use super::pen::Pen;
 use super::tap::Tap;
-use crate::screen::{Modes, Position, Row, Screen, Status, Style};
+use crate::screen::{Modes, Position, Screen, Status, Style};
 
 /// vt100 adds no mark to a cell that holds this many bytes.
 const FULL_CELL: usize = 18;
@@ -51,8 +51,6 @@ pub(super) struct Machine {
     pub(super) page: Page,
     /// The screen that is not showing. The alternate one is made on first use.
     pub(super) other_page: Option<Page>,
-    /// The primary screen's rows as they were when it came back into view.
-    pub(super) uncovered: Option<Arc<[Arc<Row>]>>,
     pub(super) cursor: Cursor,
     pub(super) pen: Pen,
     pub(super) charsets: Charsets,
@@ -115,7 +113,6 @@ impl Machine {
             rows,
             page: Page::new(cols, rows, true),
             other_page: None,
-            uncovered: None,
             cursor: Cursor::default(),
             pen: Pen::default(),
             charsets: Charsets::default(),
@@ -153,7 +150,7 @@ impl Machine {
             bells: self.bells,
             clipboard: self.clipboard.as_ref().map(|(text, _)| text.clone()),
             modes: self.modes,
-            uncovered: self.uncovered.clone(),
+            left_over: self.page.grid.left_over(),
             #[cfg(feature = "graphics")]
             images: None,
         };

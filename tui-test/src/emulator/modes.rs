@@ -180,7 +180,9 @@ impl Machine {
             let other = (self.other_page).get_or_insert_with(|| Page::new(cols, rows, false));
             std::mem::swap(&mut self.page, other);
             self.modes.alternate_screen = alternate;
-            self.uncovered = (!alternate).then(|| self.page.grid.read());
+            if !alternate {
+                self.page.grid.uncover();
+            }
             self.modes.kitty_keyboard = self.page.keyboard.last().copied().unwrap_or(0);
         }
     }

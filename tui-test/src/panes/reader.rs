@@ -196,7 +196,10 @@ impl Reader {
     fn has_new_prompt(&self, screen: &Screen) -> bool {
         let lines = lines(screen, &Region::all());
         let mut prompts = self.captures(Marker::Prompt, &lines);
-        prompts.any(|((start, _), _)| !screen.is_left_over(start.row))
+        prompts.any(|(line, found)| {
+            let start = place(line, found.get(0).map_or(0, |it| it.start()));
+            start.col >= screen.left_over(start.row)
+        })
     }
 
     fn captures<'a>(

@@ -51,8 +51,9 @@ pub(crate) struct Status {
     pub(crate) bells: usize,
     pub(crate) clipboard: Option<Arc<str>>,
     pub(crate) modes: Modes,
-    /// The rows that leaving the alternate screen brought back into view.
-    pub(crate) uncovered: Option<Arc<[Arc<Row>]>>,
+    /// For each row, the columns at its start that leaving the alternate screen brought back into
+    /// view, and that have not been written since.
+    pub(crate) left_over: Option<Arc<[u16]>>,
     #[cfg(feature = "graphics")]
     pub(crate) images: Option<Images>,
 }
@@ -66,7 +67,7 @@ impl Default for Status {
             bells: 0,
             clipboard: None,
             modes: Modes::default(),
-            uncovered: None,
+            left_over: None,
             #[cfg(feature = "graphics")]
             images: None,
         }
@@ -176,6 +177,12 @@ impl Screen {
         (self.cols, self.rows()) == (other.cols, other.rows())
             && (Arc::ptr_eq(&self.lines, &other.lines)
                 || pairs.all(|(a, b)| Arc::ptr_eq(a, b) || a.same_cells(b)))
+    }
+
+    /// How many columns at the start of a row still show what the alternate screen had covered.
+    pub(crate) fn left_over(&self, row: u16) -> u16 {
+        let rows = self.status.left_over.as_deref().unwrap_or_default();
+        rows.get(usize::from(row)).copied().unwrap_or(0)
     }
 
     pub(crate) fn has_echo(&self) -> bool {

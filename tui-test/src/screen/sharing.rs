@@ -25,13 +25,6 @@ impl Screen {
         pair.is_some_and(|(a, b)| Arc::ptr_eq(a, b) || a.same_cells(b))
     }
 
-    /// Whether a row has text from before the alternate screen, and has not been drawn on since.
-    pub(crate) fn is_left_over(&self, row: u16) -> bool {
-        let mut uncovered = self.status.uncovered.iter().flat_map(|rows| rows.iter());
-        let line = self.lines.get(usize::from(row)).filter(|it| it.len() > 0);
-        line.is_some_and(|line| uncovered.any(|old| Arc::ptr_eq(old, line)))
-    }
-
     /// About how much memory it takes to keep this screen as well as `kept`.
     pub(crate) fn bytes_beyond(&self, kept: Option<&Screen>) -> usize {
         let (ours, theirs) = (&*self.lines, kept.map_or(&[][..], |kept| &kept.lines));

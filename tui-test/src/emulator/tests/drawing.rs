@@ -152,17 +152,19 @@ fn the_scrollback_is_bounded_and_belongs_to_the_primary_screen() {
 }
 
 #[test]
-fn an_uncovered_row_is_left_over_until_it_is_drawn_on() {
+fn uncovered_text_is_left_over_until_it_is_drawn_on() {
+    let all = screen("").cols();
     let left_over = |more: &str| {
-        let screen = screen(format!("a\r\nb\x1b[?1049hc\x1b[?1049l{more}"));
-        let rows = (0..4).filter(|&row| screen.is_left_over(row));
-        rows.map(|row| screen.row(row)).collect::<Vec<_>>()
+        let screen = screen(format!("a\r\nbcd\x1b[?1049he\x1b[?1049l{more}"));
+        [0, 1].map(|row| screen.left_over(row))
     };
-    assert_eq!(left_over(""), ["a", "b"]);
-    assert_eq!(left_over("\rb"), ["a"]);
-    assert_eq!(left_over("\n\n\n"), ["b"]);
-    assert_eq!(left_over("\x1b[2J\x1b[Ha"), [""; 0]);
-    assert!(!screen("a").is_left_over(0));
+    assert_eq!(left_over(""), [all, all]);
+    assert_eq!(left_over("more"), [all, 3]);
+    assert_eq!(left_over("\rbcd"), [all, 0]);
+    assert_eq!(left_over("e\n\n\n"), [3, all]);
+    assert_eq!(left_over("\x1b[2J"), [0, 0]);
+    assert_eq!(left_over("\x1b[?1049h"), [0, 0]);
+    assert_eq!(screen("a").left_over(0), 0);
 }
 
 #[test]
