@@ -51,7 +51,7 @@ const WORK: [Work; 8] = [
     work(&["first"], &["the first launch in a process, ms"], 41, 6),
     work(
         &["parallel", "50"],
-        &["50 of those, 16 at a time, ms"],
+        &["50 launches, 16 at a time, ms"],
         7,
         6,
     ),
