@@ -56,7 +56,7 @@ fn nor_does_the_first_one_after_a_letter_that_opened_the_shell() {
     let mut term = sh("bash -c 'read -rsn1 -p menu'; echo; exec bash --norc");
     term.wait_for("menu");
     term.press("o").until("$");
-    term.submit_line(": DONE");
+    term.keys(": DONE<enter>");
     term.submit_line("true");
     times_out(&mut term, ONLY_ECHO, |term| term.wait_for("DONE"));
 }

@@ -134,7 +134,6 @@ impl Driver {
             attempts += 1;
             self.begin(doing.clone())?;
             let before = self.screen.clone();
-            self.transcript.begin_line(&before);
             self.type_keys(&keys)?;
             let share = self.launch.timeout / (RETRIES + 1);
             let echoed =

@@ -23,28 +23,14 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
-    /// A line is about to be typed on `screen`. At a bare prompt, earlier letters were no part of it,
-    /// like the one that made an app attach to the shell.
-    pub fn begin_line(&mut self, screen: &Screen) {
-        let left = left_of(screen, screen.cursor());
-        if is_shell_prompt(&left) && !left.ends_with(&self.typing) {
-            self.typing.clear();
-        }
-    }
-
     /// Enter is about to be pressed on `screen`.
     pub fn enter(&mut self, screen: &Screen) {
-        let line = self.typing.trim_end();
-        let spaces = self.typing.len() - line.len();
-        if line.is_empty() {
-            return;
-        }
-        let copies = text(line).matches(&with_echo(screen));
-        let Some(cells) = copies.iter().find(|it| ends_at_cursor(screen, it, spaces)) else {
+        let Some((line, cells)) = shown_part(&self.typing, screen) else {
             return;
         };
         let Position { row, col } = cells[0];
-        let left = left_of(screen, cells[0]);
+        let left = (0..col).filter_map(|col| screen.cell(row, col));
+        let left: String = left.map(|cell| cell.text()).collect();
         let typed_ahead = screen.cell(row, col).is_some_and(|cell| cell.is_echo());
         let prompt = match self.commands.back() {
             _ if is_shell_prompt(&left) => left,
@@ -81,9 +67,17 @@ impl Transcript {
     }
 }
 
-fn left_of(screen: &Screen, at: Position) -> String {
-    let cells = (0..at.col).filter_map(|col| screen.cell(at.row, col));
-    cells.map(|cell| cell.text()).collect()
+/// As much of the end of `typing` as stands before the cursor, and its cells. The letters before
+/// that were keys, like the one that made an app attach to the shell.
+fn shown_part<'a>(typing: &'a str, screen: &Screen) -> Option<(&'a str, Vec<Position>)> {
+    let typed = typing.trim_end();
+    let spaces = typing.len() - typed.len();
+    let find = |line: &'a str| {
+        let mut copies = text(line).matches(&with_echo(screen)).into_iter();
+        Some((line, copies.find(|it| ends_at_cursor(screen, it, spaces))?))
+    };
+    let ends: Vec<_> = typed.char_indices().map(|(at, _)| &typed[at..]).collect();
+    find(ends.first()?).or_else(|| find(ends.get(ends.partition_point(|it| find(it).is_none()))?))
 }
 
 /// A bare `>` is as often the pointer of a list.
