@@ -67,7 +67,7 @@ fn alone_it_is_replaced_once_it_has_ended() {
     let (busy, pid) = launch(&fixture());
     end_supervisor(pid, "TERM", &mut bystander);
     assert!(!busy.sandbox().home().exists());
-    drop(busy);
+    fails_with("lost the program", move || drop(busy));
     assert_ne!(launch(&fixture()).1, pid);
 }
 

@@ -179,9 +179,14 @@ impl Drop for Terminal {
         let mut driver = self.session.shared.lock();
         // The last key's effect is still to come, and a crash or a forbidden text may be part of it.
         let watching = driver.last_action.is_some() || !driver.launch.never.is_empty();
-        let verdict = match watching && !thread::panicking() {
-            true => driver.last_look(),
-            false => driver.check(),
+        let verdict = if thread::panicking() {
+            Ok(())
+        } else if watching {
+            driver.last_look()
+        } else {
+            // What has happened by now counts, whether or not the reading thread has had its turn.
+            driver.drain();
+            driver.check()
         };
         self.hand_over_screen(&driver);
         drop(driver);
