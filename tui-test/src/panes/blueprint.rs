@@ -1,7 +1,9 @@
 //! What a profile tells the kit about an app.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Area, Help, Marker, Verb};
@@ -19,12 +21,22 @@ pub struct Blueprint {
     pub(super) settings: HashMap<Verb, String>,
     pub(super) labels: HashMap<String, String>,
     pub(super) config: Option<PathBuf>,
-    pub(super) areas: HashMap<Area, fn(u16, u16) -> Region>,
+    pub(super) areas: HashMap<Area, Place>,
     pub(super) markers: HashMap<Marker, String>,
     pub(super) help_state: Option<(PathBuf, String)>,
     pub(super) overlays: HashMap<Help, (u64, String)>,
     pub(super) fields: HashMap<String, (String, String)>,
     pub(super) double_click: Duration,
+}
+
+/// Finds an area from the screen's columns and rows.
+#[derive(Clone)]
+pub(super) struct Place(pub Arc<dyn Fn(u16, u16) -> Region + Send + Sync>);
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Place")
+    }
 }
 
 impl Blueprint {
@@ -77,8 +89,12 @@ impl Blueprint {
     }
 
     /// Where an area lies on a screen of the given columns and rows.
-    pub fn area(mut self, area: Area, place: fn(u16, u16) -> Region) -> Self {
-        self.areas.insert(area, place);
+    pub fn area(
+        mut self,
+        area: Area,
+        place: impl Fn(u16, u16) -> Region + Send + Sync + 'static,
+    ) -> Self {
+        self.areas.insert(area, Place(Arc::new(place)));
         self
     }
 

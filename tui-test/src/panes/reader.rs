@@ -119,7 +119,7 @@ impl Reader {
     }
 
     pub fn area(&self, area: Area, screen: &Screen) -> Option<Region> {
-        let place = self.blueprint.areas.get(&area)?;
+        let place = &self.blueprint.areas.get(&area)?.0;
         Some(place(screen.cols(), screen.rows()))
     }
 
@@ -194,11 +194,15 @@ impl Reader {
     /// An app that leaves the alternate screen uncovers the prompt of its last attach, some time
     /// before it reads keys for this one.
     fn has_new_prompt(&self, screen: &Screen) -> bool {
-        let lines = lines(screen, &Region::all());
-        let mut prompts = self.captures(Marker::Prompt, &lines);
-        prompts.any(|(line, found)| {
-            let start = place(line, found.get(0).map_or(0, |it| it.start()));
-            start.col >= screen.left_over(start.row)
+        let Some(prompt) = self.markers.get(&Marker::Prompt) else {
+            return false;
+        };
+        lines(screen, &Region::all()).iter().any(|line| {
+            prompt.find_iter(&line.1).any(|found| {
+                // Blanks before a prompt need not have been drawn.
+                let start = place(line, found.end() - found.as_str().trim_start().len());
+                start.col >= screen.left_over(start.row)
+            })
         })
     }
 

@@ -4,6 +4,7 @@
 use super::reader::Reader;
 use super::reading::{Dialog, Focus, Mode, Reading};
 use super::{AgentFactory, Blueprint, Help, Marker, Profile, Verb};
+use crate::emulator::Emulator;
 use crate::{Key, Screen};
 
 const RAIL: [&str; 6] = [
@@ -127,6 +128,22 @@ fn one_marker_does_not_end_an_attach() {
     assert!(read(&rows).prompt);
     rows[0] = "starting".into();
     assert!(!read(&rows).prompt);
+}
+
+#[test]
+fn only_a_prompt_drawn_since_the_app_left_ends_an_attach() {
+    let has_prompt = |marker: &str, drawn: &str| {
+        let blueprint = AgentFactory::blueprint().marker(Marker::Prompt, marker);
+        let mut emulator = Emulator::new(40, 5);
+        emulator.feed(format!("sh$ \x1b[?1049happ\x1b[?1049l{drawn}").as_bytes());
+        let reader = Reader::new(blueprint, "").unwrap();
+        reader.read(&emulator.screen()).prompt
+    };
+    assert!(!has_prompt(r"^sh\$", ""));
+    assert!(!has_prompt(r"^sh\$", "attaching"));
+    assert!(has_prompt(r"^sh\$", "\rsh$ "));
+    assert!(has_prompt(r"sh\$", "sh$ "));
+    assert!(has_prompt(r"^ *sh\$", "\x1b[3;3Hsh$ "));
 }
 
 #[test]

@@ -116,7 +116,7 @@ pub enum Marker {
     /// In the rail or the footer while the form is open. The group `name` is the name typed so far.
     FormName,
     /// Anywhere on an attached screen, once the instance is ready for input. One that the app only
-    /// uncovers, by leaving the alternate screen, does not count.
+    /// uncovers, by leaving the alternate screen, does not count. Match it from its first character.
     Prompt,
     /// The title of the picker that a new tab opens. Optional.
     NewTabDialog,
