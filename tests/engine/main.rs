@@ -1,6 +1,7 @@
 //! The terminal and the sandbox, each check in both directions, under the stock harness.
 
 mod apps;
+mod auto_traits;
 mod bad_input;
 mod evidence;
 mod fixtures;

@@ -51,7 +51,7 @@ pub trait App: Sized {
     }
 
     /// Starts the program from the finished fixture. Override it for what must come last, such as
-    /// an argument or a check that no scenario may undo.
+    /// an argument or a check that no scenario may undo. Such a check fails by panicking.
     ///
     /// # Errors
     ///

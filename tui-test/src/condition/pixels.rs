@@ -32,13 +32,13 @@ pub fn pixel(x: u32, y: u32, rgb: [u8; 3]) -> Condition {
     pixel_near(x, y, rgb, 0)
 }
 
-/// As [`pixel`], with each channel allowed to be off by `tolerance`.
-pub fn pixel_near(x: u32, y: u32, rgb: [u8; 3], tolerance: u8) -> Condition {
+/// As [`pixel`], with each channel allowed to differ by `off_by`, out of 255.
+pub fn pixel_near(x: u32, y: u32, rgb: [u8; 3], off_by: u8) -> Condition {
     Condition(Node::Pixels(Pixels::Color {
         x,
         y,
         rgb,
-        tolerance,
+        tolerance: off_by,
     }))
 }
 
