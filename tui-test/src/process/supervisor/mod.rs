@@ -154,6 +154,11 @@ impl Supervisor {
         if !state.is_ready {
             let _ = wire::read_number(&worker.control);
         }
+        let remove_files = || {
+            if !state.keep {
+                let _ = teardown::remove_tree(&self.root);
+            }
+        };
         let mut complaint = String::new();
         match wire::read_number(&worker.control) {
             Ok(wire::IDLE) => {
@@ -163,9 +168,7 @@ impl Supervisor {
             Ok(wire::LEAVING) => {
                 worker.end();
                 // A signal may have made it clean up before the directory was made.
-                if !state.keep {
-                    let _ = teardown::remove_tree(&self.root);
-                }
+                remove_files();
                 return Ok(());
             }
             Ok(_) => _ = worker.control.read_to_string(&mut complaint),
@@ -174,9 +177,7 @@ impl Supervisor {
         worker.end();
         if complaint.is_empty() {
             complaint = "its supervisor was killed, so its programs may still be running".into();
-            if !state.keep {
-                let _ = teardown::remove_tree(&self.root);
-            }
+            remove_files();
         }
         let root = self.root.display();
         Err(Error::new(format!(
