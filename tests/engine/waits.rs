@@ -198,6 +198,34 @@ fn settle_waits_for_input_to_be_read() {
     assert!(term.screen().text().contains("taken"));
 }
 
+/// The kernel lists the shell as asleep while it reaps. A look falls there once in about 25 keys.
+#[test]
+fn a_shell_that_is_reaping_a_child_has_not_finished() {
+    let mut term = sh(r#"RAW echo ready; n=0
+        while head -c1 >/dev/null; do
+            i=0; while [ $i -lt 1000 ]; do i=$((i + 1)); done
+            n=$((n + 1)); printf '\033[H\033[K%s' $n
+        done"#);
+    term.wait_for("ready");
+    for count in 1..=300 {
+        term.press("x");
+        assert_eq!(term.screen().row(0), count.to_string());
+    }
+}
+
+/// The same holds for the supervisor, once in about 200 exits.
+#[test]
+fn a_program_that_is_being_reaped_takes_no_key() {
+    for _ in 0..400 {
+        let mut term = sh("RAW echo ready; head -c1 >/dev/null; exit 3");
+        term.wait_for("ready");
+        term.press("x");
+        fails_with("sh exited with status 3 before pressing y", || {
+            _ = term.press("y")
+        });
+    }
+}
+
 #[test]
 fn the_program_is_served_while_the_test_is_busy_elsewhere() {
     // More output than the kernel holds, then a query that must be answered.

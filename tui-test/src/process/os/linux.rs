@@ -85,6 +85,13 @@ impl ProcFiles {
         Stat::parse(&self.read(pid, thread, "stat")?)
     }
 
+    /// State S only says that a thread means to sleep: a parent reaps its child in that state. This
+    /// file knows better. It is closed to us for a program that may not be traced.
+    fn is_awake(&mut self, pid: u32, thread: u32) -> bool {
+        let call = self.read(pid, thread, "syscall");
+        call.is_some_and(|call| call.starts_with("running"))
+    }
+
     fn children(&mut self, pid: u32, threads: &[u32]) -> Vec<u32> {
         if !*LISTS_CHILDREN {
             let mut all = numbered("/proc");
@@ -120,13 +127,14 @@ impl ProcFiles {
     }
 
     pub(super) fn activity(&mut self, supervisor: u32) -> Activity {
-        let mut activity = Activity::default();
+        let (mut activity, mut seen) = (Activity::default(), Vec::new());
         self.walk(supervisor, |files, pid, found| {
             let Some((leader, threads)) = found else {
                 activity.busy = true;
                 return;
             };
             activity.busy |= leader.is_dead() && leader.parent == supervisor;
+            seen.extend(threads.iter().map(|&thread| (pid, thread)));
             let others = threads.iter().filter(|&&thread| thread != pid);
             let others: Vec<_> = others.filter_map(|&id| files.stat(pid, id)).collect();
             for stat in others.iter().chain([&leader]) {
@@ -136,8 +144,11 @@ impl ProcFiles {
             }
         });
         // A program's exit is work in hand from its death until the supervisor has reported it.
-        let supervisor = self.stat(supervisor, supervisor);
-        activity.busy |= supervisor.is_some_and(|stat| stat.state == b'R');
+        let stat = self.stat(supervisor, supervisor);
+        activity.busy |= stat.is_some_and(|stat| stat.state == b'R');
+        seen.push((supervisor, supervisor));
+        // After the walk, so that it also finds a parent that woke while its children were listed.
+        activity.busy = activity.busy || seen.into_iter().any(|(pid, id)| self.is_awake(pid, id));
         activity
     }
 }
