@@ -20,7 +20,7 @@ use syn::{
 static GENERIC_BLOCKS: AtomicUsize = AtomicUsize::new(0);
 
 /// As many as `__find_steps!` asks for.
-const MOST_GENERIC_BLOCKS: usize = 32;
+const MAX_GENERIC_BLOCKS: usize = 32;
 
 /// The items to put beside an `impl` block.
 pub(crate) fn of_impl(block: &ItemImpl) -> Option<TokenStream> {
@@ -72,7 +72,7 @@ pub(crate) fn of_impl(block: &ItemImpl) -> Option<TokenStream> {
     }
     let number = GENERIC_BLOCKS.fetch_add(1, Ordering::Relaxed);
     let (parameters, _, bounds) = bounded.split_for_impl();
-    (number < MOST_GENERIC_BLOCKS).then(|| {
+    (number < MAX_GENERIC_BLOCKS).then(|| {
         quote! {
             impl #parameters ::tui_test::__private::steps::Steps<#number> for #own #bounds {
                 #list { #(#entries)* }

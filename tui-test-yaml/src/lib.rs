@@ -15,11 +15,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 /// The size of the largest file.
-pub const MOST_BYTES: usize = 4 << 20;
+pub const MAX_BYTES: usize = 4 << 20;
 /// The deepest nesting of lists and mappings.
-pub const MOST_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 /// The most that aliases may add, counting 1 for each byte of text and 16 for each value.
-pub const MOST_EXPANSION: usize = 16 << 20;
+pub const MAX_EXPANSION: usize = 16 << 20;
 
 /// A line and a column, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,11 +39,11 @@ pub enum Fault {
     Encoding,
     /// It is not one YAML document.
     Syntax,
-    /// It is past [`MOST_BYTES`].
+    /// It is past [`MAX_BYTES`].
     Size,
-    /// It is past [`MOST_DEPTH`].
+    /// It is past [`MAX_DEPTH`].
     Depth,
-    /// It is past [`MOST_EXPANSION`].
+    /// It is past [`MAX_EXPANSION`].
     Expansion,
 }
 
@@ -157,7 +157,7 @@ impl Node {
 pub fn read(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| {
             Error::new(
                 Fault::Unreadable,
@@ -165,10 +165,10 @@ pub fn read(path: &Path) -> Result<String, Error> {
                 format!("the file cannot be read: {cause}"),
             )
         })?;
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > MAX_BYTES {
         let message = format!(
             "the file is larger than the limit of {} MiB",
-            MOST_BYTES >> 20
+            MAX_BYTES >> 20
         );
         return Err(Error::new(Fault::Size, Place::START, message));
     }

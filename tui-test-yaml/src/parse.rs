@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
 
-use crate::{Error, Fault, MOST_DEPTH, MOST_EXPANSION, Node, Place, Value};
+use crate::{Error, Fault, MAX_DEPTH, MAX_EXPANSION, Node, Place, Value};
 
 /// What a value weighs besides its text.
 const NODE_WEIGHT: usize = 16;
@@ -53,7 +53,7 @@ pub fn parse(text: &str) -> Result<Option<Rc<Node>>, Error> {
                 )
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                if open.len() == MOST_DEPTH {
+                if open.len() == MAX_DEPTH {
                     return Err(too_deep(place));
                 }
                 open.push(Open {
@@ -98,14 +98,14 @@ pub fn parse(text: &str) -> Result<Option<Rc<Node>>, Error> {
                 };
                 let node = anchors.get(&anchor).ok_or_else(endless)?;
                 expansion += node.weight;
-                if expansion > MOST_EXPANSION {
+                if expansion > MAX_EXPANSION {
                     let message = format!(
                         "aliases expand past the limit of {} MiB",
-                        MOST_EXPANSION >> 20
+                        MAX_EXPANSION >> 20
                     );
                     return Err(Error::new(Fault::Expansion, place, message));
                 }
-                if open.len() + node.depth > MOST_DEPTH {
+                if open.len() + node.depth > MAX_DEPTH {
                     return Err(too_deep(place));
                 }
                 (Rc::clone(node), 0)
@@ -136,7 +136,7 @@ fn place_of(marker: &Marker) -> Place {
 }
 
 fn too_deep(place: Place) -> Error {
-    let message = format!("lists and mappings nest deeper than the limit of {MOST_DEPTH}");
+    let message = format!("lists and mappings nest deeper than the limit of {MAX_DEPTH}");
     Error::new(Fault::Depth, place, message)
 }
 

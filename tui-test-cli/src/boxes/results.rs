@@ -9,8 +9,8 @@ use super::note;
 use super::units::{GB, show_size};
 use crate::error::{Context, Error, Result};
 
-const MOST_BYTES: u64 = 2 * GB;
-const MOST_FILES: usize = 100_000;
+const MAX_BYTES: u64 = 2 * GB;
+const MAX_FILES: usize = 100_000;
 
 /// Where results belong on the host.
 pub(super) struct Destination {
@@ -57,16 +57,16 @@ struct Counts {
 
 fn unpack_to(stream: impl Read, home: &Destination, reports: &Path) -> Result<Counts> {
     let (mut counts, mut bytes) = (Counts::default(), 0_u64);
-    for (index, entry) in tar::Archive::new(stream.take(2 * MOST_BYTES))
+    for (index, entry) in tar::Archive::new(stream.take(2 * MAX_BYTES))
         .entries()?
         .enumerate()
     {
         let mut entry = entry?;
         bytes = bytes.saturating_add(entry.size());
-        if bytes > MOST_BYTES || index >= MOST_FILES {
+        if bytes > MAX_BYTES || index >= MAX_FILES {
             return Err(Error::new(format!(
-                "they exceed {} or {MOST_FILES} files",
-                show_size(MOST_BYTES)
+                "they exceed {} or {MAX_FILES} files",
+                show_size(MAX_BYTES)
             )));
         }
         let path: PathBuf = entry
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn a_cut_or_oversized_archive_leaves_no_file() {
-        for (size, message) in [(100, "unexpected end"), (MOST_BYTES + 1, "exceed 2.0 GB")] {
+        for (size, message) in [(100, "unexpected end"), (MAX_BYTES + 1, "exceed 2.0 GB")] {
             let directory = tempfile::tempdir().unwrap();
             let home = home(directory.path());
             let header = header("a.snap.new", EntryType::Regular, size);

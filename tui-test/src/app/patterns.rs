@@ -10,7 +10,7 @@ use crate::trace::HelperGuard;
 use crate::{Condition, IntoKey, Key, Region, Screen, Terminal, gone, predicate, text};
 
 /// The most presses in one direction.
-const MOST_PRESSES: usize = 2000;
+const MAX_PRESSES: usize = 2000;
 
 /// Moves the selection of a list, which may scroll or wrap around, until `selected` holds.
 ///
@@ -120,7 +120,7 @@ pub fn in_a_box(wanted: impl Into<String>) -> Condition {
 fn walk(term: &mut Terminal, region: &Region, key: Key, target: &Condition) -> bool {
     let mut screen = term.screen();
     let mut seen = Vec::new();
-    for _ in 0..=MOST_PRESSES {
+    for _ in 0..=MAX_PRESSES {
         // Either verdict may rest on a screen that the program is about to paint over.
         if target.holds(&screen) || seen.contains(&look(&screen, region)) {
             term.settle();
@@ -136,7 +136,7 @@ fn walk(term: &mut Terminal, region: &Region, key: Key, target: &Condition) -> b
         term.press(key);
         screen = term.screen();
     }
-    panic!("pressed {key} {MOST_PRESSES} times, and never saw {target}");
+    panic!("pressed {key} {MAX_PRESSES} times, and never saw {target}");
 }
 
 /// A digest of a region's text and styles, and of the cursor if it is there.

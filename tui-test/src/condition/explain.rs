@@ -8,11 +8,11 @@ use super::{Condition, Node, Scene};
 use crate::screen::{Area, Missing, Position, Region, Screen};
 
 /// How many parts, places or titles an explanation lists.
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 /// How many matches it counts.
-const MOST_COUNTED: usize = 1000;
+const MAX_COUNTED: usize = 1000;
 /// How many cells it searches for near misses.
-const MOST_CELLS: u32 = 60_000;
+const MAX_CELLS: u32 = 60_000;
 
 const ECHO: &str = "only as the echo of the test's own typing";
 
@@ -22,7 +22,7 @@ impl Condition {
         let mut unmet = Vec::new();
         self.collect_unmet(true, scene, &mut unmet);
         let mut lines = Vec::new();
-        for (part, truth) in unmet.iter().take(MOST_LISTED) {
+        for (part, truth) in unmet.iter().take(MAX_LISTED) {
             let reasons = part.reasons(*truth, scene);
             if self.is_list() {
                 lines.push(format!("not met: {}", part.phrase(*truth)));
@@ -31,8 +31,8 @@ impl Condition {
                 lines.extend(reasons);
             }
         }
-        if unmet.len() > MOST_LISTED {
-            lines.push(format!("not met: {} more", unmet.len() - MOST_LISTED));
+        if unmet.len() > MAX_LISTED {
+            lines.push(format!("not met: {} more", unmet.len() - MAX_LISTED));
         }
         lines
     }
@@ -98,7 +98,7 @@ impl Search {
             Ok(area) => area,
             Err(missing) => return vec![no_region(&self.region, missing, screen)],
         };
-        let found = self.find(screen, &area, true, MOST_COUNTED);
+        let found = self.find(screen, &area, true, MAX_COUNTED);
         let is_echo = |at: &&Vec<Position>| !scene.echo_counts && has_echo(screen, at);
         let echoes = found.iter().filter(is_echo).count();
         let lead = match (found.len(), truth) {
@@ -106,7 +106,7 @@ impl Search {
             (0, _) => return Vec::new(),
             (1, false) => "still".to_owned(),
             (1, true) if self.count == Count::AtLeast(1) => "found".to_owned(),
-            (MOST_COUNTED, _) => format!("found {MOST_COUNTED} times or more,"),
+            (MAX_COUNTED, _) => format!("found {MAX_COUNTED} times or more,"),
             (n, true) => format!("found {},", times(n)),
             (n, false) => format!("still there {},", times(n)),
         };
@@ -201,7 +201,7 @@ impl Search {
 
 /// The whole screen; or, of a huge one, the rows of `area` that are nearest to the cursor.
 fn window(screen: &Screen, area: &Area) -> Area {
-    let height = (MOST_CELLS / u32::from(screen.cols())).clamp(1, screen.rows().into()) as u16;
+    let height = (MAX_CELLS / u32::from(screen.cols())).clamp(1, screen.rows().into()) as u16;
     let middle = screen
         .cursor()
         .row
@@ -242,8 +242,8 @@ fn no_region(region: &Region, missing: Missing<'_>, screen: &Screen) -> String {
 }
 
 fn listed(mut items: Vec<String>, separator: &str) -> String {
-    if items.len() > MOST_LISTED {
-        items.truncate(MOST_LISTED);
+    if items.len() > MAX_LISTED {
+        items.truncate(MAX_LISTED);
         items.push("…".to_owned());
     }
     items.join(separator)

@@ -17,7 +17,7 @@ use super::directory::Claim;
 use super::paint::Painter;
 use super::script::Step;
 use super::stage::Stage;
-use super::window::{Ending, MOST_STEPS, Window};
+use super::window::{Ending, MAX_STEPS, Window};
 use super::wire::{self, Answer, Refusal};
 use crate::error::Result;
 use crate::process::wait_readable;
@@ -178,14 +178,14 @@ impl Server<'_> {
         let state = self.window.state();
         let (length, remark) = state.cut.clone().unzip();
         let script = &state.script;
-        if script.len() > MOST_STEPS {
+        if script.len() > MAX_STEPS {
             return Err(Refusal::failed(format!(
-                "cannot save more than {MOST_STEPS} steps"
+                "cannot save more than {MAX_STEPS} steps"
             )));
         }
         let steps: Vec<Value> = script
             .iter()
-            .take(length.unwrap_or(MOST_STEPS))
+            .take(length.unwrap_or(MAX_STEPS))
             .map(Step::to_json)
             .collect();
         Ok(json!({ "setup": self.setup, "steps": steps, "remark": remark }))

@@ -17,7 +17,7 @@ use crate::screen::printable;
 use crate::terminal::{Terminal, View};
 
 /// How long `assert` lets a screen that keeps changing go on before it judges.
-const MOST_SETTLING: Duration = Duration::from_secs(2);
+const MAX_SETTLING: Duration = Duration::from_secs(2);
 
 /// Whose drive it is.
 pub(super) enum Owner {
@@ -161,7 +161,7 @@ impl<'a> Stage<'a> {
 
     fn assert(&mut self, check: &Check) -> Answer<()> {
         let (mut driver, condition) = (self.term.driver(), check.condition());
-        let usual = std::mem::replace(&mut driver.launch.timeout, MOST_SETTLING);
+        let usual = std::mem::replace(&mut driver.launch.timeout, MAX_SETTLING);
         let has_settled = driver.settle().is_ok();
         driver.launch.timeout = Duration::ZERO;
         let verdict = driver.wait_for(&condition);

@@ -16,7 +16,7 @@ use crate::screen::Screen;
 use crate::terminal::driver::{Driver, Spectator};
 
 /// Far above a day's play-test, and a bound on what a stuck key can take.
-pub(super) const MOST_STEPS: usize = 100_000;
+pub(super) const MAX_STEPS: usize = 100_000;
 
 /// Why a drive has ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -201,7 +201,7 @@ impl Window {
                 (script.last(), &step),
                 (Some(Step::Secret(_)), Step::Secret(_))
             );
-            if !repeats && script.len() <= MOST_STEPS {
+            if !repeats && script.len() <= MAX_STEPS {
                 script.push(step);
             }
         }

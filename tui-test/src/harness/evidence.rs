@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::report::{Fault, Plan, Recorder};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
-use crate::terminal::{Failure, Round, Run, RunState, View};
+use crate::terminal::{Failure, Run, RunState, RunVariant, View};
 use crate::trace::Trace;
 
 pub(super) struct Evidence<'a> {
@@ -25,10 +25,10 @@ pub(super) struct Evidence<'a> {
     failed: Option<(Failure, String)>,
 }
 
-fn rerun(scenario: &Scenario, round: Round) -> String {
+fn rerun(scenario: &Scenario, variant: RunVariant) -> String {
     let (target, name) = (scenario.source.cargo_target(), scenario.test_name());
     let ignored = scenario.ignore.map_or("", |_| " --ignored");
-    format!("{round}cargo test {target}{name} -- --exact{ignored}")
+    format!("{variant}cargo test {target}{name} -- --exact{ignored}")
 }
 
 impl<'a> Evidence<'a> {
@@ -44,7 +44,7 @@ impl<'a> Evidence<'a> {
             suite: source.file.to_owned(),
             record: scenario.record,
             prune: true,
-            rerun: rerun(scenario, run.state().round),
+            rerun: rerun(scenario, run.state().variant),
         };
         let trace = run.state().trace.clone();
         Ok(Self {
@@ -86,7 +86,7 @@ impl<'a> Evidence<'a> {
         {
             let _ = writeln!(report, "failed to write `{}`: {error}", path.display());
         }
-        let whole = format!("{report}rerun: {}\n", rerun(self.scenario, state.round));
+        let whole = format!("{report}rerun: {}\n", rerun(self.scenario, state.variant));
         self.recorder.attach("report.txt", whole);
         if let Some(backtrace) = backtrace {
             self.recorder.attach("backtrace.txt", backtrace.to_string());
@@ -133,7 +133,7 @@ impl<'a> Evidence<'a> {
             (Err(error), failed) => (failed, error.to_string()),
         };
         let report = report.map(|(_, report)| report).unwrap_or_default();
-        let rerun = rerun(self.scenario, self.run.state().round);
+        let rerun = rerun(self.scenario, self.run.state().variant);
         Some(format!("{report}{files}\nrerun: {rerun}"))
     }
 

@@ -10,7 +10,7 @@ use super::capture::{self, Panic};
 use super::evidence::Evidence;
 use super::{Scenario, ShouldPanic};
 use crate::Fixture;
-use crate::terminal::{Failure, Round, Rounds, Run, SnapshotSite, View};
+use crate::terminal::{Failure, Run, RunVariant, RunVariants, SnapshotSite, View};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(300);
 
@@ -41,15 +41,15 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
             "{missing}\nCI is set, so that is a failure and not a skip"
         ));
     }
-    let report = match Rounds::from_env() {
-        Ok(rounds) => rounds.first_failure(|round| run_round(scenario, round)),
+    let report = match RunVariants::from_env() {
+        Ok(variants) => variants.first_failure(|variant| run_variant(scenario, variant)),
         Err(error) => Some(error.to_string()),
     };
     report.map_or(Verdict::Passed, Verdict::Failed)
 }
 
 /// The report, if it fails.
-fn run_round(scenario: Scenario, round: Round) -> Option<String> {
+fn run_variant(scenario: Scenario, variant: RunVariant) -> Option<String> {
     let module = scenario.source.module.replace("::", "__");
     let site = SnapshotSite {
         directory: scenario.source.path().with_file_name("snapshots"),
@@ -61,7 +61,7 @@ fn run_round(scenario: Scenario, round: Round) -> Option<String> {
         Ok(run) => run,
         Err(error) => return Some(error.to_string()),
     };
-    run.state().round = round;
+    run.state().variant = variant;
 
     let mut evidence = match Evidence::start(&scenario, &run) {
         Ok(evidence) => evidence,

@@ -9,7 +9,7 @@ const TASKS: Mode = Mode::Dialog(Dialog::Marked(Marker::TasksDialog));
 const GENERAL_HELP: Mode = Mode::Dialog(Dialog::Help(Help::GENERAL));
 
 /// How deep the fields of the tasks dialog may nest.
-const MOST_LEVELS: usize = 4;
+const MAX_LEVELS: usize = 4;
 
 #[tui_steps]
 impl<P> Nav<P> {
@@ -105,7 +105,7 @@ impl<P> Nav<P> {
     /// Closes the tasks dialog, from inside one of its fields too.
     pub fn close_tasks(&mut self) {
         let mut now = self.session.expect(TASKS);
-        for _ in 0..MOST_LEVELS {
+        for _ in 0..MAX_LEVELS {
             let before = now.dialog_text;
             self.session
                 .press_until(Verb::Cancel, "the tasks dialog to go back", move |now| {

@@ -9,7 +9,7 @@ use super::{Marker, Nav, Verb};
 use crate::{Mouse, patterns, tui_steps};
 
 const LONGEST_RING: usize = 64;
-const MOST_MOVES: usize = 2000;
+const MAX_MOVES: usize = 2000;
 
 impl Session {
     /// Walks the focus ring, looking before each press.
@@ -60,7 +60,7 @@ impl Session {
         let (mut been_to_top, mut seen) = (false, BTreeSet::new());
         // While moving down through the tabs of an instance that was revealed: the last tab.
         let mut passing_tab = None;
-        for _ in 0..MOST_MOVES {
+        for _ in 0..MAX_MOVES {
             // Landing on an instance whose pane is open gives that pane the focus.
             let mut now = self.focus(Focus::Tree);
             if now.is_blind() && passing_tab.is_some() && now.active_tab() > passing_tab {
@@ -90,7 +90,7 @@ impl Session {
             let before = now.cursor();
             self.press_until(verb, &label, move |now| now.cursor() != before);
         }
-        panic!("moved {MOST_MOVES} times, and never reached {name:?}");
+        panic!("moved {MAX_MOVES} times, and never reached {name:?}");
     }
 
     /// Brings the selected instance's own row into sight, if the app has keys for that.

@@ -11,11 +11,11 @@ use crate::screen::{Image, Images, Placed, Rect, Screen};
 use crate::trace::{IMAGES, base64, images_json};
 
 /// Of all the images, decoded.
-const MOST_BYTES: usize = 1 << 30;
-const MOST_FILE: u64 = 80 << 20;
+const MAX_BYTES: usize = 1 << 30;
+const MAX_FILE: u64 = 80 << 20;
 
 /// Images past this are linked from the page, not held in it.
-const MOST_EMBEDDED: usize = 16 << 20;
+const MAX_EMBEDDED: usize = 16 << 20;
 
 /// Far outside any window, and small enough that no arithmetic on it overflows.
 const FARTHEST: i64 = 1 << 28;
@@ -54,10 +54,10 @@ impl Album {
         if !name.chars().all(is_plain) || self.folder.is_symlink() {
             return Err(format!("the image {name:?} is not in {IMAGES}/"));
         }
-        let file = read_file(&self.folder.join(name), MOST_FILE).map_err(|it| it.to_string())?;
+        let file = read_file(&self.folder.join(name), MAX_FILE).map_err(|it| it.to_string())?;
         let image = decode::png(&file, true).map_err(|_| format!("`{name}` is not a valid PNG"))?;
         self.bytes += image.rgba().len() + file.len();
-        if self.bytes > MOST_BYTES {
+        if self.bytes > MAX_BYTES {
             return Err("the trace's images take over 1 GiB".into());
         }
         self.images.insert(name.into(), (image.clone(), file));
@@ -110,7 +110,7 @@ impl Album {
             sources.entry(name).or_insert_with(|| {
                 let (image, file) = &self.images[name];
                 embedded += file.len();
-                let url = match embedded <= MOST_EMBEDDED {
+                let url = match embedded <= MAX_EMBEDDED {
                     true => format!("data:image/png;base64,{}", base64(file)),
                     false => format!("{IMAGES}/{name}"),
                 };

@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::screen::{Cell, Color, Position, Row, Screen, Status, Style};
 use crate::trace::{ATTRIBUTES, EVENTS, UNDERLINES};
 
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 
 /// Each screen takes a pointer a row, however short its line in the file.
-const MOST_ROWS: usize = 32 << 20;
+const MAX_ROWS: usize = 32 << 20;
 
 /// Well above what the emulator puts in a cell. Each mark is drawn, so more could take minutes.
-const MOST_IN_CELL: usize = 32;
+const MAX_IN_CELL: usize = 32;
 
 /// A screen, and when and where it was drawn.
 pub(super) struct Drawn {
@@ -45,7 +45,7 @@ impl Events {
         let path = folder.join(EVENTS);
         // A run may be killed before it has written any.
         let bytes = match path.exists() {
-            true => read_file(&path, MOST_BYTES)?,
+            true => read_file(&path, MAX_BYTES)?,
             false => Vec::new(),
         };
         let mut events = Self {
@@ -81,7 +81,7 @@ impl Events {
                     .place(screen, &event)
                     .map_err(|it| (number, it))?;
                 rows += usize::from(screen.rows());
-                if rows > MOST_ROWS {
+                if rows > MAX_ROWS {
                     return Err((number, "the trace has too many screens".to_owned()));
                 }
                 Ok(Drawn {
@@ -167,7 +167,7 @@ fn row(spans: &Value, cols: u16) -> Row {
         };
         match small(&span["width"]) {
             Some(width) => {
-                let end = text.char_indices().nth(MOST_IN_CELL);
+                let end = text.char_indices().nth(MAX_IN_CELL);
                 let text = end.map_or(text, |(end, _)| &text[..end]);
                 push(text, width.clamp(1, 2) as u8);
             }

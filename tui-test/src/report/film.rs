@@ -20,7 +20,7 @@ const MARGIN: u32 = 10;
 const LEAST_WIDTH: u32 = 560;
 
 /// A larger screen is not rendered.
-const MOST_PIXELS: u64 = 4096 * 2304;
+const MAX_PIXELS: u64 = 4096 * 2304;
 
 /// The limits count screens of 100x30. A larger one counts as several.
 const USUAL_PIXELS: u64 = 1000 * 600;
@@ -78,7 +78,7 @@ pub(super) fn frames(folder: &Path, events: &Events, reel: &Reel, effort: Effort
     let mut budget = effort.most_frames();
     for (name, screen) in failure.chain(stills).chain(steps) {
         let pixels = pixels(size(screen));
-        if budget > 0 && pixels <= MOST_PIXELS {
+        if budget > 0 && pixels <= MAX_PIXELS {
             budget = budget.saturating_sub(pixels.div_ceil(USUAL_PIXELS));
             write(&folder.join(name + ".png"), render(screen).png())?;
         }
@@ -96,7 +96,7 @@ pub(super) fn video(folder: &Path, events: &Events, reel: &Reel, effort: Effort)
     let (width, height) = sizes.fold((LEAST_WIDTH, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
     match pixels((width, height)) {
         0 => return Err(Error::new("no program was started")),
-        1..=MOST_PIXELS => {}
+        1..=MAX_PIXELS => {}
         _ => return Err(Error::new("the screen is too large")),
     }
     let count = effort.most_shots() / pixels((width, height)).div_ceil(USUAL_PIXELS);

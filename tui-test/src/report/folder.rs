@@ -12,8 +12,8 @@ use rustix::fs::{FlockOperation, flock};
 
 use super::run::{RUN, RunFile};
 
-const MOST_AGE: Duration = Duration::from_secs(14 * 24 * 3600);
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_AGE: Duration = Duration::from_secs(14 * 24 * 3600);
+const MAX_BYTES: u64 = 1 << 30;
 
 /// All that we ever put in a run's folder. `run.json`, the proof that it is ours, goes last.
 const FILES: [&str; 9] = [
@@ -151,7 +151,7 @@ pub(super) fn prune(runs: &mut Vec<(PathBuf, RunFile)>) {
     let mut total = 0u64;
     runs.retain(|(folder, run)| {
         total = total.saturating_add(run.0["bytes"].as_u64().unwrap_or(0));
-        let is_due = total > MOST_BYTES || age(folder).is_some_and(|age| age > MOST_AGE);
+        let is_due = total > MAX_BYTES || age(folder).is_some_and(|age| age > MAX_AGE);
         !(is_due && remove(folder))
     });
 }

@@ -12,7 +12,7 @@ use crate::error::Result;
 pub(super) const VIDEO: &str = "verification.mp4";
 
 /// A larger video is linked from the page, not held in it.
-const MOST_EMBEDDED: u64 = 8 << 20;
+const MAX_EMBEDDED: u64 = 8 << 20;
 
 /// How much to render.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +57,7 @@ pub(super) fn make(
     };
     Ok(Media {
         video_from,
-        video: video_from.and_then(|_| read_file(&folder.join(VIDEO), MOST_EMBEDDED).ok()),
+        video: video_from.and_then(|_| read_file(&folder.join(VIDEO), MAX_EMBEDDED).ok()),
         note,
     })
 }

@@ -21,7 +21,7 @@ use crate::trace::{Stream, Trace};
 const CONTEXT: usize = 3;
 
 /// Of a longer log, the end is kept.
-const MOST_LOG: u64 = 8 << 20;
+const MAX_LOG: u64 = 8 << 20;
 
 /// `TUI_TEST_OUTPUT`, which takes the place of `target/tui-test`.
 pub(crate) fn chosen_root() -> Option<PathBuf> {
@@ -203,9 +203,9 @@ impl Recorder {
 
 fn tail(path: &Path) -> io::Result<Vec<u8>> {
     let (mut log, mut bytes) = (File::open(path)?, Vec::new());
-    let start = log.metadata()?.len().saturating_sub(MOST_LOG);
+    let start = log.metadata()?.len().saturating_sub(MAX_LOG);
     log.seek(SeekFrom::Start(start))?;
-    log.take(MOST_LOG).read_to_end(&mut bytes).map(|_| bytes)
+    log.take(MAX_LOG).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// An `assert_eq!` of two large values would make `run.json` slow for the index to read.

@@ -12,7 +12,7 @@ use crate::trace::write_whole;
 pub(super) const RUN: &str = "run.json";
 const FORMAT: &str = "tui-test-trace";
 const VERSION: u64 = 1;
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 /// In the order of the index page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ impl RunFile {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(RUN);
         let what = || format!("read `{}`", path.display());
-        let bytes = read_file(&path, MOST_BYTES)?;
+        let bytes = read_file(&path, MAX_BYTES)?;
         let run: Value = serde_json::from_slice(&bytes).failed_to(what)?;
         match run["version"].as_u64() {
             Some(VERSION) if run["format"] == FORMAT => Ok(Self(run)),

@@ -4,7 +4,7 @@ use super::reel::Reel;
 use super::run::RunFile;
 use crate::emulator::Emulator;
 use crate::screen::render::snapshot_styled;
-use crate::trace::{Tape, Trace};
+use crate::trace::{Trace, TraceWriter};
 
 #[test]
 fn random_screens_come_back_from_the_file_and_from_the_cast() {
@@ -13,12 +13,12 @@ fn random_screens_come_back_from_the_file_and_from_the_cast() {
     let pieces: Vec<&str> = pieces.split('|').collect();
     let (mut random, mut emulator) = (fastrand::Rng::with_seed(5), Emulator::new(12, 4));
     let (folder, trace) = (tempfile::tempdir().unwrap(), Trace::new());
-    let mut tape = Tape::new(trace.clone(), &[], &emulator.screen());
+    let mut terminal = TraceWriter::new(trace.clone(), &[], &emulator.screen());
     let mut wanted = vec![snapshot_styled(&emulator.screen())];
     for _ in 0..200 {
         (0..5).for_each(|_| emulator.feed(random.choice(&pieces).unwrap().as_bytes()));
-        tape.screen(&emulator.screen());
-        tape.end_step();
+        terminal.screen(&emulator.screen());
+        terminal.end_step();
         wanted.push(snapshot_styled(&emulator.screen()));
     }
     wanted.dedup();

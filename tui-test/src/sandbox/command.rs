@@ -15,7 +15,7 @@ use super::Sandbox;
 use crate::error::{Context, Error, Result};
 use crate::process::{Signal, Spawn, describe_exit, wait_readable};
 
-const MOST_OUTPUT: usize = 64 << 20;
+const MAX_OUTPUT: usize = 64 << 20;
 
 fn is_executable(path: &Path) -> bool {
     (path.metadata()).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
@@ -127,8 +127,8 @@ impl Sandbox {
                     printed[index].extend_from_slice(&buffer[..count]);
                 }
             }
-            if printed[0].len() + printed[1].len() > MOST_OUTPUT {
-                break format!("it printed more than {} MiB", MOST_OUTPUT >> 20);
+            if printed[0].len() + printed[1].len() > MAX_OUTPUT {
+                break format!("it printed more than {} MiB", MAX_OUTPUT >> 20);
             }
             match status {
                 None if ready[2] => status = Some(child.wait()?),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::Round;
+use super::RunVariant;
 use super::driver::Driver;
 use crate::error::Error;
 use crate::screen::render::framed;
@@ -19,17 +19,17 @@ pub(crate) struct View {
     pub masked: Screen,
     program_state: String,
     unknown_sequences: Vec<String>,
-    round: Round,
+    variant: RunVariant,
 }
 
 impl View {
     pub fn of(driver: &Driver) -> Self {
         Self {
-            screen: driver.tape.hide(driver.screen()),
-            masked: driver.tape.hide(&driver.masked()),
+            screen: driver.trace.hide(driver.screen()),
+            masked: driver.trace.hide(&driver.masked()),
             program_state: driver.program_state(),
             unknown_sequences: driver.unknown_sequences(),
-            round: driver.round,
+            variant: driver.variant,
         }
     }
 
@@ -40,7 +40,7 @@ impl View {
             screen: secrets.screen(&self.screen),
             masked: secrets.screen(&self.masked),
             program_state: self.program_state.clone(),
-            round: self.round,
+            variant: self.variant,
             unknown_sequences: sequences.map(|it| secrets.text(it)).collect(),
         }
     }
@@ -68,8 +68,8 @@ impl View {
                 self.unknown_sequences.join(", ")
             );
         }
-        if self.round != Round::default() {
-            let _ = write!(text, "\nunder: {}", self.round.to_string().trim_end());
+        if self.variant != RunVariant::default() {
+            let _ = write!(text, "\nunder: {}", self.variant.to_string().trim_end());
         }
         text
     }

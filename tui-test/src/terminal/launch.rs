@@ -47,8 +47,8 @@ impl Fixture {
 impl Terminal {
     fn open(run: Arc<Run>, sandbox: Sandbox, mut launch: Launch) -> Result<Self, Error> {
         launch.trace = Some(run.state().trace.clone());
-        let round = run.state().round;
-        let session = Session::new(Driver::start(sandbox.clone(), launch)?.in_round(round)?)?;
+        let variant = run.state().variant;
+        let session = Session::new(Driver::start(sandbox.clone(), launch)?.with_variant(variant)?)?;
         run.state().active = Arc::downgrade(&session.shared);
         Ok(Self {
             session,
@@ -78,7 +78,9 @@ impl Terminal {
                 command,
                 ..driver.launch.clone()
             };
-            Session::new(Driver::start(driver.sandbox().clone(), launch)?.in_round(driver.round)?)
+            Session::new(
+                Driver::start(driver.sandbox().clone(), launch)?.with_variant(driver.variant)?,
+            )
         });
         self.run.state().active = Arc::downgrade(&self.session.shared);
     }

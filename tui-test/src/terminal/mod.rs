@@ -7,10 +7,10 @@ mod launch;
 mod notes;
 #[cfg(feature = "workflow")]
 pub(crate) mod pipe;
-mod round;
 mod run;
 mod session;
 mod sharing;
+mod variant;
 mod waits;
 
 use std::panic::Location;
@@ -21,8 +21,8 @@ use std::{fmt, thread};
 
 pub use actions::Action;
 pub(crate) use failure::{Failure, View};
-pub(crate) use round::{Round, Rounds};
 pub(crate) use run::{Run, RunState, SnapshotSite};
+pub(crate) use variant::{RunVariant, RunVariants};
 
 use crate::condition::{Condition, Mask};
 use crate::error::{Error, Result};
@@ -127,8 +127,8 @@ impl Terminal {
     ) -> T {
         let caller = Location::caller();
         self.engine(|driver| {
-            driver.tape.begin_step(label, caller, is_wait);
-            work(driver).inspect(|_| driver.tape.end_step())
+            driver.trace.begin_step(label, caller, is_wait);
+            work(driver).inspect(|_| driver.trace.end_step())
         })
     }
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::Key;
 
 /// A report names no more failed checks than this. The trace has them all.
-const MOST_FAILURES: usize = 50;
+const MAX_FAILURES: usize = 50;
 
 impl Action<'_> {
     /// Says what the input is for. The summary page shows this, and the video has it as a caption.
@@ -18,7 +18,7 @@ impl Action<'_> {
     /// term.submit_line("echo $((6 * 7))").describe("Ask for the answer").until("42");
     /// ```
     pub fn describe(self, description: &str) -> Self {
-        self.term.session.shared.lock().tape.describe(description);
+        self.term.session.shared.lock().trace.describe(description);
         self
     }
 }
@@ -38,9 +38,9 @@ impl Terminal {
     pub fn check(&self, name: &str, ok: bool, detail: impl Display) {
         let (detail, caller) = (detail.to_string(), Location::caller());
         self.call(format!("check {}", quoted(name)), false, |driver| {
-            driver.tape.check(name, ok, &detail);
+            driver.trace.check(name, ok, &detail);
             let mut state = self.run.state();
-            if !ok && state.mismatches.len() < MOST_FAILURES {
+            if !ok && state.mismatches.len() < MAX_FAILURES {
                 let colon = if detail.is_empty() { "" } else { ": " };
                 let error = Error::new(format!("the check {name:?} failed{colon}{detail}"));
                 let failure = Failure::of(&error, caller, View::of(driver), &state.trace);
@@ -56,7 +56,7 @@ impl Terminal {
     pub fn still(&self, name: &str) {
         self.call(format!("still {}", quoted(name)), false, |driver| {
             driver.rest()?;
-            driver.tape.still(name, driver.screen());
+            driver.trace.still(name, driver.screen());
             Ok(())
         });
     }
@@ -70,7 +70,7 @@ impl Terminal {
     pub fn type_secret(&mut self, text: &str) -> Action<'_> {
         let keys: Vec<Key> = text.chars().map(Key::typed).collect();
         self.call("type a secret".into(), false, |driver| -> Result<()> {
-            driver.tape.expect_secret(text);
+            driver.trace.expect_secret(text);
             driver.send_keys(&keys, "typing a secret".into())
         });
         Action { term: self }

@@ -12,7 +12,7 @@ use crate::error::{Context, Result};
 use crate::process::{ActivityProbe, Child, wait_readable};
 use crate::sandbox::{Launch, Sandbox};
 use crate::screen::Screen;
-use crate::trace::{Tape, Trace};
+use crate::trace::{Trace, TraceWriter};
 
 /// The kernel gives no event when a program goes to sleep.
 const TICK: Duration = Duration::from_millis(2);
@@ -38,7 +38,7 @@ pub(crate) struct Piped {
     probe: ActivityProbe,
     pub transcript: Transcript,
     /// It has the bytes, and no screen but a blank one.
-    pub tape: Tape,
+    pub trace: TraceWriter,
 }
 
 impl Piped {
@@ -66,7 +66,7 @@ impl Piped {
             exit: None,
             probe: sandbox.supervisor().probe(),
             transcript: Transcript::default(),
-            tape: Tape::new(
+            trace: TraceWriter::new(
                 launch.trace.clone().unwrap_or_else(Trace::new),
                 &launch.command,
                 &Screen::from_text(launch.size.0, launch.size.1, ""),
@@ -99,7 +99,7 @@ impl Piped {
             let written = rustix::io::write(stdin, &self.input[self.bytes_sent..]);
             let count = none_if_blocked(written).failed_to(|| "write to the program")?;
             if count > 0 {
-                self.tape.input(&self.input[self.bytes_sent..][..count]);
+                self.trace.input(&self.input[self.bytes_sent..][..count]);
             }
             self.bytes_sent += count;
             self.stdin.take_if(|_| self.bytes_sent == self.input.len());
@@ -119,7 +119,7 @@ impl Piped {
         let count = none_if_blocked(rustix::io::read(&self.output, &mut buffer));
         let count = count.failed_to(|| "read the program's output")?;
         self.bytes_read += count as u64;
-        self.tape.output(&buffer[..count]);
+        self.trace.output(&buffer[..count]);
         self.transcript.read_all(&buffer[..count]);
         // A descendant may go on writing for ever, so the drain has a bound.
         if let Some((status, _)) = self
@@ -127,7 +127,7 @@ impl Piped {
             .take_if(|(_, last)| count == 0 || self.bytes_read > *last)
         {
             self.exit = Some(status);
-            self.tape.exit(status);
+            self.trace.exit(status);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::failure::{Failure, View};
 use super::session::Shared;
-use super::{Round, Rounds};
+use super::{RunVariant, RunVariants};
 use crate::error::Result;
 use crate::sandbox::{Clock, Sandbox};
 use crate::trace::Trace;
@@ -39,7 +39,7 @@ pub(crate) struct Run {
 
 pub(crate) struct RunState {
     pub trace: Trace,
-    pub round: Round,
+    pub variant: RunVariant,
     /// The size of the first terminal, which names the snapshots.
     pub size: Option<(u16, u16)>,
     /// The most recently launched, or that of the terminal that failed.
@@ -64,7 +64,7 @@ impl Run {
             site,
             state: Mutex::new(RunState {
                 trace: Trace::new(),
-                round: Rounds::from_env()?.only(),
+                variant: RunVariants::from_env()?.only(),
                 size: None,
                 sandbox: None,
                 active: Weak::new(),

@@ -12,7 +12,7 @@ use super::Secrets;
 use super::steps::Step;
 use crate::screen::Screen;
 
-const MOST_STEPS: usize = 10_000;
+const MAX_STEPS: usize = 10_000;
 
 /// Between steps, screens are kept at this interval, and so is any that stayed up for as long.
 const FRAME: Duration = Duration::from_millis(33);
@@ -264,7 +264,7 @@ impl Log {
 
     /// Returns the step's id.
     pub fn add_step(&mut self, mut step: Step) -> u64 {
-        if self.steps.len() == MOST_STEPS {
+        if self.steps.len() == MAX_STEPS {
             self.steps.pop_front();
             self.dropped_steps += 1;
         }

@@ -11,9 +11,9 @@ mod log;
 mod secret;
 mod steps;
 mod stream;
-mod tape;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -25,7 +25,7 @@ pub(crate) use helper::{HelperCall, open_helpers};
 pub(crate) use images::{IMAGES, images_json};
 pub(crate) use secret::Secrets;
 pub(crate) use stream::{EVENTS, Stream, write_whole};
-pub(crate) use tape::Tape;
+pub(crate) use writer::TraceWriter;
 
 use crate::screen::Screen;
 use log::{Event, Log};

@@ -17,7 +17,7 @@ pub(crate) const EVENTS: &str = "events.jsonl";
 const INTERVAL: Duration = Duration::from_millis(50);
 
 /// Once this much has been appended, the file starts again from what the log still holds.
-pub(super) const MOST_APPENDED: usize = 32 << 20;
+pub(super) const MAX_APPENDED: usize = 32 << 20;
 
 /// Replaces a file at once, so that a reader never sees half of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
@@ -46,7 +46,7 @@ impl Writer {
         log.catch_up();
         // A new secret may be in the lines so far, as a helper's argument for one.
         let open = self.file.take().filter(|(_, encoder, _)| {
-            Arc::ptr_eq(&encoder.secrets, &log.secrets) && self.appended < MOST_APPENDED
+            Arc::ptr_eq(&encoder.secrets, &log.secrets) && self.appended < MAX_APPENDED
         });
         let (file, mut encoder, written) = match open {
             Some((file, encoder, written)) => (Some(file), encoder, written),

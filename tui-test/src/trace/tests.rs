@@ -28,18 +28,18 @@ fn a_secret_is_hidden_in_pieces_and_other_text_is_not() {
 
 #[test]
 fn short_pieces_are_hidden_only_where_the_typing_drew_them() {
-    let mut tape = Tape::new(Trace::new(), &[], &screen(""));
-    tape.expect_secret("hunter2");
-    tape.sending(&screen("2 h:"));
-    let shown = |tape: &mut Tape, text| {
-        tape.screen(&screen(text));
-        tape.hide(&screen(text)).text()
+    let mut terminal = TraceWriter::new(Trace::new(), &[], &screen(""));
+    terminal.expect_secret("hunter2");
+    terminal.sending(&screen("2 h:"));
+    let shown = |terminal: &mut TraceWriter, text| {
+        terminal.screen(&screen(text));
+        terminal.hide(&screen(text)).text()
     };
-    assert_eq!(shown(&mut tape, "2 h:h"), "2 h:•");
+    assert_eq!(shown(&mut terminal, "2 h:h"), "2 h:•");
     // A field that shows only the latest key.
-    assert_eq!(shown(&mut tape, "2 h:**n\nthen"), "2 h:**•\nthen");
-    tape.sending(&screen("2 h:**n\nthen"));
-    assert_eq!(shown(&mut tape, "2 h:**n\n2 new"), "2 h:**•\n2 new");
+    assert_eq!(shown(&mut terminal, "2 h:**n\nthen"), "2 h:**•\nthen");
+    terminal.sending(&screen("2 h:**n\nthen"));
+    assert_eq!(shown(&mut terminal, "2 h:**n\n2 new"), "2 h:**•\n2 new");
 }
 
 #[test]
@@ -120,10 +120,10 @@ fn the_oldest_screens_go_when_many_steps_outgrow_the_limit() {
 #[test]
 fn only_the_latest_steps_are_kept() {
     let trace = Trace::new();
-    let mut tape = Tape::new(trace.clone(), &[], &screen(""));
+    let mut terminal = TraceWriter::new(trace.clone(), &[], &screen(""));
     for step in 0..10_002 {
-        tape.begin_step(step.to_string(), Location::caller(), false);
-        tape.end_step();
+        terminal.begin_step(step.to_string(), Location::caller(), false);
+        terminal.end_step();
     }
     assert!(trace.listing().starts_with("(2 earlier steps dropped)\n"));
     assert!(trace.summary(&[]).starts_with("(9990 earlier), 9990, "));
@@ -132,7 +132,7 @@ fn only_the_latest_steps_are_kept() {
 #[test]
 fn a_streamed_file_is_rewritten_for_a_new_secret_and_when_it_grows() {
     let (folder, trace) = (tempfile::tempdir().unwrap(), Trace::new());
-    let tape = Tape::new(trace.clone(), &["hunter2".into()], &screen(""));
+    let terminal = TraceWriter::new(trace.clone(), &["hunter2".into()], &screen(""));
     let mut writer = trace.writer(folder.path());
     let written = |writer: &mut stream::Writer| {
         writer.write().unwrap();
@@ -141,11 +141,11 @@ fn a_streamed_file_is_rewritten_for_a_new_secret_and_when_it_grows() {
     assert!(written(&mut writer).contains("hunter2"));
 
     for _ in 0..3 {
-        (0..10).for_each(|_| tape.output(&[b'x'; 100_000]));
+        (0..10).for_each(|_| terminal.output(&[b'x'; 100_000]));
         written(&mut writer);
     }
     assert!(written(&mut writer).len() > 3_000_000);
-    writer.appended = stream::MOST_APPENDED;
+    writer.appended = stream::MAX_APPENDED;
     assert!(written(&mut writer).len() < 1_100_000);
 
     trace.add_secret("hunter2");

@@ -13,7 +13,7 @@ use crate::screen::render::framed;
 use crate::terminal::driver::{Onlooker, Sight, Stream};
 
 /// Past this many bytes of screens, the oldest are dropped from the result. All are judged.
-const MOST_KEPT: usize = 4 << 20;
+const MAX_KEPT: usize = 4 << 20;
 
 pub(super) struct Judge {
     unmet: Vec<Sought>,
@@ -135,7 +135,7 @@ impl Judge {
                 .tell(Event::Screen(&framed(screen, &format!("screen {number}"))));
         }
         self.kept += text.len();
-        while self.kept > MOST_KEPT
+        while self.kept > MAX_KEPT
             && let Some(oldest) = self.screens.pop_front()
         {
             self.kept -= oldest.len();

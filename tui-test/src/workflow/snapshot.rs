@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::Workflow;
 use crate::error::{Context, Result};
 
-const MOST_DIFFERENCES: usize = 10;
+const MAX_DIFFERENCES: usize = 10;
 
 /// Every other byte is written as `%XX`, so that two names never share a file.
 fn file_safe(name: &str) -> String {
@@ -123,7 +123,7 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
         let (mut old, mut new) = (old.lines(), text.lines());
         let pairs =
             std::iter::from_fn(|| Some((old.next(), new.next())).filter(|it| *it != (None, None)));
-        for (old, new) in pairs.filter(|(old, new)| old != new).take(MOST_DIFFERENCES) {
+        for (old, new) in pairs.filter(|(old, new)| old != new).take(MAX_DIFFERENCES) {
             lines.extend(
                 old.map(|it| format!("- {it}"))
                     .into_iter()

@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(10);
 const CACHED_FILES: usize = 8;
 
 /// A walk stops here, so that a program that forks without end cannot hold it for ever.
-const MOST_PROCESSES: usize = 32_768;
+const MAX_PROCESSES: usize = 32_768;
 
 /// In the middle of `exec` or of its exit a process has no arguments, and the kernel gives no event
 /// when that is over. A listing waits this long in all for such processes.
@@ -111,7 +111,7 @@ impl ProcFiles {
     fn walk(&mut self, root: u32, mut visit: impl FnMut(&mut Self, u32, Option<(Stat, &[u32])>)) {
         let mut queue = self.children(root, &[root]);
         let mut next = 0;
-        while let Some(&pid) = queue.get(next).filter(|_| next < MOST_PROCESSES) {
+        while let Some(&pid) = queue.get(next).filter(|_| next < MAX_PROCESSES) {
             next += 1;
             let Some(stat) = self.stat(pid, pid) else {
                 visit(self, pid, None);

@@ -14,7 +14,7 @@ use super::{SUPERVISE, SUPERVISOR_FLAG, wire};
 use crate::process::os;
 
 /// Each takes a descriptor, of which macOS allows 256.
-const MOST_IDLE: usize = 32;
+const MAX_IDLE: usize = 32;
 
 static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 
@@ -78,7 +78,7 @@ impl Worker {
     /// Keeps it for the next sandbox. It must have no program and no directory.
     pub fn release(self) {
         let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-        if idle.len() < MOST_IDLE {
+        if idle.len() < MAX_IDLE {
             return idle.push(self);
         }
         drop(idle);

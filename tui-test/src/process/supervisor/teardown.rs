@@ -22,7 +22,7 @@ const NESTED_GRACE: Duration = Duration::from_millis(1500);
 /// Without a subreaper, most of the processes are not our children and their end is not signalled.
 const RECHECK: Duration = Duration::from_millis(20);
 
-const MOST_HELD: usize = 16;
+const MAX_HELD: usize = 16;
 
 /// SIGKILL at once: a daemon that is asked politely may write its files back.
 pub(super) fn kill_descendants(root: &Path, signals: &SignalPipe) -> io::Result<()> {
@@ -68,9 +68,9 @@ fn kill(entry: &Entry) {
 /// and while it is open that is put off until after our verdict, so the test does not wait for it.
 pub(super) fn hold_directories(root: &Path) -> Vec<fs::ReadDir> {
     let (mut held, mut pending) = (Vec::new(), VecDeque::from([root.to_owned()]));
-    while let Some(path) = pending.pop_front().filter(|_| held.len() < MOST_HELD) {
+    while let Some(path) = pending.pop_front().filter(|_| held.len() < MAX_HELD) {
         if let Ok(mut entries) = fs::read_dir(path) {
-            let first = entries.by_ref().take(MOST_HELD).flatten();
+            let first = entries.by_ref().take(MAX_HELD).flatten();
             let inner = first.filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
             pending.extend(inner.map(|entry| entry.path()));
             held.push(entries);

@@ -10,8 +10,8 @@ const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 
 /// Limits that only a screen full of stray line characters reaches.
-const MOST_STEPS: usize = 4_000_000;
-const MOST_BOXES: usize = 4096;
+const MAX_STEPS: usize = 4_000_000;
+const MAX_BOXES: usize = 4096;
 
 /// The directions in which a line leaves the character.
 fn arms(c: char) -> u8 {
@@ -71,7 +71,7 @@ impl Grid {
             cols,
             rows,
             chars,
-            steps_left: Cell::new(MOST_STEPS),
+            steps_left: Cell::new(MAX_STEPS),
         }
     }
 
@@ -116,7 +116,7 @@ impl Grid {
         let (mut whole, mut unfinished) = (Vec::new(), Vec::new());
         for top in 0..self.rows.saturating_sub(2) {
             for left in self.top_left_corners(top) {
-                if whole.len() < MOST_BOXES {
+                if whole.len() < MAX_BOXES {
                     match Trace::new(self, top, left, None).run() {
                         Some(outline) => whole.push(outline),
                         None => unfinished.push((top, left)),
@@ -127,7 +127,7 @@ impl Grid {
         // Whole boxes are the overlays that may hide parts of the others.
         let mut all = whole.clone();
         for (top, left) in unfinished {
-            if all.len() >= MOST_BOXES || self.spend(whole.len() + 1).is_none() {
+            if all.len() >= MAX_BOXES || self.spend(whole.len() + 1).is_none() {
                 break;
             }
             let mut overlays = whole.clone();

@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::Driver;
 use crate::error::{Context, Result};
 use crate::process::Line;
-use crate::terminal::Round;
+use crate::terminal::RunVariant;
 
 /// Most delays are short, so that typing stays quick. One in four may be this long.
 const LONGEST_DELAY_MS: u64 = 80;
@@ -116,10 +116,10 @@ impl Chaos {
 
 impl Driver {
     /// Call it before any output is read.
-    pub fn in_round(mut self, round: Round) -> Result<Self> {
-        self.round = round;
-        self.emulator.set_keyboard(round.keyboard);
-        if let Some(seed) = round.chaos {
+    pub fn with_variant(mut self, variant: RunVariant) -> Result<Self> {
+        self.variant = variant;
+        self.emulator.set_keyboard(variant.keyboard);
+        if let Some(seed) = variant.chaos {
             self.chaos = Some(Chaos {
                 dice: Dice(seed.into()),
                 line: Arc::new(self.pty.open_line()?),

@@ -39,7 +39,7 @@ use crate::input::HeldButton;
 use crate::process::{Child, Line, Pty, describe_exit, wait_readable};
 use crate::sandbox::{Launch, Pane, Sandbox};
 use crate::screen::Screen;
-use crate::trace::Tape;
+use crate::trace::TraceWriter;
 
 /// The most output taken in between two looks at the screen.
 const CHUNK: usize = 64 << 10;
@@ -49,7 +49,7 @@ const KERNEL_BUFFER: u64 = 128 << 10;
 
 /// A drain ends after emptying the terminal this often. On a loaded machine a trickle of output
 /// can refill it every time, and would take minutes to reach [`KERNEL_BUFFER`].
-const MOST_CATCH_UPS: u8 = 8;
+const MAX_CATCH_UPS: u8 = 8;
 
 /// What ends a sleep in [`Driver::drive`], besides its time limit.
 #[derive(Clone, Copy)]
@@ -95,9 +95,9 @@ pub(crate) struct Driver {
     held_button: HeldButton,
     spectator: Option<std::sync::Arc<dyn Spectator>>,
     chaos: Option<chaos::Chaos>,
-    pub round: super::Round,
+    pub variant: super::RunVariant,
     pub last_action: Option<LastAction>,
-    pub tape: Tape,
+    pub trace: TraceWriter,
 }
 
 impl Driver {
@@ -207,7 +207,7 @@ impl Driver {
             // An exit's own drain is bounded, and must not be left half done.
             if self.fed == self.inbox.len() && self.ending.is_none() {
                 emptied += u8::from(self.inbox.len() < CHUNK);
-                if self.bytes_read > enough || emptied > MOST_CATCH_UPS {
+                if self.bytes_read > enough || emptied > MAX_CATCH_UPS {
                     return false;
                 }
             }
@@ -263,7 +263,7 @@ impl Driver {
                 break;
             }
         }
-        self.tape.output(&self.inbox);
+        self.trace.output(&self.inbox);
         self.bytes_read += self.inbox.len() as u64;
         Ok(!self.inbox.is_empty())
     }
@@ -286,9 +286,9 @@ impl Driver {
 
     fn take_frame(&mut self) {
         self.screen = self.emulator.screen();
-        self.tape.screen(&self.screen);
+        self.trace.screen(&self.screen);
         for notice in self.emulator.take_notices() {
-            self.tape.notice(notice);
+            self.trace.notice(notice);
         }
         if let Some(fault) = self.emulator.fault() {
             let error = Error::new(format!("the terminal emulator failed: {fault}"));
@@ -312,7 +312,7 @@ impl Driver {
         }
         self.ending = None;
         self.exit = Some(status);
-        self.tape.exit(status);
+        self.trace.exit(status);
         self.emulator.end_frame();
         self.take_frame();
         true

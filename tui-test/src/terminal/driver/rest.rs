@@ -12,21 +12,21 @@ const TICK: Wake = Wake::Tick(Duration::from_millis(2));
 
 /// A program that works this long without a pause is treated as one that never rests. It is
 /// processor time, so a loaded machine does not make a program seem restless.
-const MOST_WORK: Duration = Duration::from_millis(100);
-const MOST_WORK_AT_START: Duration = Duration::from_millis(1000);
+const MAX_WORK: Duration = Duration::from_millis(100);
+const MAX_WORK_AT_START: Duration = Duration::from_millis(1000);
 /// The same, for a program whose work is ours: one that floods the terminal.
-const MOST_OUTPUT: u64 = 256 << 10;
+const MAX_OUTPUT: u64 = 256 << 10;
 /// The same, where processor time cannot be told.
-const MOST_TIME: Duration = Duration::from_secs(2);
+const MAX_TIME: Duration = Duration::from_secs(2);
 /// What a program that is known to be restless gets.
 const RESTLESS_TIME: Duration = Duration::from_millis(10);
 
 /// A restless program has settled when its screen has stayed the same for this long.
 const RESTLESS_SETTLE: Duration = Duration::from_secs(1);
 /// One that is silent too may only be waiting for its turn on a loaded machine, so it must also
-/// have had this much processor time, or [`MOST_STARVED`] in all.
+/// have had this much processor time, or [`MAX_STARVED`] in all.
 const RESTLESS_WORK: Duration = Duration::from_millis(500);
-const MOST_STARVED: Duration = Duration::from_secs(10);
+const MAX_STARVED: Duration = Duration::from_secs(10);
 
 /// How long a program that has exited in a pane waits for a restless sandbox.
 const TMUX_CATCH_UP: Duration = Duration::from_millis(250);
@@ -112,14 +112,14 @@ impl Driver {
         let limit = if self.rest.restless {
             RESTLESS_TIME
         } else {
-            MOST_TIME
+            MAX_TIME
         };
         let work = if self.rest.has_rested {
-            MOST_WORK
+            MAX_WORK
         } else {
-            MOST_WORK_AT_START
+            MAX_WORK_AT_START
         };
-        let enough_output = self.bytes_read + MOST_OUTPUT;
+        let enough_output = self.bytes_read + MAX_OUTPUT;
         let (mut worked, mut cpu) = (Duration::ZERO, None);
         self.rest.idle_samples = 0;
         let rested = self.drive(self.sandbox.clock().after(limit), TICK, |driver| {
@@ -203,7 +203,7 @@ impl Driver {
             let (_, cpu_then, bytes_then) = *at_change.get_or_insert((changed_at, cpu, bytes_read));
             let has_run = bytes_read > bytes_then
                 || cpu.abs_diff(cpu_then) >= RESTLESS_WORK
-                || changed_at.elapsed() >= MOST_STARVED;
+                || changed_at.elapsed() >= MAX_STARVED;
             Ok((has_run && changed_at.elapsed() >= restless_quiet).then_some(()))
         });
         self.rest.nap = None;

@@ -15,7 +15,7 @@ use crate::screen::Screen;
 const TICK: Wake = Wake::Tick(Duration::from_millis(1));
 
 /// Replies to a program that asks and never reads are dropped past this.
-const MOST_REPLIES: usize = 1024;
+const MAX_REPLIES: usize = 1024;
 
 /// The echo of a longer write could overflow the kernel's echo buffer.
 const ECHOED_WRITE: usize = 1024;
@@ -59,7 +59,7 @@ impl Driver {
             return Err(Error::new(format!("{state} before {doing}{after}")));
         }
         self.rest.unsettle();
-        self.tape.sending(&self.screen);
+        self.trace.sending(&self.screen);
         self.last_action = Some(LastAction {
             doing,
             before: self.screen.clone(),
@@ -130,7 +130,7 @@ impl Driver {
         self.begin(doing)?;
         let (modes, size) = (self.emulator.modes(), self.launch.size);
         let reports = mouse.encode(modes, size, CELL_PIXELS, &mut self.held_button)?;
-        self.tape.clicks(mouse.button_pixels(CELL_PIXELS));
+        self.trace.clicks(mouse.button_pixels(CELL_PIXELS));
         for (index, report) in reports.iter().enumerate() {
             // A program may well quit on the press of a click.
             match self.write(report) {
@@ -157,7 +157,7 @@ impl Driver {
         check_size(size)?;
         self.begin(doing)?;
         self.launch.size = size;
-        self.tape.resize(size);
+        self.trace.resize(size);
         self.emulator.resize(size.0, size.1);
         self.take_frame();
         self.pty.resize(size, CELL_PIXELS)?;
@@ -277,7 +277,7 @@ impl Driver {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> Result<()> {
-        self.tape.input(bytes);
+        self.trace.input(bytes);
         let mut sent = 0;
         let done = self.drive(self.time_limit(), TICK, |driver| {
             driver.still_running()?;
@@ -315,7 +315,7 @@ impl Driver {
     pub(super) fn send_replies(&mut self) -> Result<()> {
         let replies = &mut self.outbox.replies;
         replies.extend(self.emulator.take_replies());
-        replies.truncate(MOST_REPLIES);
+        replies.truncate(MAX_REPLIES);
         while let Some(reply) = replies.front_mut().filter(|_| !self.outbox.mid_write) {
             let count = self.pty.write(reply)?;
             if count < reply.len() {

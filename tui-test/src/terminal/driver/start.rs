@@ -12,7 +12,7 @@ use crate::emulator::{CELL_PIXELS, Emulator};
 use crate::error::{Error, Result};
 use crate::process::{Child, Signal};
 use crate::sandbox::{Launch, Pane, Sandbox, check_size};
-use crate::trace::{Tape, Trace};
+use crate::trace::{Trace, TraceWriter};
 
 /// How long a program has to act on SIGHUP before it is killed.
 const HANGUP_GRACE: Duration = Duration::from_secs(2);
@@ -62,7 +62,7 @@ impl Driver {
         };
         emulator.set_tap(!launch.never.is_empty());
         Ok(Self {
-            tape: Tape::new(
+            trace: TraceWriter::new(
                 launch.trace.clone().unwrap_or_else(Trace::new),
                 &launch.command,
                 &emulator.screen(),
@@ -91,7 +91,7 @@ impl Driver {
             lone_esc: None,
             held_button: Default::default(),
             chaos: None,
-            round: Default::default(),
+            variant: Default::default(),
             spectator: None,
             last_action: None,
         })

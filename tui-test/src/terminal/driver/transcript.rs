@@ -10,7 +10,7 @@ use crate::condition::text;
 use crate::screen::{Position, Screen};
 
 /// Older commands have scrolled off any but the tallest screen.
-const MOST_COMMANDS: usize = 100;
+const MAX_COMMANDS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -38,7 +38,7 @@ impl Transcript {
             Some((last_prompt, _)) if typed_ahead => last_prompt.clone(),
             _ => return,
         };
-        if self.commands.len() == MOST_COMMANDS {
+        if self.commands.len() == MAX_COMMANDS {
             self.commands.pop_front();
         }
         self.commands.push_back((prompt, line.to_owned()));

@@ -71,7 +71,7 @@ impl Driver {
                 .note("wait for something that the input changes; `wait_for` accepts what is already there"));
         }
         self.wait(condition, &before)?;
-        self.tape.effect_seen();
+        self.trace.effect_seen();
         Ok(())
     }
 

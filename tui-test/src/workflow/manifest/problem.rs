@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::screen::printable;
 
 /// Past this, the rest are counted and not shown.
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 
 /// A longer line of the manifest is not quoted.
 const LONGEST_EXCERPT: usize = 200;
@@ -129,7 +129,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = self.path.to_string_lossy();
         let path = printable(&path);
-        for problem in self.problems.iter().take(MOST_SHOWN) {
+        for problem in self.problems.iter().take(MAX_SHOWN) {
             let Problem {
                 line, column, code, ..
             } = problem;
@@ -144,10 +144,10 @@ impl fmt::Display for Refusal {
         }
         match self.problems.len() {
             1 => write!(f, "{path} is refused: 1 problem"),
-            count @ ..=MOST_SHOWN => write!(f, "{path} is refused: {count} problems"),
+            count @ ..=MAX_SHOWN => write!(f, "{path} is refused: {count} problems"),
             count => write!(
                 f,
-                "{path} is refused: {count} problems, of which these are the first {MOST_SHOWN}"
+                "{path} is refused: {count} problems, of which these are the first {MAX_SHOWN}"
             ),
         }
     }

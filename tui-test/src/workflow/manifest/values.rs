@@ -15,7 +15,7 @@ use crate::condition::regex;
 const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 3600);
 
 /// Each screen is searched for each entry of `expect` and `never`.
-const MOST_PHRASES: usize = 1000;
+const MAX_PHRASES: usize = 1000;
 
 /// Such as `45s`, `1.5m` or `1m30s`.
 fn duration(mut text: &str) -> Option<Duration> {
@@ -76,8 +76,8 @@ impl Reader {
         make: fn(&str) -> T,
     ) -> Vec<(T, Place)> {
         let texts = self.texts(node, key);
-        if let Some((_, place)) = texts.get(MOST_PHRASES) {
-            let message = format!("`{key}` has more than the limit of {MOST_PHRASES} entries");
+        if let Some((_, place)) = texts.get(MAX_PHRASES) {
+            let message = format!("`{key}` has more than the limit of {MAX_PHRASES} entries");
             self.refuse(
                 Code::Size,
                 *place,
@@ -87,7 +87,7 @@ impl Reader {
         }
         texts
             .into_iter()
-            .take(MOST_PHRASES)
+            .take(MAX_PHRASES)
             .map(|(text, place)| (make(text), place))
             .collect()
     }

@@ -14,7 +14,7 @@ use crate::workflow::judge::Judge;
 use crate::workflow::{Event, Outcome, printable};
 
 /// Of longer output, at least this much of the end is kept for the result. All of it is judged.
-const MOST_KEPT: usize = 1 << 20;
+const MAX_KEPT: usize = 1 << 20;
 
 /// How many lines a failure shows, and how many characters of each.
 const VIEW: (usize, usize) = (20, 200);
@@ -49,15 +49,15 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: &Launch) -> Result<O
     let mut program = Piped::start(sandbox, launch, lines.concat().into_bytes())?;
     for entry in &job.workflow.input {
         job.options.tell(Event::Input(entry.as_str()));
-        program.tape.begin_step(
+        program.trace.begin_step(
             format!("line {}", quoted(entry.as_str())),
             Location::caller(),
             false,
         );
-        program.tape.end_step();
+        program.trace.end_step();
     }
     program
-        .tape
+        .trace
         .begin_step("watch".into(), Location::caller(), true);
     let judge = Judge::new(job.workflow, job.options);
     let mut reader = Reader {
@@ -69,8 +69,8 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: &Launch) -> Result<O
         untold: String::new(),
     };
     let read = reader.read(job.clock.scaled(launch.settle_time));
-    reader.program.tape.printed(&reader.output, launch.size);
-    reader.program.tape.end_step();
+    reader.program.trace.printed(&reader.output, launch.size);
+    reader.program.trace.end_step();
 
     let Reader {
         program,
@@ -97,10 +97,10 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: &Launch) -> Result<O
         error,
     };
     let mut outcome = job.conclude(&judge, ending, || match output.len() + dropped {
-        ..=MOST_KEPT => Ok(picture(job, &output, &sandbox.id())),
+        ..=MAX_KEPT => Ok(picture(job, &output, &sandbox.id())),
         _ => Err(Error::new(format!(
             "a snapshot holds at most {} MiB of output",
-            MOST_KEPT >> 20
+            MAX_KEPT >> 20
         ))),
     });
     output.truncate(output.trim_end().len());
@@ -196,16 +196,14 @@ impl Reader<'_> {
         self.program.advance(end, ticking)?;
         let text = std::mem::take(&mut self.program.transcript.text);
         self.output.push_str(&text);
-        if self.output.len() > 2 * MOST_KEPT {
-            let cut =
-                (self.output.len() - MOST_KEPT..).find(|at| self.output.is_char_boundary(*at));
+        if self.output.len() > 2 * MAX_KEPT {
+            let cut = (self.output.len() - MAX_KEPT..).find(|at| self.output.is_char_boundary(*at));
             self.dropped += self.output.drain(..cut.unwrap_or(0)).as_str().len();
         }
         if self.job.options.watcher.is_some() {
             self.untold.push_str(&text);
             let whole = self.untold.rfind('\n').map(|at| at + 1);
-            if let Some(end) =
-                whole.or((self.untold.len() > MOST_KEPT).then_some(self.untold.len()))
+            if let Some(end) = whole.or((self.untold.len() > MAX_KEPT).then_some(self.untold.len()))
             {
                 self.job
                     .options

@@ -104,7 +104,7 @@ impl Player<'_> {
         let mut before = driver.mark();
         // A step lasts from its keys to the end of their redraw.
         driver
-            .tape
+            .trace
             .begin_step("start".into(), Location::caller(), true);
         for entry in &job.workflow.input {
             let keys = entry.keys();
@@ -112,7 +112,7 @@ impl Player<'_> {
             if !keys.first().is_some_and(|key| SIGNALLING.contains(key)) {
                 driver.await_listener(&mut self.habits)?;
             }
-            driver.tape.end_step();
+            driver.trace.end_step();
             if job.is_over_budget() || driver.exit().is_some() {
                 return Ok(());
             }
@@ -120,7 +120,7 @@ impl Player<'_> {
             job.options.tell(Event::Input(entry.as_str()));
             let label = quoted(entry.as_str());
             driver
-                .tape
+                .trace
                 .begin_step(format!("keys {label}"), Location::caller(), false);
             before = driver.mark();
             if let Err(error) = driver.send_keys(&keys, format!("sending {label}")) {
@@ -140,7 +140,7 @@ impl Player<'_> {
         if self.sent > 0 || job.workflow.snapshot {
             driver.await_redraw(&before, &mut self.habits)?;
         }
-        driver.tape.end_step();
+        driver.trace.end_step();
         Ok(())
     }
 
@@ -150,14 +150,14 @@ impl Player<'_> {
             return Ok(());
         }
         driver
-            .tape
+            .trace
             .begin_step("watch".into(), Location::caller(), true);
         driver.watch_until(|| !job.watches_to_the_end() && lock(&self.judge).all_met())?;
         while driver.exit().is_none()
             && !job.is_over_budget()
             && !driver.settle_or_animate(&self.habits)?
         {}
-        driver.tape.end_step();
+        driver.trace.end_step();
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ use crate::screen::{Position, Screen};
 use crate::terminal::driver::Driver;
 
 /// The recording ends by itself at this many inputs.
-pub(super) const MOST_INPUTS: usize = 20_000;
+pub(super) const MAX_INPUTS: usize = 20_000;
 
 /// A screen, and when the text of each cell last changed.
 #[derive(Clone)]
@@ -87,7 +87,7 @@ pub(super) fn capture(
     let (stop, snapshot) = (key_step(recorder.stop_key), key_step(recorder.snapshot_key));
     let (mut now, mut inputs) = (Moment::blank(driver.launch.size), Vec::new());
     let (mut painter, mut snapshots) = (Painter::new(Console::size()), 0);
-    'recording: while driver.exit_status().is_none() && inputs.len() < MOST_INPUTS {
+    'recording: while driver.exit_status().is_none() && inputs.len() < MAX_INPUTS {
         let mut steps = console.read(driver.pty().as_fd())?;
         let size = Console::size();
         if recorder.follows_size && size != driver.launch.size {

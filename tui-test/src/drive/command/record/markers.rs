@@ -11,9 +11,9 @@ use super::actions::Action;
 use crate::drive::script::Check;
 use crate::screen::{Position, Screen, shown};
 
-const MOST_WORDS: usize = 3;
+const MAX_WORDS: usize = 3;
 const LONGEST: usize = 40;
-const MOST_MARKERS: usize = 100;
+const MAX_MARKERS: usize = 100;
 
 /// Text drawn this close together counts as drawn at once.
 const ONE_FRAME: Duration = Duration::from_millis(5);
@@ -62,7 +62,7 @@ fn phrases(screen: &Screen) -> Vec<Phrase> {
                 .unwrap_or(start + 1);
             let word: String = (start..col).map(text_at).collect();
             let gap = |it: &Phrase| (it.cols.end..start).map(text_at).collect::<String>();
-            let adjoins = |it: &&Phrase| it.words < MOST_WORDS && gap(it).trim().is_empty();
+            let adjoins = |it: &&Phrase| it.words < MAX_WORDS && gap(it).trim().is_empty();
             let longer = phrases[open].iter().filter(adjoins).map(|it| Phrase {
                 text: format!("{}{}{word}", it.text, gap(it)),
                 cols: it.cols.start..col,
@@ -188,8 +188,8 @@ pub(super) fn markers(action: &Action, line: &str, secrets: &[String]) -> Vec<Ma
         .map(|it| it.0)
         .partition(|it| !it.check.gone);
     came.into_iter()
-        .take(MOST_MARKERS)
-        .chain(went.into_iter().take(MOST_MARKERS))
+        .take(MAX_MARKERS)
+        .chain(went.into_iter().take(MAX_MARKERS))
         .collect()
 }
 

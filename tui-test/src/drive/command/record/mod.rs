@@ -23,7 +23,7 @@ use actions::Action;
 use markers::Marker;
 
 /// How many times the markers are chosen again after a replay has failed at one.
-const MOST_REPLAYS: usize = 6;
+const MAX_REPLAYS: usize = 6;
 
 /// A wait gets this, and 4 times what it took in the recording.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -120,10 +120,10 @@ impl Recorder {
             let remark = "a signal ended the program: if that was a crash, do not keep this test";
             recorded.remarks.push(remark.into());
         }
-        if capture.inputs.len() >= capture::MOST_INPUTS {
+        if capture.inputs.len() >= capture::MAX_INPUTS {
             recorded.remarks.push(format!(
                 "the recording ended at its limit of {} inputs",
-                capture::MOST_INPUTS
+                capture::MAX_INPUTS
             ));
         }
         let written = output.draft(&script).and_then(|draft| {
@@ -180,7 +180,7 @@ impl Recorder {
                 &script.steps[index],
                 owners.get(index).map(|it| &mut plans[*it]),
             ) {
-                _ if replays == MOST_REPLAYS => return Err(report),
+                _ if replays == MAX_REPLAYS => return Err(report),
                 (Step::Until(_) | Step::Wait(_), Some(plan)) => plan.drop_marker(),
                 (Step::Click(_), Some(plan)) => plan.label = None,
                 (Step::Settle, Some(plan)) => plan.settles = false,

@@ -14,7 +14,7 @@ use crate::workflow::{Manifest, Options, Verdict};
 
 /// Larger files belong in a scenario's fixture.
 const LARGEST_FILE: u64 = 64 << 10;
-const MOST_FILES: usize = 100;
+const MAX_FILES: usize = 100;
 
 fn cannot(what: impl std::fmt::Display) -> Refusal {
     Refusal::usage(format!(
@@ -180,10 +180,10 @@ fn gather(from: &Path, to: String, files: &mut Vec<(String, String)>) -> Answer<
             .iter()
             .try_for_each(|entry| gather(&entry.path(), place(entry), files));
     }
-    let fits = found.is_file() && found.len() <= LARGEST_FILE && files.len() < MOST_FILES;
+    let fits = found.is_file() && found.len() <= LARGEST_FILE && files.len() < MAX_FILES;
     let text = fits.then(|| fs::read_to_string(from).ok()).flatten();
     let limits = format!(
-        "`{}`: it takes {MOST_FILES} text files of up to {} KiB",
+        "`{}`: it takes {MAX_FILES} text files of up to {} KiB",
         from.display(),
         LARGEST_FILE >> 10
     );

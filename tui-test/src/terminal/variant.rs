@@ -10,7 +10,7 @@ const REPEAT: &str = "TUI_TEST_REPEAT";
 const CHAOS: &str = "TUI_TEST_CHAOS";
 const KEYBOARD: &str = "TUI_TEST_KEYBOARD";
 
-const MOST_REPEATS: u32 = 1_000_000;
+const MAX_REPEATS: u32 = 1_000_000;
 
 const KEYBOARDS: [(&str, Keyboard); 3] = [
     ("legacy", Keyboard::Legacy),
@@ -21,22 +21,22 @@ const KEYBOARDS: [(&str, Keyboard); 3] = [
 /// How one run of a scenario differs from an ordinary one. It displays as the variables that
 /// replay it, each followed by a space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Round {
+pub(crate) struct RunVariant {
     pub chaos: Option<u32>,
     pub keyboard: Keyboard,
 }
 
-/// Every round that the variables ask for.
-pub(crate) struct Rounds {
+/// Every variant that the variables ask for.
+pub(crate) struct RunVariants {
     repeats: u32,
     first_seed: Option<u32>,
     keyboards: Vec<Keyboard>,
 }
 
-impl Rounds {
+impl RunVariants {
     pub fn from_env() -> Result<Self> {
         let repeats = variable(REPEAT, "a number from 1 to 1000000", |text| {
-            text.parse().ok().filter(|n| (1..=MOST_REPEATS).contains(n))
+            text.parse().ok().filter(|n| (1..=MAX_REPEATS).contains(n))
         })?;
         let seed = variable(CHAOS, "`random` or a seed up to 4294967295", |text| {
             let random = || (RandomState::new().hash_one(0) % 999_999_999) as u32 + 1;
@@ -57,8 +57,8 @@ impl Rounds {
     }
 
     /// For a terminal outside a scenario, which nothing can run again.
-    pub fn only(&self) -> Round {
-        Round {
+    pub fn only(&self) -> RunVariant {
+        RunVariant {
             chaos: self.first_seed,
             keyboard: match self.keyboards[..] {
                 [keyboard] => keyboard,
@@ -67,17 +67,20 @@ impl Rounds {
         }
     }
 
-    /// Runs `work` for each round, up to the first that gives a failure's report.
-    pub fn first_failure(&self, mut work: impl FnMut(Round) -> Option<String>) -> Option<String> {
+    /// Runs `work` for each variant, up to the first that gives a failure's report.
+    pub fn first_failure(
+        &self,
+        mut work: impl FnMut(RunVariant) -> Option<String>,
+    ) -> Option<String> {
         let count = self.repeats as usize * self.keyboards.len();
-        let rounds = (0..self.repeats).flat_map(|repeat| {
+        let variants = (0..self.repeats).flat_map(|repeat| {
             // 0 would replay as no chaos.
             let chaos = self.first_seed.map(|seed| seed.wrapping_add(repeat).max(1));
             let keyboards = self.keyboards.iter();
-            keyboards.map(move |&keyboard| Round { chaos, keyboard })
+            keyboards.map(move |&keyboard| RunVariant { chaos, keyboard })
         });
-        rounds.zip(1..).find_map(|(round, number)| {
-            work(round).map(|report| match count {
+        variants.zip(1..).find_map(|(variant, number)| {
+            work(variant).map(|report| match count {
                 1 => report,
                 _ => format!("{report}\nfailed in round {number} of {count}"),
             })
@@ -85,7 +88,7 @@ impl Rounds {
     }
 }
 
-impl fmt::Display for Round {
+impl fmt::Display for RunVariant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(seed) = self.chaos {
             write!(f, "{CHAOS}={seed} ")?;

@@ -12,7 +12,7 @@ use super::{Trace, open_helpers};
 use crate::screen::Screen;
 
 /// What a driver logs through.
-pub(crate) struct Tape {
+pub(crate) struct TraceWriter {
     trace: Trace,
     terminal: usize,
     /// The latest step.
@@ -27,7 +27,7 @@ pub(crate) struct Tape {
     typed_secrets: Vec<Typing>,
 }
 
-impl Tape {
+impl TraceWriter {
     /// Logs the start of `command` on a new terminal, which shows `screen`.
     pub fn new(trace: Trace, command: &[OsString], screen: &Screen) -> Self {
         let command = command.iter().map(|it| it.to_string_lossy().into_owned());
@@ -193,7 +193,7 @@ impl Tape {
     }
 }
 
-impl Drop for Tape {
+impl Drop for TraceWriter {
     fn drop(&mut self) {
         self.trace.log().close(self.terminal);
     }
