@@ -53,6 +53,8 @@ jobs:
               cargo test --locked -p tui-test --all-features --lib -- emulator:: input:: workflow::keys
           - name: adopt
             run: scripts/adopt
+          - name: oldest-dependencies
+            run: scripts/oldest-dependencies
     env:
       ROUNDS: ${{ inputs.rounds || (github.event_name == 'push' && 10) || 200 }}
     steps:

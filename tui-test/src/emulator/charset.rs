@@ -43,7 +43,7 @@ pub(super) struct Charsets {
     pub(super) active: usize,
 }
 
-/// The columns that vt100 gives a character that is not a control.
+/// The columns taken by a character that is not a control.
 pub(super) fn width(c: char) -> u16 {
     c.width().map_or(1, |width| width.min(2) as u16)
 }

@@ -14,7 +14,7 @@ use super::pen::Pen;
 use super::tap::Tap;
 use crate::screen::{Modes, Position, Screen, Status, Style};
 
-/// vt100 adds no mark to a cell that holds this many bytes.
+/// No mark is added to a cell that holds this many bytes.
 const FULL_CELL: usize = 18;
 /// Keeps a few bytes of REP from costing as much as a flood.
 const MAX_REPEAT: u16 = 4096;
@@ -201,6 +201,7 @@ impl Machine {
     pub(super) fn print_char(&mut self, c: char) {
         let c = match c {
             '\u{80}'..='\u{9f}' => return,
+            // Stored snapshots have this noncharacter so.
             '\u{fdd0}' => char::REPLACEMENT_CHARACTER,
             c => c,
         };
@@ -293,8 +294,8 @@ impl Machine {
         if wide == (width == 2) {
             self.page.grid.write_combined(row, col, &text, width, &pen);
         } else if wide && (col + 2 <= self.cols || !self.switches.no_wrap) {
-            // The selector widens its character. In the last column, where vt100 would panic,
-            // it moves to the next row like any wide character.
+            // The selector widens its character. In the last column it then moves to the next
+            // row, like any wide character.
             (self.cursor.col, self.cursor.pending_wrap) = (col, false);
             if col + 2 > self.cols {
                 self.page.grid.erase(row, col..col + 1, pen.style.bg);

@@ -32,11 +32,6 @@ impl Pen {
             ..Cell::BLANK
         }
     }
-
-    /// Roughly its share of the table's memory, in units of 64 bytes.
-    fn weight(&self) -> usize {
-        1 + self.link.as_ref().map_or(0, |link| link.len() / 64)
-    }
 }
 
 /// One write rather than one a field, which matters in unoptimised builds.
@@ -59,10 +54,18 @@ impl Hash for Pen {
 /// The table is swept when it outweighs this, or twice what the last sweep left.
 const MIN_LIMIT: usize = 4096;
 
+/// A pen, and the text of its cells if vt100 holds only a placeholder.
+type Entry = (Pen, Option<Arc<str>>);
+
+/// Roughly an entry's share of the table's memory, in units of 64 bytes.
+fn weight((pen, _): &Entry) -> usize {
+    1 + pen.link.as_ref().map_or(0, |link| link.len() / 64)
+}
+
 /// Numbers pens. The plain pen is 0.
 pub(super) struct Pens {
-    pens: Vec<Pen>,
-    ids: HashMap<Pen, usize>,
+    pens: Vec<Entry>,
+    ids: HashMap<Entry, usize>,
     free: Vec<usize>,
     weight: usize,
     limit: usize,
@@ -71,29 +74,29 @@ pub(super) struct Pens {
 impl Pens {
     pub(super) fn new() -> Pens {
         Pens {
-            pens: vec![Pen::default()],
-            ids: HashMap::from([(Pen::default(), 0)]),
+            pens: vec![Entry::default()],
+            ids: HashMap::from([(Entry::default(), 0)]),
             free: Vec::new(),
             weight: 0,
             limit: MIN_LIMIT,
         }
     }
 
-    pub(super) fn get(&self, id: usize) -> &Pen {
+    pub(super) fn get(&self, id: usize) -> &Entry {
         &self.pens[id]
     }
 
-    pub(super) fn id(&mut self, pen: &Pen) -> usize {
-        if let Some(id) = self.ids.get(pen) {
+    pub(super) fn id(&mut self, entry: Entry) -> usize {
+        if let Some(id) = self.ids.get(&entry) {
             return *id;
         }
         let id = self.free.pop().unwrap_or_else(|| {
-            self.pens.push(Pen::default());
+            self.pens.push(Entry::default());
             self.pens.len() - 1
         });
-        self.pens[id] = pen.clone();
-        self.ids.insert(pen.clone(), id);
-        self.weight += pen.weight();
+        self.weight += weight(&entry);
+        self.pens[id] = entry.clone();
+        self.ids.insert(entry, id);
         id
     }
 
@@ -109,7 +112,7 @@ impl Pens {
         in_use.for_each(|id| keep[id] = true);
         self.ids.retain(|_, id| {
             if !keep[*id] {
-                self.weight -= std::mem::take(&mut self.pens[*id]).weight();
+                self.weight -= weight(&std::mem::take(&mut self.pens[*id]));
                 self.free.push(*id);
             }
             keep[*id]

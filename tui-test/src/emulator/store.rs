@@ -3,15 +3,20 @@
 //! vt100 is driven by escape sequences, which are batched until a cell is read. It is only sent
 //! edits that it gets right, and text that fits in its row. Its cells have no room for most of a
 //! [`Pen`], so a cell's foreground colour holds the pen's number.
+//!
+//! vt100 measures characters with an older table than ours, and holds few combining marks. So a
+//! character that has marks, or that it would measure differently, is stored with the pen, and
+//! vt100 gets a placeholder of the right width.
 
-use std::num::NonZeroU16;
 use std::ops::Range;
+
+use vt100_unicode_width::UnicodeWidthChar;
 
 use super::pen::{Pen, Pens};
 use crate::screen::{Cell, Color, Row, Style};
 
-/// vt100 drops U+FFFD, so it stores this noncharacter, which has the same width and length.
-const REPLACEMENT_STAND_IN: &str = "\u{fdd0}";
+/// The placeholders for one column and for two.
+const PLACEHOLDERS: [&str; 2] = ["?", "？"];
 const BATCH: usize = 16 << 10;
 
 pub(super) struct Store {
@@ -24,12 +29,14 @@ pub(super) struct Store {
     at: (u16, u16),
     pen: usize,
     bottom: u16,
+    /// False until the first wide character, so that other output need not look for one.
+    has_wide: bool,
 }
 
 impl Store {
     pub(super) fn new(cols: u16, rows: u16) -> Store {
         Store {
-            parser: vt100::Parser::new(non_zero(rows), non_zero(cols), 0),
+            parser: vt100::Parser::new(rows, cols, 0),
             batch: Vec::new(),
             pens: Pens::new(),
             cols,
@@ -37,32 +44,44 @@ impl Store {
             at: (0, 0),
             pen: 0,
             bottom: rows - 1,
+            has_wide: false,
         }
     }
 
     /// Cuts or pads at the right and at the bottom.
     pub(super) fn resize(&mut self, cols: u16, rows: u16) {
+        // vt100 would keep a wide character that has lost its second half.
+        (0..self.rows).for_each(|row| self.split_wide(row, cols));
         self.batch.extend_from_slice(b"\x1b[r");
         self.flush();
-        self.parser.set_size(non_zero(rows), non_zero(cols));
+        self.parser.set_size(rows, cols);
         (self.cols, self.rows, self.at, self.bottom) = (cols, rows, (0, 0), rows - 1);
     }
 
-    /// Draws text that is `width` columns wide and fits in the row.
-    pub(super) fn write(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        self.select(pen);
-        self.go(row, col);
-        if text.len() > width as usize && text.contains('\u{fffd}') {
-            let text = text.replace('\u{fffd}', REPLACEMENT_STAND_IN);
-            self.batch.extend_from_slice(text.as_bytes());
-        } else {
-            self.batch.extend_from_slice(text.as_bytes());
+    /// Draws ASCII text, or one character with its marks, that is `width` columns wide and fits in
+    /// the row.
+    pub(super) fn write(&mut self, row: u16, col: u16, mut text: &str, width: u16, pen: &Pen) {
+        // vt100 would give the first half the new background. No edit ends on a second half.
+        if self.at.0 != row || self.at.1 != col {
+            self.split_wide(row, col);
         }
+        let mut stored_with_pen = None;
+        if text.len() != width as usize {
+            self.has_wide |= width == 2;
+            let mut chars = text.chars();
+            if chars.next().and_then(char::width) != Some(width.into()) || chars.next().is_some() {
+                stored_with_pen = Some(text);
+                text = PLACEHOLDERS[usize::from(width) - 1];
+            }
+        }
+        self.select(pen, stored_with_pen);
+        self.go(row, col);
+        self.batch.extend_from_slice(text.as_bytes());
         self.at.1 += width;
     }
 
     pub(super) fn erase(&mut self, row: u16, cols: Range<u16>, bg: Color) {
-        self.select(&Pen::eraser(bg));
+        self.select(&Pen::eraser(bg), None);
         self.go(row, cols.start);
         match cols.end - cols.start {
             count if count == self.cols => self.csi(&[2], b'K'),
@@ -72,12 +91,7 @@ impl Store {
 
     pub(super) fn insert_cells(&mut self, row: u16, col: u16, count: u16) {
         // vt100 would leave the wide character standing, over one of the new cells.
-        if self
-            .cell(row, col)
-            .is_some_and(|c| c.is_wide_continuation())
-        {
-            self.erase(row, col..col + 1, Color::Default);
-        }
+        self.split_wide(row, col);
         self.go(row, col);
         self.csi(&[count], b'@');
     }
@@ -99,18 +113,17 @@ impl Store {
 
     /// The first column, width, text and pen of the character that covers a cell.
     pub(super) fn character(&mut self, row: u16, col: u16) -> (u16, u16, String, Pen) {
-        let second_half = self
-            .cell(row, col)
-            .is_some_and(|c| c.is_wide_continuation());
-        let col = col - u16::from(second_half);
-        let found = self.parser.screen().cell(row, col);
-        let cell = found.map_or(Cell::BLANK, |cell| self.decode(cell));
+        let col = col - u16::from(self.is_second_half(row, col));
+        self.flush();
+        let stored = self.parser.screen().cell(row, col);
+        let contents = stored.map(vt100::Cell::contents).unwrap_or_default();
+        let cell = stored.map_or(Cell::BLANK, |stored| self.decode(stored, &contents));
         let pen = Pen {
             style: cell.style,
             link: cell.link.map(Into::into),
             echo: cell.echo,
         };
-        (col, cell.width.into(), restore(cell.text), pen)
+        (col, cell.width.into(), cell.text.to_owned(), pen)
     }
 
     /// Reads a row, of which only the first `extent` cells can be other than plain blanks.
@@ -123,21 +136,20 @@ impl Store {
             let Some(stored) = screen.cell(row, col) else {
                 break;
             };
-            let cell = self.decode(stored);
-            if cell.text.len() >= 3 && cell.text.starts_with(REPLACEMENT_STAND_IN) {
-                let text = &restore(cell.text);
-                read.push_character(Cell { text, ..cell });
-            } else {
-                read.push_character(cell);
-            }
+            let contents = match stored.has_contents() {
+                true => stored.contents(),
+                false => String::new(),
+            };
+            let cell = self.decode(stored, &contents);
+            read.push_character(cell);
             col += cell.width as u16;
         }
         read.finish(wrapped)
     }
 
-    fn decode<'a>(&'a self, stored: &'a vt100::Cell) -> Cell<'a> {
-        let pen = self.pens.get(pen_id(stored));
-        if !stored.has_contents() {
+    fn decode<'a>(&'a self, stored: &vt100::Cell, contents: &'a str) -> Cell<'a> {
+        let (pen, text) = self.pens.get(pen_id(stored));
+        if contents.is_empty() {
             let bg = pen.style.bg;
             return Cell {
                 style: Style { bg, ..Style::PLAIN },
@@ -145,19 +157,36 @@ impl Store {
             };
         }
         Cell {
-            text: stored.contents(),
+            text: match text {
+                // What is left of an overwritten wide character is a space with the new pen.
+                Some(text) if contents != " " => text,
+                _ => contents,
+            },
             width: 1 + stored.is_wide() as u8,
             ..pen.cell()
         }
     }
 
-    fn cell(&mut self, row: u16, col: u16) -> Option<&vt100::Cell> {
+    fn is_second_half(&mut self, row: u16, col: u16) -> bool {
+        if !self.has_wide {
+            return false;
+        }
         self.flush();
-        self.parser.screen().cell(row, col)
+        let cell = self.parser.screen().cell(row, col);
+        cell.is_some_and(vt100::Cell::is_wide_continuation)
     }
 
-    fn select(&mut self, pen: &Pen) {
-        if self.pens.get(self.pen) == pen {
+    /// Erases the wide character whose second half is at `col`, if any. Its first half keeps its
+    /// background.
+    fn split_wide(&mut self, row: u16, col: u16) {
+        if self.is_second_half(row, col) {
+            self.erase(row, col..col + 1, Color::Default);
+        }
+    }
+
+    fn select(&mut self, pen: &Pen, text: Option<&str>) {
+        let current = self.pens.get(self.pen);
+        if current.0 == *pen && current.1.as_deref() == text {
             return;
         }
         if self
@@ -170,7 +199,7 @@ impl Store {
                 (0..self.rows).flat_map(|r| (0..cols).filter_map(move |c| screen.cell(r, c)));
             self.pens.sweep(cells.map(pen_id).chain([self.pen]));
         }
-        self.pen = self.pens.id(pen);
+        self.pen = self.pens.id((pen.clone(), text.map(Into::into)));
         let [_, high, middle, low] = (self.pen as u32).to_be_bytes();
         // The shortest form that holds the number, since vt100's time goes by the byte.
         match self.pen {
@@ -223,17 +252,9 @@ fn pen_id(cell: &vt100::Cell) -> usize {
     }
 }
 
-fn restore(text: &str) -> String {
-    text.replace(REPLACEMENT_STAND_IN, "\u{fffd}")
-}
-
 fn push_number(out: &mut Vec<u8>, number: u16) {
     if number >= 10 {
         push_number(out, number / 10);
     }
     out.push(b'0' + (number % 10) as u8);
-}
-
-fn non_zero(n: u16) -> NonZeroU16 {
-    NonZeroU16::new(n).unwrap_or(NonZeroU16::MIN)
 }

@@ -1,6 +1,7 @@
 //! What sequences draw, above all those that vt100 alone gets wrong.
 
 use super::{Emulator, fed, screen};
+use crate::emulator::charset::width;
 use crate::screen::Position;
 
 macro_rules! texts {
@@ -56,6 +57,10 @@ texts! {
     insert_inside_a_wide_character: "日b\x1b[2G\x1b[@" => "   b";
     mark_in_the_last_column: "012345678e\u{301}x" => "012345678e\u{301}\nx";
     emoji_selector_widens: "❤\u{fe0f}x\x1b[3Gy" => "❤\u{fe0f}y";
+    many_marks: "e\u{300}\u{301}\u{302}\u{303}\u{304}\u{305}\u{306}x" => "e\u{300}\u{301}\u{302}\u{303}\u{304}\u{305}\u{306}x";
+    a_widened_character_over_half_of_another: "a日b\r❤\u{fe0f}" => "❤\u{fe0f} b";
+    a_marked_character_over_a_wide_one: "日b\re\u{301}" => "e\u{301} b";
+    placeholders_are_text_too: "e\u{301}?❤\u{fe0f}？" => "e\u{301}?❤\u{fe0f}？";
     strings_are_swallowed: "a\x1bPq#0\x1b\\b\x1b_Gi=1\x1b\\c\x1b]9;x\x07d\x1b^x\x1b\\e" => "abcde";
     a_cut_off_string_ends_at_an_escape: "\x1b]0;cut\x1b[2Gx" => " x";
     a_cut_off_sequence_ends_at_an_escape: "\x1b[3;\x1b[2Gx" => " x";
@@ -84,6 +89,7 @@ styles! {
     background_of_a_scroll: "\x1b[44m\n\n\n\n", 3, 0 => "on blue";
     background_of_a_reverse_scroll: "\x1b[44m\x1bM", 0, 0 => "on blue";
     second_half_of_a_wide_character: "\x1b[31m日", 0, 1 => "red";
+    what_is_left_of_a_wide_character: "\x1b[41m日\x1b[2G\x1b[44mx", 0, 0 => "on red";
     style_is_saved_with_the_cursor: "\x1b[9m\x1b7\x1b[m\x1b8X", 0, 0 => "strikethrough";
 }
 
@@ -108,6 +114,20 @@ fn a_read_may_end_inside_a_character() {
     assert_eq!(emulator.screen().text(), "");
     emulator.feed(b"\xa9 \xc3\xa9");
     assert_eq!(emulator.screen().text(), "é é");
+}
+
+#[test]
+fn our_table_gives_the_width_where_that_of_vt100_differs() {
+    let theirs = |c| vt100_unicode_width::UnicodeWidthChar::width(c).map(|it| it as u16);
+    let disputed = ('\u{a0}'..'\u{20000}').filter(|&c| theirs(c) != Some(width(c)));
+    let disputed: Vec<char> = disputed.filter(|&c| width(c) > 0).collect();
+    assert!(!disputed.is_empty());
+    for c in disputed {
+        let screen = screen(format!("{c}x"));
+        let cell = screen.cell(0, 0).unwrap();
+        assert_eq!((cell.text(), cell.width()), (&*c.to_string(), width(c)));
+        assert_eq!(screen.cell(0, width(c)).unwrap().text(), "x");
+    }
 }
 
 #[test]
