@@ -1,0 +1,12 @@
+terminal_workflows:
+  - { name: a, command: sh, expect: '"x"', colour: red }
+  - { name: b, command: sh, command: sh, expect: '"x"' }
+  - { name: c, expect: '"x"' }
+  - { name: d, command: sh, expect: '"x"', budget: { duration: soon } }
+  - { name: d, command: sh, expect: '"x"' }
+  - { name: e, command: sh, expect: '"x"', surface: web }
+  - { name: f, command: sh }
+  - { name: g, command: sh, expect: and the }
+  - { name: h, command: sh, screen: {}, input: hello, expect: '"hello"' }
+  - { name: i, command: sh, screen: {}, input: oops, expect: '"x"', never: oops }
+  - { name: j, command: sh, expect: '"no error"', never: error }

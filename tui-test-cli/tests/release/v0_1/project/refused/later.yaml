@@ -1,0 +1,1 @@
+terminal_workflows_version: 999
