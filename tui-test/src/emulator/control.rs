@@ -45,7 +45,7 @@ impl Machine {
         }
     }
 
-    /// Returns `None`, as do its siblings, for a sequence that it does not know.
+    /// Returns `None`, as do the other handlers, for a sequence that it does not know.
     fn try_escape(&mut self, sequence: &Sequence) -> Option<()> {
         match (sequence.intermediate, sequence.last) {
             (0, b'7') => self.save_cursor(),
@@ -199,8 +199,8 @@ impl Machine {
         if and_return {
             self.cursor.col = 0;
         }
-        if let Some(tap) = &mut self.tap {
-            tap.line_feed(&self.pen);
+        if let Some(printed) = &mut self.printed {
+            printed.line_feed(&self.pen);
         }
     }
 
@@ -266,7 +266,7 @@ impl Machine {
         self.page.saved = Saved::default();
     }
 
-    /// RIS. The title, the clipboard, the count of bells and an open frame outlive it.
+    /// RIS. The title, the clipboard, the count of bells and an open frame are kept.
     fn reset(&mut self) {
         self.show_page(false);
         self.other_page = None;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::draft::Draft;
 use super::pen::Pen;
+use super::pending_row::PendingRow;
 use super::store::Store;
 use crate::screen::{Color, Row};
 
@@ -20,7 +20,7 @@ struct Line {
     left_over: u16,
     /// The row as last read, until it changes.
     read: Option<Arc<Row>>,
-    draft: Draft,
+    pending: PendingRow,
 }
 
 impl Line {
@@ -40,8 +40,8 @@ pub(super) struct Grid {
     cols: u16,
     rows: u16,
     lines: VecDeque<Line>,
-    /// This many rows at the bottom are drafts, and the store is as many scrolls behind.
-    drafts: u16,
+    /// This many rows at the bottom are pending, and the store is as many scrolls behind.
+    pending_rows: u16,
     /// All rows as last read, until one changes.
     read: Option<Arc<[Arc<Row>]>>,
     blank: Arc<Row>,
@@ -58,7 +58,7 @@ impl Grid {
             cols,
             rows,
             lines: (0..rows).map(|_| Line::default()).collect(),
-            drafts: 0,
+            pending_rows: 0,
             read: None,
             blank: Arc::default(),
             is_uncovered: false,
@@ -72,7 +72,7 @@ impl Grid {
         if shift > 0 {
             self.scroll_up(0, self.rows - 1, shift, Color::Default, true);
         }
-        self.settle();
+        self.draw_pending();
         self.store.resize(cols, rows);
         self.lines.resize_with(rows.into(), Line::default);
         for line in &mut self.lines {
@@ -87,12 +87,12 @@ impl Grid {
 
     /// Draws text without combining marks that is `width` columns wide and fits in the row.
     pub(super) fn write(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        let is_draft = self.is_draft(row);
+        let is_pending = self.is_pending(row);
         let line = &mut self.lines[row as usize];
-        if is_draft && col >= line.extent {
-            line.draft.append(col, text, width, pen);
+        if is_pending && col >= line.extent {
+            line.pending.append(col, text, width, pen);
         } else {
-            self.settle();
+            self.draw_pending();
             self.store.write(row, col, text, width, pen);
         }
         self.wrote(row, col, col + width);
@@ -100,10 +100,10 @@ impl Grid {
 
     /// Draws one character with its combining marks.
     pub(super) fn write_combined(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        let is_draft = self.is_draft(row);
-        let draft = &mut self.lines[row as usize].draft;
-        if !is_draft || draft.combine(col, text, width, pen).is_none() {
-            self.settle();
+        let is_pending = self.is_pending(row);
+        let pending = &mut self.lines[row as usize].pending;
+        if !is_pending || pending.combine(col, text, width, pen).is_none() {
+            self.draw_pending();
             self.store.write(row, col, text, width, pen);
         }
         self.wrote(row, col, col + width);
@@ -111,13 +111,13 @@ impl Grid {
 
     /// The first column, width, text and pen of the character that covers a cell.
     pub(super) fn character(&mut self, row: u16, col: u16) -> (u16, u16, String, Pen) {
-        let last = self.lines[row as usize].draft.last_character();
-        match last.filter(|_| self.is_draft(row)) {
+        let last = self.lines[row as usize].pending.last_character();
+        match last.filter(|_| self.is_pending(row)) {
             Some((first, width, text, pen)) if first + width == col + 1 => {
                 (first, width, text.to_owned(), pen.clone())
             }
             _ => {
-                self.settle();
+                self.draw_pending();
                 self.store.character(row, col)
             }
         }
@@ -135,7 +135,7 @@ impl Grid {
             (cols.end, extent) = (extent, cols.start);
         }
         if cols.start < cols.end {
-            self.settle();
+            self.draw_pending();
             self.store.erase(row, cols, bg);
             self.touch(row).extent = extent;
         }
@@ -147,7 +147,7 @@ impl Grid {
 
     pub(super) fn insert_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
         let (count, cols) = (count.min(self.cols - col), self.cols);
-        self.settle();
+        self.draw_pending();
         self.store.insert_cells(row, col, count);
         let line = self.touch(row);
         line.extent = cols.min(line.extent + count);
@@ -158,7 +158,7 @@ impl Grid {
 
     pub(super) fn delete_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
         let count = count.min(self.cols - col);
-        self.settle();
+        self.draw_pending();
         self.store.delete_cells(row, col, count);
         self.touch(row);
         self.erase(row, self.cols - count..self.cols, bg);
@@ -170,11 +170,11 @@ impl Grid {
         let count = count.min(bottom + 1 - top);
         let whole = top == 0 && bottom == self.rows - 1;
         if whole && keep && count == 1 && matches!(bg, Color::Default) {
-            return self.scroll_in_draft();
+            return self.scroll_in_pending_row();
         }
-        self.settle();
+        self.draw_pending();
         if keep && top == 0 {
-            (0..count).for_each(|row| self.remember(row));
+            (0..count).for_each(|row| self.add_to_history(row));
         }
         self.set_wrapped(bottom, false);
         self.store.scroll(top, bottom, count, true);
@@ -184,7 +184,7 @@ impl Grid {
 
     pub(super) fn scroll_down(&mut self, top: u16, bottom: u16, count: u16, bg: Color) {
         let count = count.min(bottom + 1 - top);
-        self.settle();
+        self.draw_pending();
         self.store.scroll(top, bottom, count, false);
         self.lines.make_contiguous()[top.into()..=bottom.into()].rotate_right(count.into());
         self.set_wrapped(bottom, false);
@@ -228,8 +228,8 @@ impl Grid {
         self.history.as_mut().map(VecDeque::clear);
     }
 
-    fn is_draft(&self, row: u16) -> bool {
-        row >= self.rows - self.drafts
+    fn is_pending(&self, row: u16) -> bool {
+        row >= self.rows - self.pending_rows
     }
 
     fn wrote(&mut self, row: u16, start: u16, end: u16) {
@@ -254,38 +254,38 @@ impl Grid {
         }
     }
 
-    fn scroll_in_draft(&mut self) {
-        self.remember(0);
+    fn scroll_in_pending_row(&mut self) {
+        self.add_to_history(0);
         self.lines.rotate_left(1);
-        if self.drafts < self.rows {
-            self.drafts += 1;
+        if self.pending_rows < self.rows {
+            self.pending_rows += 1;
         }
         let line = self.touch(self.rows - 1);
         line.clear();
-        line.draft.clear();
+        line.pending.clear();
     }
 
-    /// Brings the store up to date with the drafts.
-    fn settle(&mut self) {
-        if self.drafts > 0 {
-            self.store.scroll(0, self.rows - 1, self.drafts, true);
-            for row in self.rows - self.drafts..self.rows {
-                self.lines[row as usize].draft.paint(&mut self.store, row);
+    /// Brings the store up to date with the pending rows.
+    fn draw_pending(&mut self) {
+        if self.pending_rows > 0 {
+            self.store.scroll(0, self.rows - 1, self.pending_rows, true);
+            for row in self.rows - self.pending_rows..self.rows {
+                self.lines[row as usize].pending.paint(&mut self.store, row);
             }
-            self.drafts = 0;
+            self.pending_rows = 0;
         }
     }
 
     /// Adds a row that is about to leave the screen to the history.
-    fn remember(&mut self, row: u16) {
+    fn add_to_history(&mut self, row: u16) {
         let Some(history) = &mut self.history else {
             return;
         };
         let full = history.len() == MAX_HISTORY;
         let oldest = if full { history.pop_front() } else { None };
         let mut text = oldest.unwrap_or_default();
-        if self.is_draft(row) {
-            self.lines[row as usize].draft.take_text(&mut text);
+        if self.is_pending(row) {
+            self.lines[row as usize].pending.take_text(&mut text);
         } else {
             self.read_row(row).as_str().clone_into(&mut text);
         }
@@ -301,21 +301,21 @@ impl Grid {
         }
         let read = if line.extent == 0 && !line.wrapped {
             self.blank.clone()
-        } else if row >= self.rows - self.drafts {
-            Arc::new(line.draft.read(line.wrapped))
+        } else if row >= self.rows - self.pending_rows {
+            Arc::new(line.pending.read(line.wrapped))
         } else {
             Arc::new(
                 self.store
-                    .read(row + self.drafts, line.extent, line.wrapped),
+                    .read(row + self.pending_rows, line.extent, line.wrapped),
             )
         };
         line.read.insert(read).clone()
     }
 
-    /// Gives up every shortcut, so that the next read takes each cell from vt100.
+    /// Drops every cache, so that the next read takes each cell from vt100.
     #[cfg(test)]
-    pub(super) fn forget(&mut self) {
-        self.settle();
+    pub(super) fn invalidate(&mut self) {
+        self.draw_pending();
         (0..self.rows).for_each(|row| self.touch(row).extent = self.cols);
     }
 

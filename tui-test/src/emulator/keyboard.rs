@@ -14,8 +14,8 @@ pub(crate) enum Keyboard {
 }
 
 impl Keyboard {
-    /// A terminal neither obeys nor answers a protocol that it lacks. Programs tell by the silence
-    /// before the answer to their next query.
+    /// A terminal neither obeys nor answers a protocol that it lacks. Programs detect that when
+    /// their next query is answered first.
     pub(super) fn ignores(self, sequence: &Sequence) -> bool {
         let protocol = match (sequence.private, sequence.intermediate, sequence.last) {
             (b'>' | b'<' | b'=' | b'?', 0, b'u') => Self::Kitty,

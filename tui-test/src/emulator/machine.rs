@@ -11,7 +11,7 @@ use super::modes::Switches;
 use super::outbox::Outbox;
 use super::palette::Palette;
 use super::pen::Pen;
-use super::tap::Tap;
+use super::printed_text::PrintedText;
 use crate::screen::{Modes, Position, Screen, Status, Style};
 
 /// No mark is added to a cell that holds this many bytes.
@@ -71,7 +71,7 @@ pub(super) struct Machine {
     /// The screen as it was when the open synchronized frame began.
     pub(super) held: Option<Screen>,
     pub(super) outbox: Outbox,
-    pub(super) tap: Option<Tap>,
+    pub(super) printed: Option<PrintedText>,
     /// `None` unless the terminal is one like kitty.
     pub(super) graphics: Option<Box<Graphics>>,
 }
@@ -130,7 +130,7 @@ impl Machine {
             clipboard: None,
             held: None,
             outbox: Outbox::default(),
-            tap: None,
+            printed: None,
             graphics: None,
         }
     }
@@ -195,13 +195,13 @@ impl Machine {
             rest = &rest[if no_wrap { rest.len() - 1 } else { room }..];
         }
         self.last_char = Some(text.as_bytes()[text.len() - 1] as char);
-        self.tap(text, from);
+        self.note_printed(text, from);
     }
 
     pub(super) fn print_char(&mut self, c: char) {
         let c = match c {
             '\u{80}'..='\u{9f}' => return,
-            // Stored snapshots have this noncharacter so.
+            // Stored snapshots show this noncharacter as U+FFFD.
             '\u{fdd0}' => char::REPLACEMENT_CHARACTER,
             c => c,
         };
@@ -217,7 +217,7 @@ impl Machine {
                 self.last_char = Some(c);
             }
         }
-        self.tap(text, from);
+        self.note_printed(text, from);
     }
 
     /// REP: prints the last character again.
@@ -307,9 +307,9 @@ impl Machine {
         }
     }
 
-    fn tap(&mut self, text: &str, from: Cursor) {
-        if let Some(tap) = &mut self.tap {
-            tap.print(text, &self.pen, from, self.cursor);
+    fn note_printed(&mut self, text: &str, from: Cursor) {
+        if let Some(printed) = &mut self.printed {
+            printed.print(text, &self.pen, from, self.cursor);
         }
     }
 }

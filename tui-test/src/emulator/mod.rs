@@ -6,7 +6,6 @@
 
 mod charset;
 mod control;
-mod draft;
 #[cfg_attr(not(feature = "graphics"), path = "graphics/off.rs")]
 pub(crate) mod graphics;
 mod grid;
@@ -16,12 +15,13 @@ mod modes;
 mod outbox;
 mod palette;
 mod pen;
+mod pending_row;
+mod printed_text;
 mod queries;
 mod scanner;
 mod sgr;
 mod store;
 mod strings;
-mod tap;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "workflow")]
@@ -36,6 +36,7 @@ pub(crate) use keyboard::Keyboard;
 use machine::Machine;
 #[cfg(feature = "render")]
 pub(crate) use palette::default_color;
+use printed_text::PrintedText;
 use scanner::{Scanner, Token};
 #[cfg(feature = "workflow")]
 pub(crate) use transcript::{Cut, Transcript};
@@ -111,7 +112,7 @@ impl Emulator {
         self.machine.held.is_some()
     }
 
-    /// Shuts a frame that the program will not close.
+    /// Ends a frame that the program will not close.
     pub(crate) fn end_frame(&mut self) {
         self.machine.held = None;
     }
@@ -123,16 +124,16 @@ impl Emulator {
 
     /// Starts or stops collecting text for [`take_printed`](Emulator::take_printed).
     pub(crate) fn set_tap(&mut self, on: bool) {
-        if on != self.machine.tap.is_some() {
-            self.machine.tap = on.then(Default::default);
+        if on != self.machine.printed.is_some() {
+            self.machine.printed = on.then(Default::default);
         }
     }
 
     /// The text printed since the last call, without echo and concealed text. A line feed or a
     /// jump of the cursor is white space.
     pub(crate) fn take_printed(&mut self) -> String {
-        let tap = self.machine.tap.as_mut();
-        tap.map(tap::Tap::take).unwrap_or_default()
+        let printed = self.machine.printed.as_mut();
+        printed.map(PrintedText::take).unwrap_or_default()
     }
 
     /// The distinct sequences that were ignored because we do not implement them.

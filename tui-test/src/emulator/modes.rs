@@ -9,7 +9,7 @@ use crate::screen::{MouseEncoding, MouseMode};
 const MAX_KEYBOARD_STACK: usize = 64;
 const KEYBOARD_FLAGS: u16 = 0b11111;
 
-/// The modes that do not bear on input. Each starts off.
+/// The modes that do not affect input. Each starts off.
 #[derive(Default)]
 pub(super) struct Switches {
     pub(super) insert: bool,

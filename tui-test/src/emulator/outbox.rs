@@ -1,4 +1,4 @@
-//! What the emulator has to say: replies for the program, and unknown sequences for the report.
+//! The emulator's output: replies for the program, and unknown sequences for the report.
 
 use std::fmt;
 

@@ -1,5 +1,8 @@
 //! OSC, DCS and APC strings: titles, links, the clipboard and colours.
 
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
 use super::machine::Machine;
 use super::palette::FOREGROUND;
 use super::scanner::ControlString;
@@ -7,6 +10,14 @@ use super::scanner::ControlString;
 /// A longer title is cut, in characters. A longer link is ignored, in bytes.
 const MAX_TITLE: usize = 4096;
 const MAX_LINK: usize = 4096;
+
+/// Padding is optional, as in other terminals.
+pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
 
 impl Machine {
     pub(super) fn string(&mut self, string: &ControlString<'_>) {
@@ -106,29 +117,9 @@ impl Machine {
             self.outbox
                 .reply(format_args!("\x1b]52;{name};{data}{end}"));
         } else {
-            let text = decode_base64(data).map(|bytes| String::from_utf8_lossy(&bytes).into());
+            let bytes = BASE64.decode(data.trim_end_matches('=')).ok();
+            let text = bytes.map(|bytes| String::from_utf8_lossy(&bytes).into());
             self.clipboard = text.map(|text| (text, data.to_owned()));
         }
     }
-}
-
-fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(text.len() / 4 * 3);
-    let (mut bits, mut count) = (0u32, 0);
-    for digit in text.trim_end_matches('=').bytes() {
-        let value = match digit {
-            b'A'..=b'Z' => digit - b'A',
-            b'a'..=b'z' => digit - b'a' + 26,
-            b'0'..=b'9' => digit - b'0' + 52,
-            b'+' => 62,
-            b'/' => 63,
-            _ => return None,
-        };
-        (bits, count) = (bits << 6 | u32::from(value), count + 6);
-        if count >= 8 {
-            count -= 8;
-            bytes.push((bits >> count) as u8);
-        }
-    }
-    Some(bytes)
 }

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 use super::scanner::{Scanner, Sequence, Token};
 
 /// How many bytes at the end of a line in a control string are looked at.
-const ASIDE: usize = 4 << 10;
+const MAX_STRING_LINE: usize = 4 << 10;
 /// Base64 and sixels come in lines at least this long, and have no spaces.
 const DATA_LINE: usize = 60;
 
@@ -28,7 +28,7 @@ pub(crate) struct Transcript {
     /// What was written beside the text: titles, links and notifications, one a line.
     pub labels: String,
     /// The unfinished line of the control string that is open.
-    aside: Vec<u8>,
+    string_line: Vec<u8>,
     track: Track,
 }
 
@@ -92,15 +92,19 @@ impl Transcript {
                     if let Some((_, label)) = payload.split_once(';').filter(|_| !is_data) {
                         self.labels.extend([label, "\n"]);
                     }
-                    self.aside.clear();
+                    self.string_line.clear();
                     in_string = false;
                 }
                 Token::Nothing => track.at_home = was_at_home,
                 _ => {}
             }
             if in_string {
-                self.aside.extend_from_slice(&row[from..at]);
-                take_prose(&mut self.aside, !self.scanner.in_string(), &mut self.labels);
+                self.string_line.extend_from_slice(&row[from..at]);
+                take_text_line(
+                    &mut self.string_line,
+                    !self.scanner.in_string(),
+                    &mut self.labels,
+                );
             }
             if track.fresh_rows + usize::from(track.col > 0 && track.is_wrapping(cols)) >= rows {
                 // The next look overlaps this one, for a phrase of several rows.
@@ -112,17 +116,17 @@ impl Transcript {
     }
 }
 
-/// A program that dies in the middle of a title or an image has its last words swallowed by the
-/// string that it left open. Each line of them becomes a label.
-fn take_prose(line: &mut Vec<u8>, is_last: bool, labels: &mut String) {
+/// A program that dies in the middle of a title or an image prints its last output into the string
+/// that it left open. Each line of that becomes a label.
+fn take_text_line(line: &mut Vec<u8>, is_last: bool, labels: &mut String) {
     let is_whole = line.ends_with(b"\n");
     if is_whole || is_last {
         if line.contains(&b' ') || (is_whole && line.len() < DATA_LINE) {
             labels.extend([&*String::from_utf8_lossy(line), "\n"]);
         }
         line.clear();
-    } else if line.len() > 2 * ASIDE {
-        line.drain(..line.len() - ASIDE);
+    } else if line.len() > 2 * MAX_STRING_LINE {
+        line.drain(..line.len() - MAX_STRING_LINE);
     }
 }
 

@@ -3,9 +3,9 @@
 use std::io::{Cursor, Read};
 
 use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::command::{Command, Outcome, Refusal};
+use crate::emulator::strings::BASE64;
 use crate::screen::Image;
 
 /// The most that an image may take, as sent and as RGBA: 4096x4096, or a 5K display.
@@ -15,13 +15,7 @@ const MAX_SIDE: u32 = 10_000;
 const PNG: u32 = 100;
 
 pub(super) fn base64(text: &[u8], onto: &mut Vec<u8>) -> Outcome<()> {
-    const LENIENT: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new()
-            .with_decode_allow_trailing_bits(true)
-            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let bytes = (LENIENT.decode(text))
+    let bytes = (BASE64.decode(text))
         .map_err(|error| Refusal::invalid(format!("the payload is not base64: {error}")))?;
     if onto.len() + bytes.len() > MAX_BYTES {
         return Err(too_much_data());
@@ -100,7 +94,7 @@ fn inflate(data: &[u8], most: usize) -> Outcome<Vec<u8>> {
     }
 }
 
-/// A program's PNG is `limited`. A golden is as large as the screen that it shows.
+/// A program's PNG is `limited`. A PNG snapshot is as large as the screen that it shows.
 pub(crate) fn png(data: &[u8], limited: bool) -> Outcome<Image> {
     let bad = |error| Refusal::new("EBADPNG", error);
     let mut decoder = png::Decoder::new(Cursor::new(data));

@@ -33,7 +33,7 @@ fn any_split_of_the_stream_gives_the_same_result() {
     });
 }
 
-/// The shortcuts are shared rows, blank tails that are neither read nor erased, and drafts.
+/// The shortcuts are shared rows, blank tails that are neither read nor erased, and pending rows.
 #[test]
 fn shortcuts_equal_drawing_and_reading_every_cell() {
     for_each_seed(200, |rng| {
@@ -48,7 +48,7 @@ fn shortcuts_equal_drawing_and_reading_every_cell() {
                     _ => emulator.feed(&bytes),
                 }
             }
-            full.machine.page.grid.forget();
+            full.machine.page.grid.invalidate();
             if rng.u8(..5) == 0 {
                 assert_same(&mut quick, &mut full);
             }

@@ -7,13 +7,13 @@ use super::pen::Pen;
 const MAX_TEXT: usize = 16 << 20;
 
 #[derive(Default)]
-pub(super) struct Tap {
+pub(super) struct PrintedText {
     text: String,
     /// Where the last text ended, unless white space has followed it.
     end: Option<Cursor>,
 }
 
-impl Tap {
+impl PrintedText {
     /// Notes text whose printing moved the cursor from `from` to `to`.
     pub(super) fn print(&mut self, text: &str, pen: &Pen, from: Cursor, to: Cursor) {
         if pen.echo {

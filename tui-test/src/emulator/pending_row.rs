@@ -17,14 +17,14 @@ struct Run {
 }
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct PendingRow {
     text: String,
     runs: Vec<Run>,
     width: u16,
     conceals: bool,
 }
 
-impl Draft {
+impl PendingRow {
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.runs.clear();
@@ -74,7 +74,7 @@ impl Draft {
         Some(())
     }
 
-    /// Puts the readable text into `out`, whose buffer the draft takes in exchange.
+    /// Puts the readable text into `out`, and may take its buffer in exchange.
     pub(super) fn take_text(&mut self, out: &mut String) {
         if self.conceals {
             self.read(false).as_str().clone_into(out);
