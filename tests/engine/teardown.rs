@@ -1,7 +1,11 @@
 //! Nothing is left, however the test ends. Where the test binary itself must die, a copy of it
 //! runs inside a sandbox of ours, from which all that it starts can be seen.
 
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use tui_test::{Fixture, Terminal, regex, tui_scenario};
@@ -175,7 +179,7 @@ fn a_failed_sandbox_keeps_its_files_only_when_asked() {
             sandbox.processes().len() == 1
         });
         assert!(home.join("ro").exists());
-        std::process::Command::new("chmod")
+        Command::new("chmod")
             .arg("-R")
             .arg("u+rwx")
             .arg(root)
@@ -187,6 +191,26 @@ fn a_failed_sandbox_keeps_its_files_only_when_asked() {
     let home = term.sandbox().home().to_owned();
     drop(term);
     assert!(!home.exists());
+}
+
+#[test]
+fn a_stray_variable_does_not_take_the_executable_over() {
+    for name in ["SUPERVISE", "CONFINED", "HOST_PANE"] {
+        // Standard input is a socket, as a supervisor's is, and must not be read.
+        let (mut ours, mut theirs) = UnixStream::pair().unwrap();
+        ours.write_all(b"the program's own input").unwrap();
+        drop(ours);
+        let output = Command::new(env::current_exe().unwrap())
+            .arg("--list")
+            .env(format!("TUI_TEST_INTERNAL_{name}"), "1")
+            .stdin(OwnedFd::from(theirs.try_clone().unwrap()))
+            .output()
+            .unwrap();
+        let listed = String::from_utf8_lossy(&output.stdout);
+        assert!(listed.contains("a_stray_variable"), "{name}: {output:?}");
+        let unread = io::read_to_string(&mut theirs).unwrap();
+        assert_eq!(unread, "the program's own input");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::{io, mem, ptr};
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
+use super::Takeover;
 use crate::process::Spawn;
 
 /// The child's stack. For a script with no `#!` line, `execvpe` also puts the arguments on it.
@@ -27,9 +28,11 @@ struct Order {
 }
 
 /// The program gets default signal handling, and controls its standard input if that is a terminal.
-///
-/// The caller has one thread, and its descriptors 0 to 2 are open, so none of `stdio` is among them.
-pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -> io::Result<Pid> {
+pub(super) fn start_in_session(
+    _: &Takeover,
+    spawn: &Spawn,
+    stdio: [OwnedFd; 3],
+) -> io::Result<Pid> {
     let string = |parts: &[&OsStr]| CString::new(parts.join(OsStr::new("=")).as_bytes());
     let (program, cwd) = (spawn.program.as_os_str(), spawn.cwd.as_os_str());
     let (program, cwd) = (string(&[program])?, string(&[cwd])?);
@@ -52,7 +55,7 @@ pub(in crate::process) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -
     let mut stack = Vec::<u128>::with_capacity(STACK / size_of::<u128>() + args.len());
     let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
 
-    // SAFETY: `CLONE_VFORK` stops our only thread until the child has called `exec` or exited, so
+    // SAFETY: a `Takeover` has one thread. `CLONE_VFORK` stops it until the child has called `exec` or exited, so
     // it alone uses `order`, the strings and its stack, which outlive the call. With every signal
     // blocked, none of our handlers runs in it. All-zero is a valid `sigset_t`.
     let cloned = unsafe {

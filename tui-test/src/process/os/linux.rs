@@ -21,7 +21,7 @@ const MAX_PROCESSES: usize = 32_768;
 
 /// In the middle of `exec` or of its exit a process has no arguments, and the kernel gives no event
 /// when that is over. A listing waits this long in all for such processes.
-const LONGEST_EXEC: Duration = Duration::from_secs(2);
+const MAX_EXEC_TIME: Duration = Duration::from_secs(2);
 
 /// Whether the kernel was built with `CONFIG_PROC_CHILDREN`.
 static LISTS_CHILDREN: Lazy<bool> = Lazy::new(|| Path::new("/proc/thread-self/children").exists());
@@ -143,7 +143,7 @@ impl ProcFiles {
                 activity.threads += 1;
             }
         });
-        // A program's exit is work in hand from its death until the supervisor has reported it.
+        // A program's exit counts as work from its death until the supervisor has reported it.
         let stat = self.stat(supervisor, supervisor);
         activity.busy |= stat.is_some_and(|stat| stat.state == b'R');
         seen.push((supervisor, supervisor));
@@ -160,7 +160,7 @@ pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
         while let Some(stat) = found.filter(|stat| !stat.is_dead()) {
             let is_running = matches!(stat.state, b'R' | b'D');
             let entry = entry(pid, stat);
-            if !entry.args.is_empty() || !is_running || started.elapsed() > LONGEST_EXEC {
+            if !entry.args.is_empty() || !is_running || started.elapsed() > MAX_EXEC_TIME {
                 return entries.push(entry);
             }
             thread::sleep(Duration::from_micros(100));

@@ -26,7 +26,7 @@ use super::Spawn;
 
 pub use unix::AT_EXIT;
 pub(crate) use unix::exit_now;
-pub(super) use unix::{SignalPipe, close_inherited, duplicate_master, reset_on_exec};
+pub(super) use unix::{SignalPipe, Takeover, duplicate_master, reset_on_exec};
 
 /// Names the sandbox in its programs' environment. The fallback finds daemons by it.
 pub(super) const MARKER: &str = "TUI_TEST_SANDBOX";
@@ -96,11 +96,15 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-/// Starts a program in a new session, on these standard streams. Only a supervisor may call it.
-pub(super) fn start_in_session(spawn: &Spawn, stdio: [OwnedFd; 3]) -> io::Result<Pid> {
+/// Starts a program in a new session, on these standard streams.
+pub(super) fn start_in_session(
+    takeover: &Takeover,
+    spawn: &Spawn,
+    stdio: [OwnedFd; 3],
+) -> io::Result<Pid> {
     #[cfg(target_os = "linux")]
     if native() {
-        return launch::start_in_session(spawn, stdio);
+        return launch::start_in_session(takeover, spawn, stdio);
     }
     let (mut command, [stdin, stdout, stderr]) = (spawn.command(), stdio);
     command.stdin(stdin).stdout(stdout).stderr(stderr);

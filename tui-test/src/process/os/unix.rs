@@ -1,12 +1,19 @@
 //! The calls that have no safe wrapper.
 
 use std::io::{self, Read};
+use std::marker::PhantomData;
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::{fs, mem, ptr};
+
+use crate::process::supervisor::Role;
+
+/// Proof that this process was taken over before `main`: it has one thread, which is the caller's,
+/// and descriptors 0 to 2 are open.
+pub(in crate::process) struct Takeover(PhantomData<*const ()>);
 
 /// Runs before `main` in any executable that links this crate, which is how that executable can
 /// serve as its own supervisor. The priority puts it ahead of the program's own constructors.
@@ -22,7 +29,12 @@ use std::{fs, mem, ptr};
 )]
 static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn before_main() {
-        crate::process::supervisor::serve_if_asked();
+        if let Some(role) = Role::requested() {
+            // SAFETY: no Rust code has opened a file yet, and `serve` never returns to other code
+            // that has.
+            unsafe { close_inherited() };
+            role.serve(&Takeover(PhantomData));
+        }
         // SAFETY: a function pointer is valid for the life of the process.
         unsafe { libc::atexit(after_main) };
     }
@@ -47,10 +59,12 @@ pub(crate) fn exit_now(code: i32) -> ! {
 /// Closes every descriptor above standard error. Another thread of the test binary may have held
 /// one without close-on-exec at the moment we were started.
 ///
-/// Call it before anything in this process has opened a file.
-pub(in crate::process) fn close_inherited() {
+/// # Safety
+///
+/// The owners of those descriptors must never use or close them again.
+pub(super) unsafe fn close_inherited() {
     #[cfg(target_os = "linux")]
-    // SAFETY: nothing in this process owns a descriptor yet.
+    // SAFETY: the caller has given up these descriptors.
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
         return;
     }
@@ -93,9 +107,12 @@ extern "C" fn on_signal(signal: libc::c_int) {
     if matches!(signal, libc::SIGTERM | libc::SIGHUP) {
         TOLD_TO_END.store(true, Ordering::Relaxed);
     }
-    // SAFETY: `WAKE` is set before this handler is installed, and is never closed.
-    let wake = unsafe { BorrowedFd::borrow_raw(WAKE.load(Ordering::Relaxed)) };
-    let _ = rustix::io::write(wake, b"!");
+    // The interrupted code may be about to read `errno`, and a full pipe would change it.
+    let saved = errno::errno();
+    // SAFETY: the buffer has one byte. `WAKE` is set before this handler is installed, and is
+    // never closed.
+    unsafe { libc::write(WAKE.load(Ordering::Relaxed), c"!".as_ptr().cast(), 1) };
+    errno::set_errno(saved);
 }
 
 /// Becomes readable when a child exits or the process is told to end. One per process.
@@ -146,4 +163,17 @@ pub(in crate::process) fn duplicate_master(
     let fd = master.as_raw_fd().ok_or(io::ErrorKind::Unsupported)?;
     // SAFETY: `master` owns the descriptor, and is borrowed for the whole call.
     unsafe { BorrowedFd::borrow_raw(fd) }.try_clone_to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use errno::{Errno, errno, set_errno};
+
+    #[test]
+    fn the_signal_handler_keeps_errno() {
+        // No pipe is installed in a test, so the handler's write fails.
+        set_errno(Errno(libc::EDOM));
+        super::on_signal(libc::SIGCHLD);
+        assert_eq!(errno(), Errno(libc::EDOM));
+    }
 }

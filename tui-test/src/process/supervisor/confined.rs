@@ -13,16 +13,14 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::role::{SERVE_CONFINED, control_pair};
 use super::{Supervisor, serve, wire};
 use crate::error::{Context, Error, Result};
-use crate::process::os::{self, Entry, SignalPipe};
+use crate::process::os::{self, Entry, SignalPipe, Takeover};
 use crate::process::{Pty, Spawn};
 
-/// Set for the process that serves inside the namespaces.
-pub(super) const SERVE_CONFINED: &str = "TUI_TEST_INTERNAL_CONFINED";
-
 /// How long bubblewrap may take, should a mount hang.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(super) struct Confined {
     /// Takes the requests to start programs.
@@ -49,14 +47,14 @@ impl Supervisor {
             env: libraries.into_iter().collect(),
             cwd: "/".into(),
         };
-        let (control, theirs) = UnixStream::pair().failed_to(what)?;
-        let (complaints, output) = UnixStream::pair().failed_to(what)?;
+        let (control, theirs) = control_pair().failed_to(what)?;
+        let (stderr, output) = UnixStream::pair().failed_to(what)?;
         let bwrap = self.spawn(&spawn, [theirs.as_fd(), output.as_fd(), output.as_fd()])?;
         drop((theirs, output));
 
-        control.set_read_timeout(Some(PATIENCE)).failed_to(what)?;
+        control.set_read_timeout(Some(TIMEOUT)).failed_to(what)?;
         if wire::read_number(&control).is_err() {
-            return Err(refusal(complaints));
+            return Err(refusal(stderr));
         }
         let mut entries = os::descendants(self.pid, &self.root).into_iter();
         let first =
@@ -77,7 +75,7 @@ impl Supervisor {
         self.confined.as_ref().map_or(self.pid, |it| it.pid)
     }
 
-    /// A process inside the walls, if there are any.
+    /// A process inside the namespaces, if the sandbox is confined.
     #[cfg(feature = "graphics")]
     pub fn confined_pid(&self) -> Option<u32> {
         self.confined.as_ref().map(|it| it.pid)
@@ -95,7 +93,7 @@ impl Supervisor {
     }
 
     /// Adds a hint if a program failed to start because it is hidden.
-    pub(super) fn blame_walls(&self, error: Error, spawn: &Spawn) -> Error {
+    pub(super) fn explain_if_hidden(&self, error: Error, spawn: &Spawn) -> Error {
         let real = spawn
             .program
             .canonicalize()
@@ -132,13 +130,13 @@ impl Supervisor {
     }
 }
 
-fn refusal(complaints: UnixStream) -> Error {
-    let mut said = Vec::new();
-    let _ = complaints.set_nonblocking(true);
-    let _ = complaints.take(4096).read_to_end(&mut said);
-    let said = String::from_utf8_lossy(&said);
-    let said = Some(said.trim()).filter(|said| !said.is_empty());
-    Error::new(format!("failed to confine the sandbox: {}", said.unwrap_or("`bwrap` did not start it, and gave no reason")))
+fn refusal(stderr: UnixStream) -> Error {
+    let mut message = Vec::new();
+    let _ = stderr.set_nonblocking(true);
+    let _ = stderr.take(4096).read_to_end(&mut message);
+    let message = String::from_utf8_lossy(&message);
+    let message = Some(message.trim()).filter(|message| !message.is_empty());
+    Error::new(format!("failed to confine the sandbox: {}", message.unwrap_or("`bwrap` did not start it, and gave no reason")))
         .note("bubblewrap must be allowed to make namespaces, which most containers and some distributions forbid")
 }
 
@@ -153,11 +151,9 @@ fn inner_pid(pid: u32) -> Option<u32> {
 }
 
 /// Process 1's side. Orphans come to it by themselves, and the kernel kills what is left at its end.
-pub(super) fn serve() -> io::Result<()> {
-    os::close_inherited();
-    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+pub(super) fn serve(takeover: &Takeover, control: &UnixStream) -> io::Result<()> {
     let signals = SignalPipe::install()?;
-    wire::write_number(&control, 0)?;
-    serve::serve_requests(&control, &signals, || {});
+    wire::write_number(control, 0)?;
+    serve::serve_requests(takeover, control, &signals, || {});
     Ok(())
 }

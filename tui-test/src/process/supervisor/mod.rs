@@ -7,6 +7,7 @@
 
 mod confined;
 mod pool;
+mod role;
 mod serve;
 mod teardown;
 pub(super) mod wire;
@@ -26,12 +27,8 @@ use super::{Child, Process, Spawn};
 use crate::error::{Context, Error, Result};
 
 pub(super) use pool::end_idle;
-pub(super) use serve::serve_if_asked;
+pub(super) use role::Role;
 
-/// Set for a process that is to be a supervisor.
-const SUPERVISE: &str = "TUI_TEST_INTERNAL_SUPERVISE";
-/// Holds the socket on which a tmux pane's host takes its order.
-const HOST_PANE: &str = "TUI_TEST_INTERNAL_HOST_PANE";
 /// Shows in `ps`, and makes a test harness stop at once should the takeover ever fail.
 const SUPERVISOR_FLAG: &str = "--tui-test-supervisor";
 
@@ -47,7 +44,7 @@ struct State {
     worker: Option<Worker>,
     started: Vec<u32>,
     keep: bool,
-    /// Whether its first word has been read. Until a program must start, there is no need to wait.
+    /// Whether its first reply has been read. Until a program must start, there is no need to wait.
     is_ready: bool,
 }
 
@@ -108,7 +105,8 @@ impl Supervisor {
         let control = self.confined.as_ref().map_or(outer, |it| &it.control);
         wire::send(control, wire::START, &fds).failed_to(what)?;
         drop(theirs);
-        let child = Child::start(ours, spawn).map_err(|error| self.blame_walls(error, spawn))?;
+        let child =
+            Child::start(ours, spawn).map_err(|error| self.explain_if_hidden(error, spawn))?;
         state.started.push(child.pid());
         Ok(child)
     }
@@ -159,7 +157,7 @@ impl Supervisor {
                 let _ = teardown::remove_tree(&self.root);
             }
         };
-        let mut complaint = String::new();
+        let mut problem = String::new();
         match wire::read_number(&worker.control) {
             Ok(wire::IDLE) => {
                 worker.release();
@@ -171,17 +169,17 @@ impl Supervisor {
                 remove_files();
                 return Ok(());
             }
-            Ok(_) => _ = worker.control.read_to_string(&mut complaint),
+            Ok(_) => _ = worker.control.read_to_string(&mut problem),
             Err(_) => {}
         }
         worker.end();
-        if complaint.is_empty() {
-            complaint = "its supervisor was killed, so its programs may still be running".into();
+        if problem.is_empty() {
+            problem = "its supervisor was killed, so its programs may still be running".into();
             remove_files();
         }
         let root = self.root.display();
         Err(Error::new(format!(
-            "failed to clean up `{root}`: {complaint}"
+            "failed to clean up `{root}`: {problem}"
         )))
     }
 }
@@ -197,7 +195,7 @@ impl Drop for Supervisor {
 /// The command for a tmux pane that connects to `socket` and then serves it as a channel. tmux
 /// would otherwise keep the program's exit status, and reinterpret its arguments.
 pub(crate) fn pane_host_command(socket: &Path) -> Result<Vec<OsString>> {
-    let mut order = OsString::from(format!("{HOST_PANE}="));
+    let mut order = OsString::from(format!("{}=", role::HOST_PANE));
     order.push(socket);
     let executable = std::env::current_exe().failed_to(|| "find the test's executable")?;
     let flag = "--tui-test-pane-host".into();

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{SUPERVISE, SUPERVISOR_FLAG, wire};
+use super::{SUPERVISOR_FLAG, role, wire};
 use crate::process::os;
 
 /// Each takes a descriptor, of which macOS allows 256.
@@ -47,10 +47,10 @@ impl Worker {
     }
 
     fn start() -> io::Result<Self> {
-        let (control, theirs) = UnixStream::pair()?;
+        let (control, theirs) = role::control_pair()?;
         let process = Command::new(os::own_executable()?)
             .arg(SUPERVISOR_FLAG)
-            .env(SUPERVISE, "1")
+            .env(role::SUPERVISE, "1")
             // Out of reach of Ctrl-C from its first instruction.
             .process_group(0)
             .stdin(OwnedFd::from(theirs))

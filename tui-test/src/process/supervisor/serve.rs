@@ -11,34 +11,18 @@ use rustix::process::{
     Pid, Signal, WaitOptions, getpgid, getppid, kill_process, setpgid, setsid, wait,
 };
 
-use super::{HOST_PANE, SUPERVISE, confined, teardown, wire};
+use super::{teardown, wire};
 use crate::process::Spawn;
-use crate::process::os::{self, SignalPipe};
+use crate::process::os::{self, SignalPipe, Takeover};
 
-/// Takes over the process, if it was started to serve.
-pub(in crate::process) fn serve_if_asked() {
-    let served = if env::var_os(SUPERVISE).is_some() {
-        supervise()
-    } else if let Some(socket) = env::var_os(HOST_PANE) {
-        host_pane(socket.as_ref())
-    } else if env::var_os(confined::SERVE_CONFINED).is_some() {
-        confined::serve()
-    } else {
-        return;
-    };
-    os::exit_now(i32::from(served.is_err()));
-}
-
-fn supervise() -> io::Result<()> {
-    os::close_inherited();
-    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+pub(super) fn supervise(takeover: &Takeover, control: &UnixStream) -> io::Result<()> {
     let signals = SignalPipe::install()?;
     // The leader of a group cannot start a session, so it first steps back into its parent's.
     let _ = getpgid(getppid()).and_then(|group| setpgid(None, Some(group)));
     let _ = setsid();
     os::adopt_orphans()?;
-    while let Some(root) = next_directory(&control, &signals) {
-        if own(&root, &control, &signals)? != wire::IDLE {
+    while let Some(root) = next_directory(control, &signals) {
+        if own(takeover, &root, control, &signals)? != wire::IDLE {
             break;
         }
     }
@@ -48,11 +32,11 @@ fn supervise() -> io::Result<()> {
 /// A directory that has been sent is taken on even after a signal, since it may exist by now.
 fn next_directory(control: &UnixStream, signals: &SignalPipe) -> Option<PathBuf> {
     loop {
-        let patience = signals.told_to_end().then_some(Duration::ZERO);
-        if os::wait_readable(&[control.as_fd(), signals.as_fd()], patience)[0] {
+        let timeout = signals.told_to_end().then_some(Duration::ZERO);
+        if os::wait_readable(&[control.as_fd(), signals.as_fd()], timeout)[0] {
             return wire::receive_own(control);
         }
-        if patience.is_some() {
+        if timeout.is_some() {
             return None;
         }
         signals.clear();
@@ -60,12 +44,17 @@ fn next_directory(control: &UnixStream, signals: &SignalPipe) -> Option<PathBuf>
 }
 
 /// Serves one sandbox and tears it down. Returns the verdict that it has sent.
-fn own(root: &Path, mut control: &UnixStream, signals: &SignalPipe) -> io::Result<i32> {
+fn own(
+    takeover: &Takeover,
+    root: &Path,
+    mut control: &UnixStream,
+    signals: &SignalPipe,
+) -> io::Result<i32> {
     // Nothing may return early: the directory is ours to remove.
     let _ = wire::write_number(control, 0);
 
     let mut held = Vec::new();
-    let keep = serve_requests(control, signals, || {
+    let keep = serve_requests(takeover, control, signals, || {
         if held.is_empty() {
             held = teardown::hold_directories(root);
         }
@@ -90,6 +79,7 @@ fn own(root: &Path, mut control: &UnixStream, signals: &SignalPipe) -> io::Resul
 /// Serves `control` until the sandbox ends. Says whether the files are to be kept. `meanwhile` runs
 /// while a program that has just been started is loading.
 pub(super) fn serve_requests(
+    takeover: &Takeover,
     control: &UnixStream,
     signals: &SignalPipe,
     mut meanwhile: impl FnMut(),
@@ -102,7 +92,9 @@ pub(super) fn serve_requests(
         match wire::receive(control) {
             Some((wire::START, fds)) => {
                 if let Ok([channel, stdio @ ..]) = <[OwnedFd; 4]>::try_from(fds) {
-                    programs.start(channel.into(), |spawn| os::start_in_session(spawn, stdio));
+                    programs.start(channel.into(), |spawn| {
+                        os::start_in_session(takeover, spawn, stdio)
+                    });
                     meanwhile();
                 }
             }
@@ -114,7 +106,7 @@ pub(super) fn serve_requests(
 }
 
 /// Runs one program on the pane's terminal, then stays so that its last screen does.
-fn host_pane(socket: &Path) -> io::Result<()> {
+pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
     let signals = SignalPipe::install()?;
     let channel = UnixStream::connect(socket)?;
     let mut programs = Programs::default();

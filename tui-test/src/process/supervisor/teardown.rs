@@ -14,7 +14,7 @@ use super::SUPERVISOR_FLAG;
 use crate::process::os::{self, Entry, SignalPipe};
 
 /// After this, a process that outlives SIGKILL (another user's, or stuck on a disk) is reported.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A program that itself uses tui-test has supervisors, which need a moment to clean up after it.
 const NESTED_GRACE: Duration = Duration::from_millis(1500);
@@ -39,7 +39,7 @@ pub(super) fn kill_descendants(root: &Path, signals: &SignalPipe) -> io::Result<
         if left.is_empty() && !has_children {
             return Ok(());
         }
-        if started.elapsed() > PATIENCE {
+        if started.elapsed() > TIMEOUT {
             let names = left.iter().map(|it| format!("{} {}", it.pid, it.name));
             let names = names.collect::<Vec<_>>().join(", ");
             return Err(io::Error::other(format!("could not kill {names}")));

@@ -35,7 +35,7 @@ pub(super) const END: u8 = b'E';
 pub(super) const IDLE: i32 = 0;
 /// All is cleaned up, and the supervisor exits.
 pub(super) const LEAVING: i32 = 1;
-/// Something is left. A complaint follows, up to the supervisor's exit.
+/// Something is left. The reason follows, up to the supervisor's exit.
 pub(super) const FAILED: i32 = 2;
 
 pub(super) fn send_own(mut control: &UnixStream, root: &Path) -> io::Result<()> {
