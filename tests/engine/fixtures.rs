@@ -216,11 +216,12 @@ fn the_process_tree_names_parents() {
 
 #[test]
 fn sandbox_paths_are_masked_in_snapshots() {
+    if !cfg!(target_os = "linux") || std::env::var_os("TUI_TEST_TMPDIR").is_some() {
+        return skip("the snapshot has the length of a path in Linux's /tmp");
+    }
     let mut term = script("pwd; echo $TMPDIR").size(12, 8).launch().unwrap();
     term.wait_exit();
-    if cfg!(target_os = "linux") && std::env::var_os("TUI_TEST_TMPDIR").is_none() {
-        term.snapshot("paths");
-    }
+    term.snapshot("paths");
 }
 
 #[test]

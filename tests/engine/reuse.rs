@@ -104,6 +104,7 @@ fn each_case_holds_and_leaves_no_process() {
         fixture.args([env::current_exe().unwrap()]).size(120, 80);
         fixture.args(["--ignored", "--exact", &format!("reuse::alone_it_{case}")]);
         fixture.env_inherit("TUI_TEST_TIMEOUT_SCALE");
+        fixture.env_inherit("TUI_TEST_PORTABLE");
         let mut term = fixture.launch().unwrap();
         term.wait_for("running 1 test");
         term.wait_for(regex(format!("ended with {status}$")));

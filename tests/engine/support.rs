@@ -1,5 +1,6 @@
 //! Small programs in `sh`, and a way to read a failure.
 
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
@@ -21,6 +22,18 @@ pub fn script(script: &str) -> Fixture {
 
 pub fn sh(text: &str) -> Terminal {
     script(text).launch().unwrap()
+}
+
+/// Whether the fallback for systems other than Linux is in use.
+pub fn is_portable() -> bool {
+    !cfg!(target_os = "linux") || std::env::var_os("TUI_TEST_PORTABLE").is_some_and(|it| it == "1")
+}
+
+/// Says why the calling test does not run, past the harness's capture of `eprintln!`.
+pub fn skip(reason: &str) {
+    let thread = std::thread::current();
+    let notice = format!("skipped {}: {reason}\n", thread.name().unwrap_or("a test"));
+    io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 /// The message with which `work` panics.

@@ -18,11 +18,7 @@ const LITTER: &str = "tmux new -d 'sleep 601'; (trap '' HUP TERM INT; setsid sle
 const HIDDEN: &str = "(setsid env -i sleep 603 &)";
 
 fn litter(fixture: &mut Fixture) {
-    let hidden = if env::var_os("TUI_TEST_PORTABLE").is_none() {
-        HIDDEN
-    } else {
-        ":"
-    };
+    let hidden = if is_portable() { ":" } else { HIDDEN };
     fixture.command(["sh", "-c", &format!("{LITTER}; {hidden}; echo up; read x")]);
 }
 
@@ -80,10 +76,13 @@ fn a_program_that_keeps_forking_is_ended() {
 
 fn announce_and_hang(term: &mut Terminal) {
     term.wait_for("up");
+    let programs = term.sandbox().processes();
+    let programs: Vec<String> = programs.iter().map(|it| it.pid().to_string()).collect();
     println!(
-        "\nsandbox={} pid={} end",
+        "\nsandbox={} pid={} programs={} end",
         term.sandbox().home().display(),
-        std::process::id()
+        std::process::id(),
+        programs.join(",")
     );
     if env::var_os("VICTIM_FAILS").is_none() {
         term.wait_exit();
@@ -105,8 +104,16 @@ fn victim_scenario(term: &mut Terminal) {
     announce_and_hang(term);
 }
 
-/// Starts a victim, and returns its terminal, its sandbox's home and its pid.
-fn victim(name: &str, variables: &[&str]) -> (Terminal, PathBuf, String) {
+/// A copy of the test binary, on a terminal of ours.
+struct Victim {
+    term: Terminal,
+    pid: String,
+    /// The root of its sandbox, and the processes in that.
+    root: PathBuf,
+    programs: Vec<u32>,
+}
+
+fn victim(name: &str, variables: &[&str]) -> Victim {
     let mut fixture = script(r#"trap : INT; "$0" "$@"; echo "ended with $?"; read x"#);
     fixture.args([env::current_exe().unwrap()]).size(200, 200);
     fixture.args([
@@ -119,6 +126,7 @@ fn victim(name: &str, variables: &[&str]) -> (Terminal, PathBuf, String) {
         .env("INSTA_UPDATE", "no")
         .env_path("TUI_TEST_OUTPUT", "output");
     fixture.env_inherit("TUI_TEST_TIMEOUT_SCALE");
+    fixture.env_inherit("TUI_TEST_PORTABLE");
     for name in variables {
         fixture.env(name, "1");
     }
@@ -130,55 +138,64 @@ fn victim(name: &str, variables: &[&str]) -> (Terminal, PathBuf, String) {
             .find_map(|word| word.strip_prefix(name))
             .unwrap()
     };
-    (term, field("sandbox=").into(), field("pid=").into())
+    let programs = field("programs=").split(',').map(|it| it.parse().unwrap());
+    let programs: Vec<u32> = programs.collect();
+    assert!(programs.len() >= 4);
+    Victim {
+        term,
+        pid: field("pid=").into(),
+        root: Path::new(field("sandbox=")).parent().unwrap().into(),
+        programs,
+    }
 }
 
-fn expect_nothing_left(term: &mut Terminal, home: &Path) {
-    term.wait_for("ended with");
-    term.wait_sandbox("only our shell to be left", |sandbox| {
-        sandbox.processes().len() == 1
-    });
-    assert!(!home.parent().unwrap().exists());
+impl Victim {
+    fn expect_no_process_left(&mut self) {
+        self.term.wait_for("ended with");
+        self.term
+            .wait_sandbox("only our shell to be left", |sandbox| {
+                sandbox.processes().len() == 1
+            });
+        assert!(!self.programs.iter().copied().any(is_alive));
+    }
+
+    fn expect_nothing_left(mut self) {
+        self.expect_no_process_left();
+        assert!(!self.root.exists());
+    }
 }
 
 #[test]
 fn after_sigkill_of_the_test_binary() {
-    let runs = [
-        ("victim_launch", &[][..]),
-        ("victim_scenario", &[]),
-        ("victim_launch", &["TUI_TEST_PORTABLE"]),
-    ];
-    for (name, variables) in runs {
-        let (mut term, home, pid) = victim(name, variables);
-        assert!(home.exists() && term.sandbox().processes().len() >= 7);
-        term.sandbox()
-            .run(["sh", "-c", &format!("kill -KILL {pid}")]);
-        expect_nothing_left(&mut term, &home);
+    for name in ["victim_launch", "victim_scenario"] {
+        let victim = victim(name, &[]);
+        assert!(victim.root.exists() && victim.programs.iter().copied().all(is_alive));
+        let kill = format!("kill -KILL {}", victim.pid);
+        victim.term.sandbox().run(["sh", "-c", &kill]);
+        victim.expect_nothing_left();
     }
 }
 
 #[test]
 fn after_ctrl_c() {
     for name in ["victim_launch", "victim_scenario"] {
-        let (mut term, home, _) = victim(name, &[]);
-        term.press("ctrl+c");
-        expect_nothing_left(&mut term, &home);
+        let mut victim = victim(name, &[]);
+        victim.term.press("ctrl+c");
+        victim.expect_nothing_left();
     }
 }
 
 #[test]
 fn a_failed_sandbox_keeps_its_files_only_when_asked() {
     for name in ["victim_launch", "victim_scenario"] {
-        let (mut term, home, _) = victim(name, &["VICTIM_FAILS"]);
-        expect_nothing_left(&mut term, &home);
+        victim(name, &["VICTIM_FAILS"]).expect_nothing_left();
 
-        let (mut term, home, _) = victim(name, &["VICTIM_FAILS", "TUI_TEST_KEEP"]);
-        let root = home.parent().unwrap();
-        term.wait_for(format!("sandbox kept: {}", root.display()));
-        term.wait_sandbox("only our shell to be left", |sandbox| {
-            sandbox.processes().len() == 1
-        });
-        assert!(home.join("ro").exists());
+        let mut victim = victim(name, &["VICTIM_FAILS", "TUI_TEST_KEEP"]);
+        let root = &victim.root.clone();
+        let notice = format!("sandbox kept: {}", root.display());
+        victim.term.wait_for(notice);
+        victim.expect_no_process_left();
+        assert!(root.join("home/ro").exists());
         Command::new("chmod")
             .arg("-R")
             .arg("u+rwx")
@@ -236,21 +253,4 @@ fn orphans_are_named_unless_declared() {
     fixture.daemon("sleep").daemon("helper attach");
     fails_with("1 process has outlived its parent", || orphans(&fixture));
     orphans(fixture.daemon("helper serve"));
-}
-
-#[test]
-fn the_portable_fallback_drives_a_program_and_finds_its_orphans() {
-    let mut copy = std::process::Command::new(env::current_exe().unwrap());
-    copy.args([
-        "--exact",
-        "teardown::orphans_are_named_unless_declared",
-        "teardown::after_a_pass_a_panic_or_a_timeout",
-    ]);
-    copy.args([
-        "waits::settle_waits_for_input_to_be_read",
-        "fixtures::the_process_tree_names_parents",
-    ]);
-    let output = copy.env("TUI_TEST_PORTABLE", "1").output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
-    assert!(text.contains("4 passed"), "{text}");
 }

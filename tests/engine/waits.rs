@@ -201,6 +201,9 @@ fn settle_waits_for_input_to_be_read() {
 /// The kernel lists the shell as asleep while it reaps. A look falls there once in about 25 keys.
 #[test]
 fn a_shell_that_is_reaping_a_child_has_not_finished() {
+    if is_portable() {
+        return skip("`ps` does not show that a parent is reaping its child");
+    }
     let mut term = sh(r#"RAW echo ready; n=0
         while head -c1 >/dev/null; do
             i=0; while [ $i -lt 1000 ]; do i=$((i + 1)); done
@@ -216,6 +219,9 @@ fn a_shell_that_is_reaping_a_child_has_not_finished() {
 /// The same holds for the supervisor, once in about 200 exits.
 #[test]
 fn a_program_that_is_being_reaped_takes_no_key() {
+    if is_portable() {
+        return skip("`ps` does not show that a parent is reaping its child");
+    }
     for _ in 0..400 {
         let mut term = sh("RAW echo ready; head -c1 >/dev/null; exit 3");
         term.wait_for("ready");

@@ -35,7 +35,7 @@ fn repeats(project: &Project) {
 fn chaos(project: &Project) {
     test(project, "TUI_TEST_REPEAT=20 TUI_TEST_CHAOS=0", "torn").passed(&["2 passed"]);
     test(project, "TUI_TEST_REPEAT=40 TUI_TEST_CHAOS=1", "sound").passed(&["2 passed"]);
-    let hunt = "TUI_TEST_REPEAT=500 TUI_TEST_CHAOS=random";
+    let hunt = "TUI_TEST_REPEAT=500 TUI_TEST_CHAOS=1";
     test(project, hunt, "slow::racy").failed(&["not saved yet"]);
     let caught = test(project, hunt, "torn::racy");
     caught.failed(&["\"error\"", "rerun: TUI_TEST_CHAOS="]);
@@ -44,6 +44,9 @@ fn chaos(project: &Project) {
         rerun(project, &caught).failed(&["\"error\"", seed.unwrap()]);
     }
     test(project, "TUI_TEST_CHAOS=7", "outside").failed(&["under: TUI_TEST_CHAOS=7\n"]);
+    test(project, "TUI_TEST_CHAOS=random", "outside")
+        .failed(&["under: TUI_TEST_CHAOS="])
+        .without("CHAOS=random");
 }
 
 fn keyboards(project: &Project) {

@@ -31,13 +31,14 @@ pub fn has(term: &Terminal, file: &str, parts: &[&str]) -> String {
 
 #[tui_scenario(fixture = desk, size = "120x20")]
 fn text_that_differs_in_a_second_run_is_no_marker(term: &mut Terminal) {
-    let random = "od -An -N8 -tx8 /dev/urandom";
+    // Letters only: text that ends like a duration, such as `7d`, is no marker for another reason.
+    let random = "od -An -N8 -tx8 /dev/urandom | tr 0-9 g-p";
     record_script(
         term,
         "flow.rs",
         &format!("echo ready; read x; {random}; read x; echo steady; {random}; read x; exit 4"),
     );
-    term.press("enter").until(tui_test::regex("[0-9a-f]{16}"));
+    term.press("enter").until(tui_test::regex("[a-p]{16}"));
     term.press("f12");
     term.press("enter").until("steady");
     term.press("enter");

@@ -210,7 +210,8 @@ fn a_snapshot_fails_until_it_is_accepted_and_when_it_changes() {
         .zip(["tui-test__it.snap", "tui-test__it@40x8.snap"])
     {
         let keys = json!({ "expect": "pid", "snapshot": true, "mask": "\\d+", "exit": 0 });
-        let folder = Folder::with([mode("echo pid $$; cat word", keys)]);
+        // A mask keeps its columns, so the pid has a fixed width.
+        let folder = Folder::with([mode("printf 'pid %08d\\n' $$; cat word", keys)]);
         let pending = folder.path(&format!("snapshots/{file}.new"));
         folder.write("word", "first");
         folder

@@ -1,6 +1,7 @@
 //! Real programs, run live. What they wrote must draw the same here, in Alacritty and in tmux.
 
 use std::cell::RefCell;
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use super::Emulator;
@@ -34,7 +35,9 @@ impl Live {
                 std::env::var_os("CI").is_none(),
                 "{missing} is not installed"
             );
-            eprintln!("skipped: {missing} is not installed");
+            // The harness would capture `eprintln!`, and show nothing for a test that passes.
+            let notice = format!("skipped `{command}`: {missing} is not installed\n");
+            io::stderr().write_all(notice.as_bytes()).unwrap();
             return None;
         }
         let notes: String = (1..=200)
