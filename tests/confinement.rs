@@ -278,6 +278,19 @@ fn statuses_signals_input_and_size_get_through() {
 }
 
 #[test]
+fn a_confined_program_is_suspended_and_continued() {
+    let mut term = confined("echo up; read x; echo got-$x; read x");
+    term.wait_for("up");
+    let stat = format!("/proc/{}/stat", term.sandbox().processes()[0].pid());
+    let is_stopped = || fs::read_to_string(&stat).unwrap().contains("(sh) T");
+    assert!(!is_stopped());
+    term.press("ctrl+z");
+    term.wait_sandbox("it to stop", |_| is_stopped());
+    term.signal(Signal::Continue);
+    term.submit_line("a").until("got-a");
+}
+
+#[test]
 fn a_confined_program_that_works_is_not_taken_for_idle() {
     let mut term = confined("echo up; read x; while :; do :; done");
     term.wait_for("up");
@@ -305,7 +318,8 @@ fn the_process_list_and_orphans_are_the_programs_own() {
         "sh\n"
     );
     term.assert_no_orphans();
-    assert_eq!(run(&term, "set -- /proc/[0-9]*; echo $#"), "3\n");
+    // Process 1, the program and its two anchors, and this command.
+    assert_eq!(run(&term, "set -- /proc/[0-9]*; echo $#"), "5\n");
 
     term.press("enter").until("left");
     term.settle();

@@ -8,6 +8,8 @@ mod fixtures;
 mod graphics;
 mod input;
 mod isolation;
+mod job_control;
+mod limits;
 mod messages;
 mod reported;
 mod reuse;

@@ -72,18 +72,16 @@ pub fn received(modes: &str, count: usize, send: impl FnOnce(&mut Terminal)) -> 
     term.sandbox().read("got")
 }
 
+/// The letter that `ps` shows for a process's state, if it exists.
+pub fn state(pid: u32) -> Option<u8> {
+    let mut ps = std::process::Command::new("ps");
+    let output = ps.args(["-o", "state=", "-p", &pid.to_string()]).output();
+    output.unwrap().stdout.trim_ascii().first().copied()
+}
+
 /// Whether a process exists, other than as a zombie.
 pub fn is_alive(pid: u32) -> bool {
-    let mut ps = std::process::Command::new("ps");
-    let state = ps
-        .args(["-o", "state=", "-p", &pid.to_string()])
-        .output()
-        .unwrap()
-        .stdout;
-    state
-        .trim_ascii()
-        .first()
-        .is_some_and(|&state| state != b'Z')
+    state(pid).is_some_and(|state| state != b'Z')
 }
 
 /// A raw-mode line editor. It knows Ctrl-U, drops the byte at `$DROP_AT` of its first `$DROPS`

@@ -54,8 +54,19 @@ pub(crate) trait Context<T> {
 
 impl<T, E: fmt::Display> Context<T> for Result<T, E> {
     fn failed_to<S: fmt::Display>(self, what: impl FnOnce() -> S) -> Result<T> {
-        self.map_err(|cause| Error::new(format!("failed to {}: {cause}", what())))
+        self.map_err(|cause| {
+            let cause = cause.to_string();
+            Error::new(format!("failed to {}: {cause}", what())).with_notes(remedy(&cause))
+        })
     }
+}
+
+/// Goes by the system's own words, which are all that portable-pty keeps of an error.
+fn remedy(cause: &str) -> Option<String> {
+    let exhausted = std::io::Error::from_raw_os_error(libc::EMFILE).to_string();
+    let (words, _) = exhausted.split_once(" (")?;
+    let remedy = "each scenario takes about 15 file descriptors: raise the limit with `ulimit -n 4096`, or run fewer at once";
+    cause.contains(words).then(|| remedy.into())
 }
 
 /// The step from the engine's `Result` to the scenario API's panic.

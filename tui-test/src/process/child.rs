@@ -29,9 +29,9 @@ pub enum Signal {
     Terminate,
     /// `SIGSTOP`.
     Stop,
-    /// `SIGTSTP`.
+    /// `SIGTSTP`, to the program's whole process group, as Ctrl-Z sends it.
     Suspend,
-    /// `SIGCONT`.
+    /// `SIGCONT`, to the program's whole process group, as a shell's `fg` sends it.
     Continue,
     /// `SIGUSR1`.
     User1,
@@ -82,21 +82,19 @@ impl Spawn {
     }
 
     /// `exec` blames the script for a missing interpreter, so look at its first line.
-    fn explain(&self, cause: &io::Error) -> Error {
+    fn explain(&self, cause: &io::Error) -> String {
         let mut head = Vec::new();
         let _ = File::open(&self.program).and_then(|file| file.take(256).read_to_end(&mut head));
         let head = String::from_utf8_lossy(&head);
         let interpreter = (head.strip_prefix("#!"))
             .and_then(|line| line.trim_start_matches(' ').split([' ', '\n']).next());
-        let cause = match interpreter {
+        match interpreter {
             Some(name) if name.ends_with('\r') => {
                 "its #! line ends in a carriage return; save it with Unix line endings".to_owned()
             }
             Some(name) => format!("its #! line names `{name}`: {cause}"),
             None => cause.to_string(),
-        };
-        let program = self.program.display();
-        Error::new(format!("failed to start `{program}`: {cause}"))
+        }
     }
 }
 
@@ -115,7 +113,8 @@ impl Child {
                 channel,
                 pid: pid.unsigned_abs(),
             }),
-            errno => Err(spawn.explain(&io::Error::from_raw_os_error(-errno))),
+            errno => Err(spawn.explain(&io::Error::from_raw_os_error(-errno)))
+                .failed_to(|| format!("start `{}`", spawn.program.display())),
         }
     }
 

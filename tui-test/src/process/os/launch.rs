@@ -4,13 +4,14 @@
 //! memory until `exec`, as `posix_spawn`'s does, starts sooner.
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::{io, mem, ptr};
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-use super::Takeover;
+use super::anchor::Anchor;
+use super::unix::{Takeover, reset_signals};
 use crate::process::Spawn;
 
 /// The child's stack. For a script with no `#!` line, `execvpe` also puts the arguments on it.
@@ -23,15 +24,18 @@ struct Order {
     env: *const *const c_char,
     cwd: *const c_char,
     stdio: [c_int; 3],
+    anchor: Option<Anchor>,
     /// Set by the child if it could not start the program.
     errno: c_int,
 }
 
-/// The program gets default signal handling, and controls its standard input if that is a terminal.
+/// The program gets default signal handling. With a `lifeline` its standard input is a terminal,
+/// which it controls, and its group gets an [`Anchor`].
 pub(super) fn start_in_session(
-    _: &Takeover,
+    takeover: &Takeover,
     spawn: &Spawn,
     stdio: [OwnedFd; 3],
+    lifeline: Option<BorrowedFd<'_>>,
 ) -> io::Result<Pid> {
     let string = |parts: &[&OsStr]| CString::new(parts.join(OsStr::new("=")).as_bytes());
     let (program, cwd) = (spawn.program.as_os_str(), spawn.cwd.as_os_str());
@@ -50,6 +54,7 @@ pub(super) fn start_in_session(
         env: env_list.as_ptr(),
         cwd: cwd.as_ptr(),
         stdio: stdio.each_ref().map(AsRawFd::as_raw_fd),
+        anchor: lifeline.map(|it| Anchor::new(takeover, it)),
         errno: 0,
     };
     let mut stack = Vec::<u128>::with_capacity(STACK / size_of::<u128>() + args.len());
@@ -78,17 +83,20 @@ pub(super) fn start_in_session(
 
 extern "C" fn child(order: *mut c_void) -> c_int {
     // SAFETY: `order` is the parent's, and its pointers are to strings and lists that end in null.
-    // Each call is a plain system call, which takes no lock and does not allocate.
+    // The parent is suspended, and keeps the lifeline open.
     unsafe {
         let order = &mut *order.cast::<Order>();
-        for signal in 1..32 {
-            libc::signal(signal, libc::SIG_DFL);
-        }
+        reset_signals();
         let mut none: libc::sigset_t = mem::zeroed();
         libc::sigemptyset(&mut none);
-        let is_ready = libc::setsid() != -1
+        let has_session = libc::setsid() != -1;
+        if let Some(Err(error)) = order.anchor.filter(|_| has_session).map(|it| it.start()) {
+            order.errno = error.raw_os_error().unwrap_or(libc::EAGAIN);
+            libc::_exit(127);
+        }
+        let is_ready = has_session
             && (order.stdio.into_iter().zip(0..)).all(|(fd, to)| libc::dup2(fd, to) != -1)
-            && (libc::isatty(0) == 0 || libc::ioctl(0, libc::TIOCSCTTY, 0) != -1)
+            && (order.anchor.is_none() || libc::ioctl(0, libc::TIOCSCTTY, 0) != -1)
             && libc::chdir(order.cwd) != -1
             && libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut()) != -1;
         if is_ready {

@@ -1,14 +1,15 @@
 //! The process tree, from `/proc`.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, mem, thread};
 
 use once_cell::sync::Lazy;
 
-use super::{Activity, Entry};
+use super::{Activity, Entry, anchor};
 
 /// `/proc` counts processor time in hundredths of a second on every architecture in use.
 const TICK: Duration = Duration::from_millis(10);
@@ -25,6 +26,9 @@ const MAX_EXEC_TIME: Duration = Duration::from_secs(2);
 
 /// Whether the kernel was built with `CONFIG_PROC_CHILDREN`.
 static LISTS_CHILDREN: Lazy<bool> = Lazy::new(|| Path::new("/proc/thread-self/children").exists());
+
+/// How many process namespaces we are below the one that `/proc` shows.
+static DEPTH: Lazy<usize> = Lazy::new(|| namespace_ids("self").len().saturating_sub(1));
 
 struct Stat {
     name: String,
@@ -63,6 +67,10 @@ impl Stat {
 #[derive(Default)]
 pub(super) struct ProcFiles {
     open: Vec<((u32, &'static str), File)>,
+    /// The [`anchor`] processes of the last walk, which need not be read again.
+    anchors: Vec<u32>,
+    /// A file could not be opened for lack of descriptors, so a process may have been missed.
+    is_incomplete: bool,
 }
 
 impl ProcFiles {
@@ -73,7 +81,10 @@ impl ProcFiles {
             }
             self.open.swap_remove(at);
         }
-        let file = File::open(format!("/proc/{pid}/task/{thread}/{name}")).ok()?;
+        let file = File::open(format!("/proc/{pid}/task/{thread}/{name}"));
+        let errno = file.as_ref().err().and_then(io::Error::raw_os_error);
+        self.is_incomplete |= errno == Some(libc::EMFILE);
+        let file = file.ok()?;
         let text = read_whole(&file)?;
         if self.open.len() < CACHED_FILES {
             self.open.push(((thread, name), file));
@@ -110,13 +121,22 @@ impl ProcFiles {
     /// process that went while we looked.
     fn walk(&mut self, root: u32, mut visit: impl FnMut(&mut Self, u32, Option<(Stat, &[u32])>)) {
         let mut queue = self.children(root, &[root]);
+        self.anchors.retain(|pid| queue.contains(pid));
         let mut next = 0;
         while let Some(&pid) = queue.get(next).filter(|_| next < MAX_PROCESSES) {
             next += 1;
+            if self.anchors.contains(&pid) {
+                continue;
+            }
             let Some(stat) = self.stat(pid, pid) else {
                 visit(self, pid, None);
                 continue;
             };
+            if stat.name.as_bytes() == anchor::NAME.to_bytes() {
+                self.anchors.push(pid);
+                self.open.retain(|((thread, _), _)| *thread != pid);
+                continue;
+            }
             let threads = match stat.threads {
                 1 => vec![pid],
                 _ => numbered(&format!("/proc/{pid}/task")),
@@ -149,6 +169,7 @@ impl ProcFiles {
         seen.push((supervisor, supervisor));
         // After the walk, so that it also finds a parent that woke while its children were listed.
         activity.busy = activity.busy || seen.into_iter().any(|(pid, id)| self.is_awake(pid, id));
+        activity.busy |= mem::take(&mut self.is_incomplete);
         activity
     }
 }
@@ -170,8 +191,45 @@ pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
     entries
 }
 
-/// The children of the single-threaded `parent`, zombies included.
-pub(super) fn children(parent: u32) -> Vec<Entry> {
+/// A process's id in each namespace that it is in, from that of `/proc` inwards.
+fn namespace_ids(process: impl Display) -> Vec<u32> {
+    let status = fs::read(format!("/proc/{process}/status")).unwrap_or_default();
+    let status = String::from_utf8_lossy(&status);
+    let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"));
+    let ids = ids.unwrap_or_default().split_whitespace();
+    ids.filter_map(|id| id.parse().ok()).collect()
+}
+
+pub(super) fn local_pid(listed: u32) -> Option<u32> {
+    match *DEPTH {
+        0 => Some(listed),
+        depth => namespace_ids(listed).get(depth).copied(),
+    }
+}
+
+pub(super) fn listed_pid(child: u32) -> u32 {
+    if *DEPTH == 0 {
+        return child;
+    }
+    let children = ProcFiles::default().children(own_pid(), &numbered("/proc/self/task"));
+    let found = children
+        .into_iter()
+        .find(|&it| local_pid(it) == Some(child));
+    // No process has the id 0.
+    found.unwrap_or(0)
+}
+
+/// Our id in `/proc`.
+fn own_pid() -> u32 {
+    match *DEPTH {
+        0 => std::process::id(),
+        _ => namespace_ids("self").first().copied().unwrap_or(0),
+    }
+}
+
+/// The children of this single-threaded process, zombies included.
+pub(super) fn own_children() -> Vec<Entry> {
+    let parent = own_pid();
     let mut files = ProcFiles::default();
     let pids = files.children(parent, &[parent]).into_iter();
     pids.filter_map(|pid| Some(entry(pid, files.stat(pid, pid)?)))

@@ -3,6 +3,8 @@
 //! Linux has a subreaper and `/proc`. Other Unix systems get a fallback on `ps`, which
 //! `TUI_TEST_PORTABLE=1` selects on Linux too, so that it can be tested there.
 
+#[allow(unsafe_code)]
+mod anchor;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod launch;
@@ -11,27 +13,33 @@ mod linux;
 mod portable;
 #[cfg(feature = "workflow")]
 pub(super) mod sleep;
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod stack;
 #[allow(unsafe_code)]
 mod unix;
 
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::io::PipeWriter;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 use std::{env, io};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
+use rustix::termios::isatty;
 
 use super::Spawn;
 
 pub use unix::AT_EXIT;
 pub(crate) use unix::exit_now;
-pub(super) use unix::{SignalPipe, Takeover, duplicate_master, reset_on_exec};
+pub(super) use unix::{SignalPipe, Takeover, duplicate_master, leave_session};
 
 /// Names the sandbox in its programs' environment. The fallback finds daemons by it.
 pub(super) const MARKER: &str = "TUI_TEST_SANDBOX";
 
-/// One live process.
+/// One live process, by the ids that `/proc` or `ps` lists.
 #[derive(Debug)]
 pub(super) struct Entry {
     pub pid: u32,
@@ -96,20 +104,56 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// A started program, which leads a process group.
+pub(super) struct Job {
+    pub pid: Pid,
+    /// Keeps the group's [`anchor`], if it needs one.
+    _lifeline: Option<PipeWriter>,
+}
+
 /// Starts a program in a new session, on these standard streams.
 pub(super) fn start_in_session(
     takeover: &Takeover,
     spawn: &Spawn,
     stdio: [OwnedFd; 3],
-) -> io::Result<Pid> {
+) -> io::Result<Job> {
+    let pipe = isatty(&stdio[0]).then(io::pipe).transpose()?;
+    let (reader, _lifeline) = pipe.unzip();
+    let lifeline = reader.as_ref().map(AsFd::as_fd);
     #[cfg(target_os = "linux")]
     if native() {
-        return launch::start_in_session(takeover, spawn, stdio);
+        let pid = launch::start_in_session(takeover, spawn, stdio, lifeline)?;
+        return Ok(Job { pid, _lifeline });
     }
     let (mut command, [stdin, stdout, stderr]) = (spawn.command(), stdio);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
-    reset_on_exec(&mut command, true);
-    command.spawn().map(|child| Pid::from_child(&child))
+    let pid = unix::start_in_session(takeover, command, lifeline)?;
+    Ok(Job { pid, _lifeline })
+}
+
+/// Starts a program as the foreground job of our own terminal, as a shell would.
+pub(super) fn start_in_foreground(command: Command) -> io::Result<Job> {
+    let (pid, _lifeline) = (unix::start_in_foreground(command)?, None);
+    Ok(Job { pid, _lifeline })
+}
+
+/// The id under which one of our children is listed. It differs from the id that we know in a
+/// process namespace that has no `/proc` of its own, as after `unshare -pf`.
+pub(super) fn listed_pid(child: u32) -> u32 {
+    #[cfg(target_os = "linux")]
+    if native() {
+        return linux::listed_pid(child);
+    }
+    child
+}
+
+/// The id by which we can signal a listed process. `None` if that has gone.
+pub(super) fn local_pid(listed: u32) -> Option<u32> {
+    #[cfg(target_os = "linux")]
+    if native() {
+        return linux::local_pid(listed);
+    }
+    Some(listed)
 }
 
 /// The live processes of the sandbox at `root`, parents first.
@@ -128,7 +172,7 @@ pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
 pub(super) fn next_to_kill(root: &Path) -> Vec<Entry> {
     #[cfg(target_os = "linux")]
     if native() {
-        return linux::children(std::process::id());
+        return linux::own_children();
     }
     portable::descendants(std::process::id(), root)
 }

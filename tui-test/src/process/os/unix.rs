@@ -9,6 +9,9 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::{fs, mem, ptr};
 
+use rustix::process::Pid;
+
+use super::anchor::Anchor;
 use crate::process::supervisor::Role;
 
 /// Proof that this process was taken over before `main`: it has one thread, which is the caller's,
@@ -78,26 +81,73 @@ pub(super) unsafe fn close_inherited() {
     }
 }
 
-/// Gives the child default signal handling, since an ignored signal would be inherited. With
-/// `session` it leads a new session, and controls its standard input if that is a terminal.
-pub(in crate::process) fn reset_on_exec(command: &mut Command, session: bool) {
+/// Leaves the session of the test, and so its terminal. We were started as the leader of a group,
+/// which cannot do that, so we first step back into our parent's.
+///
+/// In a process namespace that group may lie outside, and read as 0, on which rustix panics. It
+/// cannot be joined then, and our own group has to do.
+pub(in crate::process) fn leave_session() {
+    // SAFETY: none of these takes a pointer.
+    unsafe {
+        let group = libc::getpgid(libc::getppid());
+        if group > 0 && libc::setpgid(0, group) == 0 {
+            libc::setsid();
+        }
+    }
+}
+
+/// An ignored signal would be inherited by the program.
+pub(super) fn reset_signals() {
+    for signal in 1..32 {
+        // SAFETY: the default disposition is valid for any signal, or the call fails harmlessly.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// The program leads a new session. With a `lifeline` its standard input is a terminal, which it
+/// controls, and its group gets an [`Anchor`].
+pub(super) fn start_in_session(
+    takeover: &Takeover,
+    mut command: Command,
+    lifeline: Option<BorrowedFd<'_>>,
+) -> io::Result<Pid> {
+    let anchor = lifeline.map(|it| Anchor::new(takeover, it));
     let prepare = move || {
-        for signal in 1..32 {
-            // SAFETY: the default disposition is valid for any signal, or the call fails harmlessly.
-            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        reset_signals();
+        rustix::process::setsid()?;
+        let Some(anchor) = anchor else {
+            return Ok(());
+        };
+        // SAFETY: this runs in the forked child, which has its copy of the lifeline. `Command` has
+        // set up descriptor 0 by now, and it stays open until exec.
+        let stdin = unsafe {
+            anchor.start()?;
+            BorrowedFd::borrow_raw(0)
+        };
+        Ok(rustix::process::ioctl_tiocsctty(stdin)?)
+    };
+    // SAFETY: a `Takeover` has one thread, so the child finds no lock held.
+    let child = unsafe { command.pre_exec(prepare) }.spawn()?;
+    Ok(Pid::from_child(&child))
+}
+
+pub(super) fn start_in_foreground(mut command: Command) -> io::Result<Pid> {
+    let prepare = || {
+        // SAFETY: none of these takes a pointer. From the background, `tcsetpgrp` would stop us
+        // unless SIGTTOU is ignored.
+        let has_failed = unsafe {
+            libc::signal(libc::SIGTTOU, libc::SIG_IGN);
+            libc::tcsetpgrp(0, libc::getpid()) == -1
+        };
+        if has_failed {
+            return Err(io::Error::last_os_error());
         }
-        if session {
-            rustix::process::setsid()?;
-            // SAFETY: `Command` has set up descriptor 0 by now, and it stays open until exec.
-            let stdin = unsafe { BorrowedFd::borrow_raw(0) };
-            if rustix::termios::isatty(stdin) {
-                rustix::process::ioctl_tiocsctty(stdin)?;
-            }
-        }
+        reset_signals();
         Ok(())
     };
     // SAFETY: the closure makes async-signal-safe calls only, and does not allocate.
-    unsafe { command.pre_exec(prepare) };
+    let child = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
+    Ok(Pid::from_child(&child))
 }
 
 static WAKE: AtomicI32 = AtomicI32::new(-1);

@@ -57,8 +57,9 @@ impl Supervisor {
             return Err(refusal(stderr));
         }
         let mut entries = os::descendants(self.pid, &self.root).into_iter();
-        let first =
-            entries.find(|entry| entry.parent == bwrap.pid() && inner_pid(entry.pid) == Some(1));
+        let first = entries.find(|entry| {
+            os::local_pid(entry.parent) == Some(bwrap.pid()) && inner_pid(entry.pid) == Some(1)
+        });
         let pid = first
             .ok_or_else(|| {
                 Error::new("failed to confine the sandbox: `bwrap` made no process namespace")
@@ -83,12 +84,13 @@ impl Supervisor {
 
     /// Our ids for the processes that their parent knows as `inner`.
     pub(super) fn outer_pids(&self, entries: &[Entry], inner: &[u32]) -> Vec<u32> {
-        if self.confined.is_none() {
-            return inner.to_vec();
-        }
+        let known_as = match self.confined {
+            Some(_) => inner_pid,
+            None => os::local_pid,
+        };
         let pids = entries.iter().map(|entry| entry.pid);
         // One that has just ended is given the benefit of the doubt, and not called an orphan.
-        pids.filter(|&pid| inner_pid(pid).is_none_or(|pid| inner.contains(&pid)))
+        pids.filter(|&pid| known_as(pid).is_none_or(|pid| inner.contains(&pid)))
             .collect()
     }
 

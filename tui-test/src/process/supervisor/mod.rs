@@ -71,7 +71,7 @@ impl Supervisor {
         let worker = Worker::for_directory(root).failed_to(|| "start the sandbox's supervisor")?;
         let supervisor = Self {
             root: root.to_owned(),
-            pid: worker.pid(),
+            pid: worker.pid,
             confined: None,
             state: Mutex::new(State {
                 worker: Some(worker),

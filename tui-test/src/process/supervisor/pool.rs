@@ -21,6 +21,8 @@ static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 /// A supervisor's process, and the socket to it.
 pub(super) struct Worker {
     pub control: UnixStream,
+    /// Its id in the list of processes.
+    pub pid: u32,
     process: Child,
     /// A forked copy of the test has the list too, and must leave it alone.
     owner: u32,
@@ -59,13 +61,10 @@ impl Worker {
             .spawn()?;
         Ok(Self {
             control,
+            pid: os::listed_pid(process.id()),
             process,
             owner: process::id(),
         })
-    }
-
-    pub fn pid(&self) -> u32 {
-        self.process.id()
     }
 
     /// Does nothing once it has been reaped, when the pid could be another's.

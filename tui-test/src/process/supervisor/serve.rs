@@ -7,19 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, iter};
 
-use rustix::process::{
-    Pid, Signal, WaitOptions, getpgid, getppid, kill_process, setpgid, setsid, wait,
-};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
 
 use super::{teardown, wire};
 use crate::process::Spawn;
-use crate::process::os::{self, SignalPipe, Takeover};
+use crate::process::os::{self, Job, SignalPipe, Takeover};
 
 pub(super) fn supervise(takeover: &Takeover, control: &UnixStream) -> io::Result<()> {
     let signals = SignalPipe::install()?;
-    // The leader of a group cannot start a session, so it first steps back into its parent's.
-    let _ = getpgid(getppid()).and_then(|group| setpgid(None, Some(group)));
-    let _ = setsid();
+    os::leave_session();
     os::adopt_orphans()?;
     while let Some(root) = next_directory(control, &signals) {
         if own(takeover, &root, control, &signals)? != wire::IDLE {
@@ -115,8 +111,7 @@ pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
         for name in ["TMUX", "TMUX_PANE", "TERM"] {
             command.envs(env::var_os(name).map(|value| (name, value)));
         }
-        os::reset_on_exec(&mut command, false);
-        command.spawn().map(|child| Pid::from_child(&child))
+        os::start_in_foreground(command)
     });
     let (never_readable, _held_open) = UnixStream::pair()?;
     programs.serve_until_readable(&never_readable, &signals);
@@ -125,17 +120,17 @@ pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
 
 /// Children that have not been reaped, each with the channel of whoever asked for it.
 #[derive(Default)]
-struct Programs(Vec<(Pid, UnixStream)>);
+struct Programs(Vec<(Job, UnixStream)>);
 
 impl Programs {
-    fn start(&mut self, channel: UnixStream, start: impl FnOnce(&Spawn) -> io::Result<Pid>) {
+    fn start(&mut self, channel: UnixStream, start: impl FnOnce(&Spawn) -> io::Result<Job>) {
         let Ok(spawn) = wire::read_spawn(&channel) else {
             return;
         };
         match start(&spawn) {
-            Ok(pid) => {
-                let _ = wire::write_number(&channel, pid.as_raw_nonzero().get());
-                self.0.push((pid, channel));
+            Ok(job) => {
+                let _ = wire::write_number(&channel, job.pid.as_raw_nonzero().get());
+                self.0.push((job, channel));
             }
             Err(error) => {
                 let _ = wire::write_number(&channel, -errno(&error));
@@ -149,8 +144,9 @@ impl Programs {
             let channels = self.0.iter().map(|(_, channel)| channel.as_fd());
             let fds: Vec<_> = channels.chain([signals.as_fd(), control.as_fd()]).collect();
             let mut ready = os::wait_readable(&fds, None).into_iter();
-            self.0
-                .retain(|(pid, channel)| ready.next() != Some(true) || pass_signal(*pid, channel));
+            self.0.retain(|(job, channel)| {
+                ready.next() != Some(true) || pass_signal(job.pid, channel)
+            });
             if ready.next() == Some(true) {
                 signals.clear();
                 self.report_exits();
@@ -164,7 +160,7 @@ impl Programs {
 
     fn report_exits(&mut self) {
         for (pid, status) in iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten()) {
-            for (_, channel) in self.0.extract_if(.., |(ours, _)| *ours == pid) {
+            for (_, channel) in self.0.extract_if(.., |(job, _)| job.pid == pid) {
                 let _ = wire::write_number(&channel, status.as_raw());
             }
         }
@@ -174,9 +170,12 @@ impl Programs {
 /// False once the channel has closed.
 fn pass_signal(pid: Pid, channel: &UnixStream) -> bool {
     let number = wire::read_number(channel).ok();
-    if let Some(signal) = number.and_then(Signal::from_named_raw) {
-        let _ = kill_process(pid, signal);
-    }
+    let _ = match number.and_then(Signal::from_named_raw) {
+        // Like Ctrl-Z and `fg`, these are for the whole job: a wrapper script and its program.
+        Some(signal @ (Signal::TSTP | Signal::CONT)) => kill_process_group(pid, signal),
+        Some(signal) => kill_process(pid, signal),
+        None => Ok(()),
+    };
     number.is_some()
 }
 

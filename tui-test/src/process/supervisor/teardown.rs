@@ -17,12 +17,17 @@ use crate::process::os::{self, Entry, SignalPipe};
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A program that itself uses tui-test has supervisors, which need a moment to clean up after it.
+/// Anchor processes have the same command line, and also end by themselves.
 const NESTED_GRACE: Duration = Duration::from_millis(1500);
 
 /// Without a subreaper, most of the processes are not our children and their end is not signalled.
 const RECHECK: Duration = Duration::from_millis(20);
 
 const MAX_HELD: usize = 16;
+
+/// Removal takes a descriptor for each level of a tree, and a path may be only 1,024 bytes on macOS.
+/// So a directory is moved up once its path below the root is longer than this.
+const MAX_PATH_BELOW_ROOT: usize = 64;
 
 /// SIGKILL at once: a daemon that is asked politely may write its files back.
 pub(super) fn kill_descendants(root: &Path, signals: &SignalPipe) -> io::Result<()> {
@@ -55,7 +60,8 @@ pub(super) fn kill_descendants(root: &Path, signals: &SignalPipe) -> io::Result<
 }
 
 fn kill(entry: &Entry) {
-    let Some(pid) = i32::try_from(entry.pid).ok().and_then(Pid::from_raw) else {
+    let Some(pid) = os::local_pid(entry.pid).and_then(|pid| Pid::from_raw(pid.try_into().ok()?))
+    else {
         return;
     };
     // A group with this id can only be one that this process founded. Killing a whole group at
@@ -81,7 +87,7 @@ pub(super) fn hold_directories(root: &Path) -> Vec<fs::ReadDir> {
 
 pub(super) fn remove_tree(root: &Path) -> io::Result<()> {
     let removed = fs::remove_dir_all(root).or_else(|_| {
-        unlock(root);
+        make_removable(root);
         fs::remove_dir_all(root)
     });
     match removed {
@@ -90,14 +96,22 @@ pub(super) fn remove_tree(root: &Path) -> io::Result<()> {
     }
 }
 
-/// Makes read-only directories, such as Go's module cache, removable. Follows no link.
-fn unlock(root: &Path) {
+/// Unlocks read-only directories, such as Go's module cache, and moves deep ones up into `root`.
+/// Follows no link.
+fn make_removable(root: &Path) {
+    let unused = (0u64..).map(|number| root.join(format!("deep-{number}")));
+    let mut unused = unused.filter(|path| fs::symlink_metadata(path).is_err());
     let mut pending = vec![root.to_owned()];
-    while let Some(path) = pending.pop() {
-        if fs::symlink_metadata(&path).is_ok_and(|it| it.is_dir()) {
-            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
-            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-            pending.extend(entries.map(|entry| entry.path()));
+    while let Some(mut path) = pending.pop() {
+        if !fs::symlink_metadata(&path).is_ok_and(|it| it.is_dir()) {
+            continue;
         }
+        let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+        if path.as_os_str().len() > root.as_os_str().len() + MAX_PATH_BELOW_ROOT {
+            let moved = unused.next().filter(|to| fs::rename(&path, to).is_ok());
+            path = moved.unwrap_or(path);
+        }
+        let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+        pending.extend(entries.map(|entry| entry.path()));
     }
 }

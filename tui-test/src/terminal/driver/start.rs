@@ -113,6 +113,8 @@ impl Driver {
         ] {
             if self.exit.is_none() {
                 self.child.signal(signal);
+                // A stopped program would not act on the hangup.
+                self.child.signal(Signal::Continue);
                 let end = self.sandbox.clock().after(limit);
                 self.drive(end, Wake::Output, |driver| Ok(driver.exit))?;
             }
