@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::process::ExitCode;
 
+use tui_test::__private::engine::wire::{Answer, Refusal};
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// A message for the user, and the status to exit with.
@@ -60,5 +62,16 @@ pub(crate) trait Context<T> {
 impl<T, E: Display> Context<T> for std::result::Result<T, E> {
     fn failed_to(self, action: impl Display) -> Result<T> {
         self.map_err(|cause| Error::new(format!("failed to {action}: {cause}")))
+    }
+}
+
+/// As [`Context`], where the answer may go to another process.
+pub(crate) trait Failed<T> {
+    fn or_refuse(self, action: impl Display) -> Answer<T>;
+}
+
+impl<T, E: Display> Failed<T> for std::result::Result<T, E> {
+    fn or_refuse(self, action: impl Display) -> Answer<T> {
+        self.failed_to(action).map_err(Refusal::failed)
     }
 }

@@ -2,13 +2,17 @@
 
 mod boxes;
 mod completions;
+mod console;
 mod doctor;
 mod drive;
 mod error;
 mod init;
+mod profiles;
 mod record;
+mod setup;
 mod show;
 mod workflows;
+mod write;
 
 use std::process::ExitCode;
 

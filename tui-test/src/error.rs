@@ -5,18 +5,55 @@ use std::fmt;
 /// Why something could not be done, as a sentence that names the cause.
 #[derive(Clone)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
     notes: Vec<String>,
+}
+
+/// What sort of thing went wrong, for a front end that must act on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// A wait ran out.
+    Timeout,
+    /// A step was not made, because it would prove nothing or the program cannot take it.
+    Refused,
+    /// The program crashed, or ended while it was needed.
+    Crashed,
+    /// The program did what the test forbids.
+    Forbidden,
+    /// The test or its settings are wrong.
+    Invalid,
+    /// The machine or tui-test failed.
+    System,
+}
+
+impl ErrorKind {
+    /// The kind of `error`.
+    pub fn of(error: &Error) -> Self {
+        error.kind
+    }
+
+    /// An error of this kind.
+    pub fn error(self, message: impl Into<String>) -> Error {
+        Error {
+            kind: self,
+            message: message.into(),
+            notes: Vec::new(),
+        }
+    }
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            notes: Vec::new(),
-        }
+        ErrorKind::Invalid.error(message)
+    }
+
+    /// Adds to the end of the first line.
+    pub(crate) fn followed_by(mut self, words: &str) -> Self {
+        self.message += words;
+        self
     }
 
     /// Adds a line that a failure report prints under the source location.
@@ -54,7 +91,7 @@ pub(crate) trait Context<T> {
 
 impl<T, E: fmt::Display> Context<T> for Result<T, E> {
     fn failed_to<S: fmt::Display>(self, what: impl FnOnce() -> S) -> Result<T> {
-        self.map_err(|cause| Error::new(format!("failed to {}: {cause}", what())))
+        self.map_err(|cause| ErrorKind::System.error(format!("failed to {}: {cause}", what())))
     }
 }
 

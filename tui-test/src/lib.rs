@@ -36,18 +36,21 @@ extern crate self as tui_test;
 
 mod app;
 mod condition;
-mod drive;
+mod driver;
 mod emulator;
 mod error;
 mod harness;
 mod input;
 pub mod panes;
+mod private;
 mod process;
+mod remote;
 mod report;
 mod sandbox;
 mod screen;
 #[cfg(test)]
 mod seeds;
+mod step;
 mod terminal;
 mod trace;
 #[cfg(feature = "workflow")]
@@ -59,10 +62,10 @@ pub use condition::{
 };
 #[cfg(feature = "graphics")]
 pub use condition::{frame, new_frame, pixel, pixel_near};
-pub use drive::pause;
 pub use error::Error;
-pub use input::{IntoKey, Key, Mouse, Point};
-pub use process::{Process, Signal};
+pub use input::{IntoKey, Key, Mouse, Point, Signal};
+pub use process::Process;
+pub use remote::pause;
 pub use sandbox::{Fixture, GitRepo, Sandbox};
 pub use screen::{Cell, Color, Modes, Position, Region, Screen, Style};
 #[cfg(feature = "graphics")]
@@ -77,21 +80,25 @@ pub use tui_test_macros::{tui_scenario, tui_steps};
 pub mod __private {
     pub use {insta, linkme};
 
+    /// The engine, for the command's `drive` and `record`.
+    pub mod engine {
+        pub use crate::private::*;
+    }
+
     /// Manifests and their runs.
     #[cfg(feature = "workflow")]
     pub mod workflow {
+        pub use crate::harness::run_workflow as run_entry;
         pub use crate::workflow::*;
     }
 
     pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
-    #[cfg(feature = "__cli")]
-    pub use crate::drive::command as drive;
-    pub use crate::drive::helpers::{self as steps, STEPS};
     pub use crate::harness::{
         Outcome, SCENARIOS, STOCK_TESTS, Scenario, ShouldPanic, Source, apply, bin_path, boot,
         fail_if_no_harness, main, run_as_test,
     };
     pub use crate::process::AT_EXIT;
+    pub use crate::remote::helpers::{self as steps, STEPS};
     pub use crate::report::show;
     pub use crate::trace::HelperGuard;
 }

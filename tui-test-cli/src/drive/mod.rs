@@ -1,7 +1,11 @@
 //! `tui-test drive`: a program in the background, driven one shell command at a time.
 
-pub(crate) mod options;
+mod attach;
+mod client;
+mod host;
+mod options;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
@@ -9,15 +13,21 @@ use std::time::Duration;
 use std::{env, fs};
 
 use clap::{Subcommand, ValueEnum};
-use serde_json::Value;
-use tui_test::__private::drive::{
-    self as engine, Drive, Output, Pointer, Refusal, Step, check_name, duration, printable,
-};
-use tui_test::{Key, Position};
+use serde::Serialize;
+use tui_test::__private::engine::directory::check_name;
+use tui_test::__private::engine::wire::{About, Order, Refusal, ScreenText, Versioned};
+use tui_test::__private::engine::{Gesture, LIFETIME, Step, printable};
+use tui_test::__private::steps::duration;
+use tui_test::{Key, Mouse, Position};
 
 use crate::boxes::interrupt;
 use crate::error::{Context, Error, Result};
-use options::{Program, Reading, Until};
+use crate::profiles::Profile;
+use crate::setup::{self, Program};
+use crate::write::Output;
+use client::Drive;
+
+use options::{Reading, Until};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -86,7 +96,7 @@ enum Command {
     },
     /// Change the terminal's size
     Resize {
-        #[arg(value_name = "COLSxROWS", value_parser = options::size)]
+        #[arg(value_name = "COLSxROWS", value_parser = setup::size)]
         size: (u16, u16),
         #[command(flatten)]
         until: Until,
@@ -170,11 +180,6 @@ enum Command {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Profile {
-    AgentFactory,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum Direction {
     Up,
     Down,
@@ -198,11 +203,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// Gives the lines to print.
 fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
-    let act = |mut steps: Vec<Step>, until: &Until| {
-        steps.extend(until.step());
-        drive.make(&steps, until.timeout)
+    let obey = |mut orders: Vec<Order>, until: &Until| {
+        orders.extend(until.step().map(Order::Play));
+        drive.play(orders, until.timeout)
     };
-    let judge = |check| drive.make(&[Step::Assert(check)], None);
+    let act =
+        |steps: Vec<Step>, until: &Until| obey(steps.into_iter().map(Order::Play).collect(), until);
+    let judge = |condition| drive.play(vec![Order::Assert(condition)], None);
     let quietly = |()| Vec::new();
     let answer = match command {
         Command::Start {
@@ -212,23 +219,32 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
             command,
         } => {
             let mut setup = program.setup(command);
-            setup.agent_factory = profile.is_some();
+            setup.profile = profile;
             let mut host =
                 process::Command::new(env::current_exe().failed_to("find this program")?);
             host.args(["drive", "host", "--name", &drive.0]);
-            engine::start(host, &drive.0, &setup, lifetime.unwrap_or(engine::LIFETIME)).map(quietly)
+            let (name, lifetime) = (drive.0.clone(), lifetime.unwrap_or(LIFETIME));
+            host::start(
+                host,
+                &host::Start {
+                    name,
+                    setup,
+                    lifetime,
+                },
+            )
+            .map(quietly)
         }
         Command::Host => {
-            engine::host();
+            host::host();
             Ok(Vec::new())
         }
         Command::Keys { keys, until } => act(vec![Step::Keys(keys)], &until),
         Command::Type { text, until } => act(vec![Step::Type(text)], &until),
         Command::Submit { line, until } => act(vec![Step::Submit(line)], &until),
         Command::Click { text, at, until } => {
-            let by_text = || Step::Click(until.reading.check(text.unwrap_or_default(), false));
+            let by_text = || Step::Click(until.reading.condition(text.unwrap_or_default(), false));
             act(
-                vec![at.map_or_else(by_text, |at| Step::Mouse(Pointer::new("click", at)))],
+                vec![at.map_or_else(by_text, |at| Step::Mouse(Gesture::of(Mouse::click(at))))],
                 &until,
             )
         }
@@ -238,35 +254,42 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
             at,
             until,
         } => {
-            let screen = drive.screen().map_err(refused)?;
-            let half = |key: &str| screen[key].as_u64().unwrap_or(0) as u16 / 2;
-            let gesture =
-                ["wheel_up", "wheel_down", "wheel_left", "wheel_right"][direction as usize];
-            let pointer = Pointer::new(
-                gesture,
-                at.unwrap_or(Position::new(half("rows"), half("cols"))),
-            );
-            act(vec![Step::Mouse(pointer); notches.into()], &until)
+            let About { rows, cols, .. } = drive.about().map_err(refused)?;
+            let turn = [
+                Mouse::wheel_up,
+                Mouse::wheel_down,
+                Mouse::wheel_left,
+                Mouse::wheel_right,
+            ];
+            let notch = turn[direction as usize](at.unwrap_or(Position::new(rows / 2, cols / 2)));
+            act(
+                vec![Step::Mouse(Gesture::of(notch)); notches.into()],
+                &until,
+            )
         }
         Command::Resize { size, until } => act(vec![Step::Resize(size.0, size.1)], &until),
         Command::Call {
             helper: Some(helper),
             arguments,
             until,
-        } => act(vec![Step::Call(helper, arguments)], &until),
-        Command::Call { .. } => drive.helpers().map(|(mode, usages)| {
+        } => obey(vec![Order::Call(helper, arguments)], &until),
+        Command::Call { .. } => drive.helpers().map(|list| {
+            let (mode, usages) = (list.mode, list.helpers);
             let usages = usages.iter().map(|usage| format!("  {usage}"));
             [format!("in {mode}:")].into_iter().chain(usages).collect()
         }),
-        Command::Relaunch => drive.make(&[Step::Relaunch], None),
+        Command::Relaunch => drive.play(vec![Order::Play(Step::Relaunch)], None),
         Command::Wait {
             text,
             gone,
             reading,
             timeout,
-        } => drive.make(&[Step::Wait(reading.check(text, gone))], timeout),
-        Command::Assert { text, reading } => judge(reading.check(text, false)),
-        Command::Refute { text, reading } => judge(reading.check(text, true)),
+        } => drive.play(
+            vec![Order::Play(Step::Wait(reading.condition(text, gone)))],
+            timeout,
+        ),
+        Command::Assert { text, reading } => judge(reading.condition(text, false)),
+        Command::Refute { text, reading } => judge(reading.condition(text, true)),
         Command::Screen {
             png: Some(file), ..
         } => {
@@ -276,29 +299,28 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
             Ok(Vec::new())
         }
         Command::Screen { json: true, .. } => drive.screen().map(|screen| vec![json_line(&screen)]),
-        Command::Screen { .. } => drive.screen().map(|screen| rows(&screen)),
+        Command::Screen { .. } => drive.screen().map(rows),
         Command::Attach {
             read_only,
             detach_key,
         } => {
             interrupt::watch()?;
-            engine::attach(drive, read_only, detach_key, &|| {
+            attach::attach(drive, read_only, detach_key, &|| {
                 interrupt::status().is_some()
             })
             .map(|why| vec![why])
         }
         Command::Ps => drive.processes(),
-        Command::Orphans => drive.make(&[Step::NoOrphans], None),
+        Command::Orphans => drive.play(vec![Order::Play(Step::NoOrphans)], None),
         Command::Save { file, force } => {
             let saved = Output::new(&file, force).and_then(|output| drive.save(&output));
             saved.map(|remarks| remark(&remarks)).map(quietly)
         }
-        Command::List { json: true } => engine::list().map(|drives| {
-            vec![json_line(
-                &serde_json::json!({ "version": 1, "drives": drives }),
-            )]
+        Command::List { json: true } => client::list().map(|drives| {
+            let body = BTreeMap::from([("drives", drives)]);
+            vec![json_line(&Versioned { version: 1, body })]
         }),
-        Command::List { .. } => engine::list().map(|drives| drives.iter().map(summary).collect()),
+        Command::List { .. } => client::list().map(|drives| drives.iter().map(summary).collect()),
         Command::Resume => drive.resume().map(quietly),
         Command::Stop => drive.stop().map(quietly),
     };
@@ -327,40 +349,31 @@ pub(crate) fn remark(remarks: &[String]) {
 }
 
 /// With JSON's own escapes for whatever would act on a terminal.
-fn json_line(value: &Value) -> String {
+fn json_line(value: &impl Serialize) -> String {
     let escaped = |c: char| match printable(&c.to_string()) {
         same if same.starts_with(c) => same,
         _ => format!("\\u{:04x}", u32::from(c)),
     };
-    value.to_string().chars().map(escaped).collect()
+    let json = serde_json::to_string(value).unwrap_or_default();
+    json.chars().map(escaped).collect()
 }
 
 /// Without the empty ones at the bottom.
-fn rows(screen: &Value) -> Vec<String> {
-    let lines = screen["lines"].as_array().into_iter().flatten();
-    let mut rows: Vec<String> = lines.filter_map(|it| Some(it.as_str()?.into())).collect();
-    rows.truncate(
-        rows.iter()
-            .rposition(|row| !row.is_empty())
-            .map_or(0, |last| last + 1),
-    );
+fn rows(screen: ScreenText) -> Vec<String> {
+    let mut rows = screen.lines;
+    while rows.pop_if(|row| row.is_empty()).is_some() {}
     rows
 }
 
-fn summary(drive: &Value) -> String {
-    let text = |key: &str| drive[key].as_str().unwrap_or_default();
-    let minutes = drive["seconds_left"].as_u64().unwrap_or(0).div_ceil(60);
+fn summary(drive: &About) -> String {
+    let minutes = drive.seconds_left.div_ceil(60);
     let mut parts = vec![
-        text("program").to_owned(),
-        format!("{}x{}", drive["cols"], drive["rows"]),
+        drive.program.clone(),
+        format!("{}x{}", drive.cols, drive.rows),
     ];
-    parts.extend(drive["mode"].as_str().map(|mode| format!("in {mode}")));
-    parts.extend(
-        ["paused", "busy"]
-            .into_iter()
-            .filter(|it| drive[it] == true)
-            .map(String::from),
-    );
+    parts.extend(drive.mode.as_ref().map(|mode| format!("in {mode}")));
+    parts.extend(drive.paused.then(|| "paused".into()));
+    parts.extend(drive.busy.then(|| "busy".into()));
     parts.push(format!("{}h{:02}m left", minutes / 60, minutes % 60));
-    format!("{}  {}", text("name"), parts.join(", "))
+    format!("{}  {}", drive.name, parts.join(", "))
 }

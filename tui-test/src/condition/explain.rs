@@ -67,6 +67,15 @@ impl Condition {
                 Ok(area) if truth && scene.hides_echo() && holds_echo(screen, &area) => {
                     "the echo of the test's own typing is not a change".to_owned()
                 }
+                Ok(_)
+                    if truth
+                        && self.judge(&Scene {
+                            masks: &[],
+                            ..*scene
+                        }) =>
+                {
+                    "only masked cells have changed".to_owned()
+                }
                 Ok(_) => return Vec::new(),
             },
             Node::CursorAt(at) if !Area::of(screen).contains(*at) => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::search::{Count, Search};
-use super::{Condition, Node, Scene};
+use super::{Condition, Mask, Node, Scene, apply_masks};
 use crate::screen::{Area, Missing, Position, Region, Screen, Style, shown, visible_style};
 
 impl Condition {
@@ -103,6 +103,12 @@ fn has_changed(region: &Region, scene: &Scene<'_>) -> Option<bool> {
     if !scene.before.has_echo() && scene.before.same_cells(scene.screen) {
         return Some(false);
     }
+    // The sandbox's own name is masked everywhere, and does not move.
+    let is_masked = scene.masks.iter().any(|it| !matches!(it, Mask::Id(_)));
+    let [before, screen] = [scene.before, scene.screen].map(|screen| match is_masked {
+        true => apply_masks(screen, scene.masks),
+        false => screen.clone(),
+    });
     // Offsets, not places, are compared: a region that only grew by blanks has not changed.
     let offsets = Area {
         rows: 0..old.rows.len().max(new.rows.len()) as u16,
@@ -119,7 +125,7 @@ fn has_changed(region: &Region, scene: &Scene<'_>) -> Option<bool> {
                 None => Some(BLANK),
             }
         };
-        look(scene.screen, &new).is_some_and(|now| now != look(scene.before, &old).unwrap_or(BLANK))
+        look(&screen, &new).is_some_and(|now| now != look(&before, &old).unwrap_or(BLANK))
     });
     Some(changed)
 }

@@ -20,12 +20,7 @@ pub(crate) enum Mask {
 
 /// Every mask looks at the screen as it was, so their order does not matter.
 pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
-    let scene = Scene {
-        screen,
-        before: screen,
-        exited: false,
-        echo_counts: true,
-    };
+    let scene = Scene::with_echo(screen);
     let (mut shaded, mut whole_rows, mut ids) = (BTreeSet::new(), Vec::new(), Vec::new());
     for mask in masks {
         match mask {

@@ -3,6 +3,7 @@
 mod build;
 mod describe;
 mod explain;
+mod form;
 mod haystack;
 mod judge;
 mod mask;
@@ -11,6 +12,7 @@ mod pattern;
 #[cfg(feature = "graphics")]
 mod pixels;
 mod search;
+mod text;
 
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::screen::{Position, Region, Screen};
 
 pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
+pub use form::ConditionForm;
 pub(crate) use mask::{Mask, apply_masks};
 #[cfg(feature = "graphics")]
 pub use pixels::{frame, new_frame, pixel, pixel_near};
@@ -66,8 +69,31 @@ pub(crate) struct Scene<'a> {
     /// What [`changes`] compares with.
     pub(crate) before: &'a Screen,
     pub(crate) exited: bool,
+    /// The cells that [`changes`] leaves out.
+    pub(crate) masks: &'a [Mask],
     /// Whether the line discipline's echo of the test's typing counts as the program's output.
     pub(crate) echo_counts: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// One screen of a running program.
+    pub(crate) fn of(screen: &'a Screen) -> Self {
+        Self {
+            screen,
+            before: screen,
+            exited: false,
+            masks: &[],
+            echo_counts: false,
+        }
+    }
+
+    /// The same, on which our own typing counts as the program's.
+    pub(crate) fn with_echo(screen: &'a Screen) -> Self {
+        Self {
+            echo_counts: true,
+            ..Self::of(screen)
+        }
+    }
 }
 
 impl Condition {
@@ -107,12 +133,7 @@ impl Condition {
         if let Err(error) = self.validate() {
             panic!("{error}");
         }
-        Scene {
-            screen,
-            before: screen,
-            exited: false,
-            echo_counts: false,
-        }
+        Scene::of(screen)
     }
 
     fn parts(&self) -> &[Condition] {
@@ -130,6 +151,10 @@ impl Condition {
         }
         matches!(self.0, Node::Changes(_) | Node::Exited)
             || self.parts().iter().any(Condition::needs_history)
+    }
+
+    pub(crate) fn names_exit(&self) -> bool {
+        matches!(self.0, Node::Exited) || self.parts().iter().any(Condition::names_exit)
     }
 
     /// Refuses a condition that would hold on every screen or on none.
@@ -199,14 +224,6 @@ impl Condition {
             Node::Any(parts) => parts.iter().any(Condition::may_hold_on_blank),
             Node::Gone(_) | Node::Changes(_) => true,
             _ => false,
-        }
-    }
-
-    /// The text, if that is all there is to this condition.
-    pub(crate) fn as_literal(&self) -> Option<&str> {
-        match &self.0 {
-            Node::Search(search) => search.as_literal(),
-            _ => None,
         }
     }
 }

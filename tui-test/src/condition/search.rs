@@ -76,10 +76,10 @@ impl Search {
         !self.region.is_all() || self.look != Look::default()
     }
 
-    pub(super) fn as_literal(&self) -> Option<&str> {
-        let loose = self.pattern.is_regex || self.pattern.ignores_case || self.wrapped;
-        let strict = self.is_placed() || self.whole_word || self.count != Count::AtLeast(1);
-        (!loose && !strict).then_some(&self.pattern.source)
+    /// Whether it is a pattern and nothing more.
+    pub(super) fn is_plain(&self) -> bool {
+        let loose = self.pattern.ignores_case || self.wrapped;
+        !loose && !self.is_placed() && !self.whole_word && self.count == Count::AtLeast(1)
     }
 
     pub(super) fn layout(&self) -> Layout {

@@ -24,7 +24,6 @@ mod strings;
 mod tap;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "workflow")]
 mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,7 +36,6 @@ use machine::Machine;
 #[cfg(feature = "render")]
 pub(crate) use palette::default_color;
 use scanner::{Scanner, Token};
-#[cfg(feature = "workflow")]
 pub(crate) use transcript::{Cut, Transcript};
 
 pub(crate) struct Emulator {

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::Scenario;
 use super::snapshot::{FAILURE, file_stem};
+use crate::driver::{RunVariant, View};
 use crate::error::Result;
 use crate::report::{Fault, Plan, Recorder};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
-use crate::terminal::{Failure, Run, RunState, RunVariant, View};
+use crate::terminal::{Failure, Run, RunState};
 use crate::trace::Trace;
 
 pub(super) struct Evidence<'a> {

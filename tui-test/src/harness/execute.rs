@@ -6,11 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::capture::{self, Panic};
 use super::evidence::Evidence;
 use super::{Scenario, ShouldPanic};
 use crate::Fixture;
-use crate::terminal::{Failure, Run, RunVariant, RunVariants, SnapshotSite, View};
+use crate::driver::{RunVariant, RunVariants, View};
+use crate::terminal::{Failure, Panic, Run, SnapshotSite, catch};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(300);
 
@@ -70,7 +70,7 @@ fn run_variant(scenario: Scenario, variant: RunVariant) -> Option<String> {
 
     let (failure, backtrace) = judge(&scenario, run_body(scenario, &run)).unzip();
     evidence.record(failure, backtrace.flatten());
-    crate::drive::pause_at_failure(&run, &scenario.test_name(), evidence.report());
+    crate::remote::pause_at_failure(&run, &scenario.test_name(), evidence.report());
     let sandbox = run.state().sandbox.take();
     let teardown = sandbox.map_or(Ok(()), |sandbox| sandbox.supervisor().tear_down());
     evidence.finish(teardown)
@@ -83,7 +83,7 @@ fn run_body(scenario: Scenario, run: &Arc<Run>) -> Ending {
     let theirs = Arc::clone(run);
     let body = move || {
         Run::set_current(Some(Arc::clone(&theirs)));
-        let ending = capture::catch(|| {
+        let ending = catch(|| {
             let mut fixture = Fixture::new();
             (scenario.fixture)(&mut fixture);
             if let Some((cols, rows)) = scenario.size {

@@ -1,7 +1,6 @@
 //! Scenarios as `cargo test` entries, and their snapshots.
 
 mod arguments;
-mod capture;
 mod evidence;
 mod execute;
 #[cfg(feature = "graphics")]
@@ -10,6 +9,8 @@ mod scenario;
 mod setup;
 mod snapshot;
 mod source;
+#[cfg(feature = "workflow")]
+mod workflow;
 
 use std::io::{self, Write};
 use std::panic;
@@ -17,11 +18,11 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Completion, Failed, Trial};
 
-pub(crate) use capture::catch;
-pub(crate) use scenario::in_ci;
 pub use scenario::{Outcome, SCENARIOS, Scenario, ShouldPanic, apply, bin_path, boot};
 pub use setup::{STOCK_TESTS, fail_if_no_harness};
 pub use source::Source;
+#[cfg(feature = "workflow")]
+pub use workflow::run_workflow;
 
 use execute::Verdict;
 

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 
 use super::Source;
-use crate::sandbox::find_on_host;
+use crate::sandbox::{find_on_host, in_ci};
 use crate::{App, Fixture};
 
 /// One `cargo test` entry.
@@ -77,10 +77,6 @@ impl Scenario {
     }
 }
 
-pub(crate) fn in_ci() -> bool {
-    env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no))
-}
-
 /// Every scenario in the executable, for [`main!`](crate::main).
 #[linkme::distributed_slice]
 pub static SCENARIOS: [fn() -> Vec<Scenario>];
@@ -115,7 +111,7 @@ pub fn boot<A: App>(fixture: &mut Fixture) -> Result<A, String> {
     let app = A::launch(fixture)
         .map(A::ready)
         .map_err(|error| error.to_string())?;
-    super::capture::note_booted();
+    crate::terminal::note_booted();
     Ok(app)
 }
 

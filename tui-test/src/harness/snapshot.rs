@@ -4,11 +4,13 @@ use std::panic::Location;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::{capture, source};
+use super::source;
+use crate::driver::View;
 use crate::error::{Error, Result};
 use crate::screen::Screen;
 use crate::screen::render::{snapshot_styled, snapshot_text};
-use crate::terminal::{Failure, SnapshotSite, Terminal, View};
+use crate::step::{Outcome, Step};
+use crate::terminal::{Failure, SnapshotSite, Terminal, catch};
 
 /// The name of the pending snapshot that a failure leaves.
 pub(super) const FAILURE: &str = "failure";
@@ -50,12 +52,11 @@ impl Terminal {
         assert: impl FnOnce(&SnapshotSite, &str, &Screen, &Arc<OnceLock<Vec<String>>>),
     ) {
         let caller = Location::caller();
-        let (key, view) = self.engine(|driver| {
-            let key = self.claim_name(name)?;
-            driver.settle()?;
-            driver.refuse_crash()?;
-            Ok((key, View::of(driver)))
-        });
+        let key = self.engine(|_| self.claim_name(name));
+        let Outcome::Screen(screen) = self.step(&Step::Snapshot(name.into())) else {
+            unreachable!("a snapshot gives a screen");
+        };
+        let view = View::showing(&screen, &self.executor());
         let plain_test = self
             .run()
             .site
@@ -72,9 +73,7 @@ impl Terminal {
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
         let notes = Arc::default();
-        if let Err(panic) =
-            capture::catch(|| settings.bind(|| assert(site, &stem, &view.masked, &notes)))
-        {
+        if let Err(panic) = catch(|| settings.bind(|| assert(site, &stem, &view.masked, &notes))) {
             let error = mismatch(name, &site.directory, &stem, &panic.failure.message)
                 .with_notes(notes.get().cloned().unwrap_or_default());
             if plain_test.is_some() {
@@ -84,7 +83,6 @@ impl Terminal {
             let failure = Failure::of(&error, caller, view, &state.trace);
             state.mismatches.push(failure);
         }
-        self.call(format!("snapshot {name:?}"), false, |_| Ok(()));
     }
 
     /// `name` as part of a file's name. A repeat would overwrite the first one's snapshot.

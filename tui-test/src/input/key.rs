@@ -158,10 +158,6 @@ impl Key {
         Some(translate(c, UNSHIFTED, SHIFTED).unwrap_or_else(|| only(c.to_uppercase(), c)))
     }
 
-    pub(crate) fn typed(c: char) -> Key {
-        Key::char(c)
-    }
-
     /// The printable character that this key types.
     pub(crate) fn as_text(self) -> Option<char> {
         self.symbol().filter(|_| !self.has(CTRL | ALT | SUPER))

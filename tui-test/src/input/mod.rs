@@ -5,6 +5,7 @@ mod kitty;
 mod mouse;
 mod names;
 mod paste;
+mod signal;
 mod xterm;
 
 #[cfg(test)]
@@ -12,6 +13,8 @@ mod tests;
 
 pub use key::{IntoKey, Key};
 pub(crate) use mouse::HeldButton;
-pub use mouse::{Mouse, Point};
-pub(crate) use names::parse_keys;
+pub use mouse::{Button, Gesture, GestureKind, Mouse, Place, Point};
+pub use names::{parse_keys, spell_keys};
 pub(crate) use paste::{encode_focus, encode_paste};
+pub use signal::Signal;
+pub(crate) use signal::SignalName;

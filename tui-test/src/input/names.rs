@@ -175,14 +175,29 @@ impl fmt::Debug for Key {
 }
 
 /// Reads text with `<named>` keys. Anything else in angle brackets is text.
-pub(crate) fn parse_keys(mut text: &str) -> Vec<Key> {
+pub fn parse_keys(mut text: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     while let Some(c) = text.chars().next() {
-        let (key, used) = bracketed(text).unwrap_or((Key::typed(c), c.len_utf8()));
+        let (key, used) = bracketed(text).unwrap_or((Key::char(c), c.len_utf8()));
         keys.push(key);
         text = &text[used..];
     }
     keys
+}
+
+/// Keys as [`parse_keys`] reads them.
+pub fn spell_keys(keys: &[Key]) -> String {
+    let spelled = |escaped: bool| -> String {
+        let each = keys.iter().map(|key| match key.as_text() {
+            Some('<') if escaped => "<lt>".into(),
+            Some(c) => c.into(),
+            None => format!("<{key}>"),
+        });
+        each.collect()
+    };
+    Some(spelled(false))
+        .filter(|it| parse_keys(it) == keys)
+        .unwrap_or_else(|| spelled(true))
 }
 
 /// The `<named>` key that `text` starts with, and its length.

@@ -12,37 +12,10 @@ use std::process::{Command, ExitStatus};
 
 use super::supervisor::wire;
 use crate::error::{Context, Error, Result};
-
-/// A signal for [`Terminal::signal`](crate::Terminal::signal).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Signal {
-    /// `SIGHUP`.
-    Hangup,
-    /// `SIGINT`.
-    Interrupt,
-    /// `SIGQUIT`.
-    Quit,
-    /// `SIGKILL`.
-    Kill,
-    /// `SIGTERM`.
-    Terminate,
-    /// `SIGSTOP`.
-    Stop,
-    /// `SIGTSTP`.
-    Suspend,
-    /// `SIGCONT`.
-    Continue,
-    /// `SIGUSR1`.
-    User1,
-    /// `SIGUSR2`.
-    User2,
-    /// `SIGWINCH`.
-    WindowChange,
-}
+use crate::input::Signal;
 
 impl Signal {
-    fn number(self) -> i32 {
+    pub(crate) fn number(self) -> i32 {
         match self {
             Self::Hangup => libc::SIGHUP,
             Self::Interrupt => libc::SIGINT,

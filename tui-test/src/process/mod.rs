@@ -6,12 +6,11 @@ mod pty;
 mod supervisor;
 mod tree;
 
-pub use child::Signal;
 pub(crate) use child::{Child, Spawn, describe_exit};
 pub use os::AT_EXIT;
-#[cfg(feature = "workflow")]
-pub(crate) use os::sleep::Sleep;
-pub(crate) use os::{Activity, ActivityProbe, exit_now, wait_readable};
+pub(crate) use os::sleep::{Sleep, Timer};
+pub use os::wait_readable;
+pub(crate) use os::{Activity, ActivityProbe, executable_of, exit_now, find_bytes, ids_since};
 pub(crate) use pty::{LINE_LIMIT, Line, LineMode, Pty};
 pub(crate) use supervisor::{Supervisor, pane_host_command};
 pub use tree::Process;

@@ -166,9 +166,20 @@ impl Line {
 }
 
 /// What the line discipline does with input.
+#[derive(Clone)]
 pub(crate) struct LineMode(Termios);
 
 impl LineMode {
+    /// The mode of a new terminal, or that of a full-screen program.
+    #[cfg(test)]
+    pub fn sample(is_raw: bool) -> Self {
+        let mut mode = Pty::open((2, 2), (1, 1)).unwrap().line.mode().unwrap();
+        if is_raw {
+            mode.0.make_raw();
+        }
+        mode
+    }
+
     /// Input is held, and can be edited, until the line ends.
     pub fn is_cooked(&self) -> bool {
         self.0.local_modes.contains(LocalModes::ICANON)
@@ -176,6 +187,14 @@ impl LineMode {
 
     pub fn echoes(&self) -> bool {
         self.0.local_modes.contains(LocalModes::ECHO)
+    }
+
+    /// How long a read waits for a first byte, if the terminal bounds that.
+    pub fn read_timeout(&self) -> Option<Duration> {
+        let [least, tenths] = [SpecialCodeIndex::VMIN, SpecialCodeIndex::VTIME];
+        let [least, tenths] = [least, tenths].map(|it| self.0.special_codes[it]);
+        let timeout = Duration::from_millis(u64::from(tenths) * 100);
+        (!self.is_cooked() && least == 0 && tenths > 0).then_some(timeout)
     }
 
     /// The byte acts at once, as a signal or flow control, and is never queued.

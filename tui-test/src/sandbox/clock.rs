@@ -17,6 +17,17 @@ pub(crate) struct Clock {
     scale: f64,
     /// When it falls, and how long it was.
     deadline: Arc<Mutex<Option<(Instant, Duration)>>>,
+    /// The time, for a test that moves it itself.
+    #[cfg(test)]
+    pub scripted: Option<Arc<Mutex<Instant>>>,
+}
+
+/// When a wait runs out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deadline {
+    pub end: Instant,
+    /// The timeout that it came from, before scaling.
+    pub timeout: Duration,
 }
 
 impl Clock {
@@ -34,7 +45,23 @@ impl Clock {
         Ok(Self {
             scale,
             deadline: Arc::default(),
+            #[cfg(test)]
+            scripted: None,
         })
+    }
+
+    pub fn now(&self) -> Instant {
+        #[cfg(test)]
+        if let Some(now) = &self.scripted {
+            return *now.lock().unwrap();
+        }
+        Instant::now()
+    }
+
+    /// For a wait that starts now.
+    pub fn deadline_in(&self, timeout: Duration) -> Deadline {
+        let end = self.after(timeout);
+        Deadline { end, timeout }
     }
 
     pub fn scaled(&self, limit: Duration) -> Duration {
@@ -63,7 +90,7 @@ impl Clock {
 
     /// When a wait that starts now must end. `limit` is not yet scaled.
     pub fn after(&self, limit: Duration) -> Instant {
-        let end = Instant::now() + self.scaled(limit);
+        let end = self.now() + self.scaled(limit);
         self.deadline()
             .map_or(end, |(deadline, _)| end.min(deadline))
     }

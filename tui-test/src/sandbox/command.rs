@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use super::Sandbox;
 use crate::error::{Context, Error, Result};
-use crate::process::{Signal, Spawn, describe_exit, wait_readable};
+use crate::input::Signal;
+use crate::process::{Spawn, describe_exit, wait_readable};
 
 const MAX_OUTPUT: usize = 64 << 20;
 

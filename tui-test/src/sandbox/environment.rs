@@ -131,3 +131,8 @@ fn check(name: &OsString, value: &EnvValue) -> Result<()> {
     }
     Ok(())
 }
+
+/// Whether the tests themselves run in CI.
+pub(crate) fn in_ci() -> bool {
+    env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no))
+}

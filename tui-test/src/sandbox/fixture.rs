@@ -49,7 +49,8 @@ pub(crate) struct Launch {
     pub command: Vec<OsString>,
     pub size: (u16, u16),
     pub timeout: Duration,
-    pub settle_time: Duration,
+    pub settle_time: Option<Duration>,
+    pub allow_panics: bool,
     pub in_tmux: bool,
     #[cfg(feature = "graphics")]
     pub kitty: bool,
@@ -85,7 +86,8 @@ impl Fixture {
                 command: Vec::new(),
                 size: (100, 30),
                 timeout: Duration::from_secs(25),
-                settle_time: Duration::from_millis(50),
+                settle_time: None,
+                allow_panics: false,
                 in_tmux: false,
                 #[cfg(feature = "graphics")]
                 kitty: false,
@@ -140,10 +142,18 @@ impl Fixture {
         self
     }
 
-    /// How long an idle program's screen must stay the same to count as settled; 50 ms unless set.
-    /// Raise it for a program that paints from a slower timer.
+    /// How long the screen must stay the same to count as settled, even if the program seems to
+    /// have finished. Set it for a program that paints when a server answers, or from a timer of
+    /// more than a second.
     pub fn settle_time(&mut self, time: Duration) -> &mut Self {
-        self.launch.settle_time = time;
+        self.launch.settle_time = Some(time);
+        self
+    }
+
+    /// Lets a thread or a task of a Rust program panic without failing the test. A panic that
+    /// ends the program is still a crash.
+    pub fn allow_panics(&mut self) -> &mut Self {
+        self.launch.allow_panics = true;
         self
     }
 

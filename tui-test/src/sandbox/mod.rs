@@ -21,8 +21,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, fs};
 
-pub(crate) use clock::Clock;
+pub(crate) use clock::{Clock, Deadline};
 pub(crate) use command::find_on_host;
+pub(crate) use environment::in_ci;
 pub use fixture::Fixture;
 pub(crate) use fixture::{Launch, check_size, owned_args};
 pub use git::GitRepo;

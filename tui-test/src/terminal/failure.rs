@@ -4,76 +4,10 @@ use std::fmt::Write;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::RunVariant;
-use super::driver::Driver;
+use crate::driver::View;
 use crate::error::Error;
-use crate::screen::render::framed;
-use crate::screen::{Screen, printable};
-use crate::trace::{HelperCall, Secrets, Trace, open_helpers};
-
-/// A terminal at one moment.
-#[derive(Clone)]
-pub(crate) struct View {
-    pub screen: Screen,
-    /// For the failure snapshot.
-    pub masked: Screen,
-    program_state: String,
-    unknown_sequences: Vec<String>,
-    variant: RunVariant,
-}
-
-impl View {
-    pub fn of(driver: &Driver) -> Self {
-        Self {
-            screen: driver.trace.hide(driver.screen()),
-            masked: driver.trace.hide(&driver.masked()),
-            program_state: driver.program_state(),
-            unknown_sequences: driver.unknown_sequences(),
-            variant: driver.variant,
-        }
-    }
-
-    /// A view may be older than a secret that it shows.
-    pub fn without(&self, secrets: &Secrets) -> Self {
-        let sequences = self.unknown_sequences.iter();
-        Self {
-            screen: secrets.screen(&self.screen),
-            masked: secrets.screen(&self.masked),
-            program_state: self.program_state.clone(),
-            variant: self.variant,
-            unknown_sequences: sequences.map(|it| secrets.text(it)).collect(),
-        }
-    }
-
-    pub fn framed(&self) -> String {
-        let (screen, cursor) = (&self.screen, self.screen.cursor());
-        let size = format!("{}x{}", screen.cols(), screen.rows());
-        let heading = format!(
-            "{size}, cursor {}:{}, {}",
-            cursor.row, cursor.col, self.program_state
-        );
-        let mut text = framed(screen, &heading).trim_end().to_owned();
-        #[cfg(feature = "graphics")]
-        if let Some(frame) = screen.frame() {
-            let (width, height) = (frame.width(), frame.height());
-            let _ = write!(
-                text,
-                "\nnot drawn above: an image of {width}x{height} pixels"
-            );
-        }
-        if !self.unknown_sequences.is_empty() {
-            let _ = write!(
-                text,
-                "\nnot implemented by tui-test: {}",
-                self.unknown_sequences.join(", ")
-            );
-        }
-        if self.variant != RunVariant::default() {
-            let _ = write!(text, "\nunder: {}", self.variant.to_string().trim_end());
-        }
-        text
-    }
-}
+use crate::screen::printable;
+use crate::trace::{HelperCall, Trace, open_helpers};
 
 /// What went wrong, and where.
 #[derive(Clone)]

@@ -4,11 +4,12 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use super::Terminal;
-use super::driver::Driver;
 use super::run::Run;
 use super::session::Session;
+use crate::driver::Executor;
 use crate::error::{Error, OrPanic};
 use crate::sandbox::{Fixture, Launch, Sandbox, owned_args};
+use crate::step::Step;
 
 impl Fixture {
     /// Makes a new sandbox, and starts the command in it on a terminal.
@@ -48,7 +49,7 @@ impl Terminal {
     fn open(run: Arc<Run>, sandbox: Sandbox, mut launch: Launch) -> Result<Self, Error> {
         launch.trace = Some(run.state().trace.clone());
         let variant = run.state().variant;
-        let session = Session::new(Driver::start(sandbox.clone(), launch)?.with_variant(variant)?)?;
+        let session = Session::new(Executor::start(sandbox.clone(), launch, variant)?)?;
         run.state().active = Arc::downgrade(&session.shared);
         Ok(Self {
             session,
@@ -64,25 +65,13 @@ impl Terminal {
     /// later. Its daemons and the tmux server stay. Masks, `never` and the timeout carry over.
     #[track_caller]
     pub fn relaunch(&mut self) {
-        let command = self.session.shared.lock().launch.command.clone();
-        self.relaunch_with(command);
+        self.step(&Step::Relaunch);
     }
 
     /// [`relaunch`](Self::relaunch) with another command, such as a newer binary for an upgrade test.
     #[track_caller]
     pub fn relaunch_with(&mut self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        let command = owned_args(command);
-        self.session = self.call("relaunch".into(), false, |driver| {
-            driver.stop()?;
-            let launch = Launch {
-                command,
-                ..driver.launch.clone()
-            };
-            Session::new(
-                Driver::start(driver.sandbox().clone(), launch)?.with_variant(driver.variant)?,
-            )
-        });
-        self.run.state().active = Arc::downgrade(&self.session.shared);
+        self.step(&Step::RelaunchWith(owned_args(command)));
     }
 
     /// Starts another program on a second terminal in the same sandbox.
@@ -91,12 +80,12 @@ impl Terminal {
     /// Dropping it hangs up on the program.
     #[track_caller]
     pub fn open_terminal(&self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Terminal {
+        let launch =
+            (self.executor()).logged("open a terminal".into(), false, |it| Ok(it.launch.clone()));
         let launch = Launch {
             command: owned_args(command),
             in_tmux: false,
-            ..self.call("open a terminal".into(), false, |driver| {
-                Ok(driver.launch.clone())
-            })
+            ..self.engine(|_| launch)
         };
         Self::open(Arc::clone(&self.run), self.sandbox.clone(), launch).or_panic()
     }

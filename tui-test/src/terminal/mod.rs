@@ -1,34 +1,32 @@
 //! The terminal that a test drives: the engine, behind calls that panic.
 
 mod actions;
-pub(crate) mod driver;
+mod catch;
 mod failure;
 mod launch;
 mod notes;
-#[cfg(feature = "workflow")]
-pub(crate) mod pipe;
 mod run;
 mod session;
 mod sharing;
-mod variant;
 mod waits;
 
 use std::panic::Location;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 use std::{fmt, thread};
 
 pub use actions::Action;
-pub(crate) use failure::{Failure, View};
+pub(crate) use catch::{Panic, catch, note_booted};
+pub(crate) use failure::Failure;
 pub(crate) use run::{Run, RunState, SnapshotSite};
-pub(crate) use variant::{RunVariant, RunVariants};
 
 use crate::condition::{Condition, Mask};
+use crate::driver::{Executor, View};
 use crate::error::{Error, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::{Region, Screen};
-use driver::Driver;
+use crate::step::{Outcome, Step};
 use session::Session;
 
 /// A real program, running on a terminal of its own in a [`Sandbox`].
@@ -54,18 +52,19 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// The screen, once the program has finished with the input so far.
+    /// The screen, once the program has finished with the input so far and has no timer about to
+    /// fire. Right after a wait it is the screen that met that, so that a toast can be read.
     ///
-    /// A program that paints later, from a timer or after a request, needs a wait first.
+    /// A program that paints when a server answers needs a wait first.
     #[track_caller]
     pub fn screen(&self) -> Screen {
-        self.engine(|driver| driver.rest().map(|()| driver.marked_screen()))
+        self.engine(Executor::look)
     }
 
     /// The last 2,000 rows that have scrolled off the top of the main screen, oldest first.
     #[track_caller]
     pub fn scrollback(&self) -> Vec<String> {
-        self.engine(|driver| driver.rest().map(|()| driver.scrollback()))
+        self.engine(|it| it.look().map(|_| it.driver.program.scrollback()))
     }
 
     /// The files, processes and tmux server around the program.
@@ -80,11 +79,11 @@ impl Terminal {
 
     /// Fails the test if `condition` holds now or at any later time.
     ///
-    /// Plain text is caught even if it is erased at once. To cover the program's start too, use
+    /// Text is caught even if it is erased at once. To cover the program's start too, use
     /// [`Fixture::never`](crate::Fixture::never).
     #[track_caller]
     pub fn never(&mut self, condition: impl Into<Condition>) {
-        self.engine(|driver| driver.add_never(condition.into()));
+        self.engine(|it| it.add_never(condition.into()));
     }
 
     /// Hides text or a [`regex`](crate::regex) from snapshots and from [`settle`](Self::settle).
@@ -93,43 +92,42 @@ impl Terminal {
     /// varies in width gives the same result. Waits still see the text.
     #[track_caller]
     pub fn mask(&mut self, pattern: impl Into<Condition>) {
-        self.engine(|driver| driver.add_mask(Mask::Matches(pattern.into())));
+        self.engine(|it| it.add_mask(Mask::Matches(pattern.into())));
     }
 
     /// Hides every cell of a region, as [`mask`](Self::mask) hides text.
     #[track_caller]
     pub fn mask_region(&mut self, region: Region) {
-        self.engine(|driver| driver.add_mask(Mask::Region(region)));
+        self.engine(|it| it.add_mask(Mask::Region(region)));
     }
 
     pub(crate) fn run(&self) -> &Arc<Run> {
         &self.run
     }
 
+    pub(crate) fn executor(&self) -> MutexGuard<'_, Executor> {
+        self.become_active();
+        self.session.shared.lock()
+    }
+
     /// Runs `work` on the engine, and fails the test if it fails.
     #[track_caller]
-    pub(crate) fn engine<T>(&self, work: impl FnOnce(&mut Driver) -> Result<T>) -> T {
-        self.become_active();
-        let result = work(&mut self.session.shared.lock());
+    pub(crate) fn engine<T>(&self, work: impl FnOnce(&mut Executor) -> Result<T>) -> T {
+        let result = work(&mut self.executor());
         match result {
             Ok(value) => value,
             Err(error) => self.fail(&error),
         }
     }
 
-    /// As [`engine`](Self::engine), and logs the step.
+    /// Plays a step, and fails the test if it fails.
     #[track_caller]
-    pub(crate) fn call<T>(
-        &self,
-        label: String,
-        is_wait: bool,
-        work: impl FnOnce(&mut Driver) -> Result<T>,
-    ) -> T {
-        let caller = Location::caller();
-        self.engine(|driver| {
-            driver.trace.begin_step(label, caller, is_wait);
-            work(driver).inspect(|_| driver.trace.end_step())
-        })
+    pub(crate) fn step(&self, step: &Step) -> Outcome {
+        let result = self.executor().run(step, None);
+        match result {
+            Ok(outcome) => outcome,
+            Err(error) => self.fail(&error),
+        }
     }
 
     #[track_caller]
@@ -149,13 +147,13 @@ impl Terminal {
     }
 
     /// Leaves the last screen where a report will find it.
-    fn hand_over_screen(&self, driver: &Driver) {
+    fn hand_over_screen(&self, executor: &Executor) {
         let failed = self.failed.load(Ordering::Relaxed);
         if self.run.site.is_some() {
             let mut state = self.run.state();
             let is_active = state.active.as_ptr() == Arc::as_ptr(&self.session.shared);
             if is_active && !(failed && thread::panicking()) {
-                state.view = Some(View::of(driver));
+                state.view = Some(View::of(executor));
             }
             // The logs to save are those behind the screen that the report shows.
             if is_active && thread::panicking() {
@@ -164,7 +162,7 @@ impl Terminal {
         } else if thread::panicking() {
             if !failed {
                 let steps = self.run.state().trace.summary(&[]);
-                eprintln!("{}\nsteps: {steps}", View::of(driver).framed());
+                eprintln!("{}\nsteps: {steps}", View::of(executor).framed());
             }
             if let Some(root) = self.sandbox.mark_failed() {
                 eprintln!("sandbox kept: {}", root.display());
@@ -176,24 +174,15 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.keep_for_pause();
-        let mut driver = self.session.shared.lock();
+        let mut executor = self.session.shared.lock();
         // The last key's effect is still to come, and a crash or a forbidden text may be part of it.
-        let watching = driver.last_action.is_some() || !driver.launch.never.is_empty();
-        let verdict = if thread::panicking() {
-            Ok(())
-        } else if watching {
-            driver.last_look()
-        } else {
-            // What has happened by now counts, whether or not the reading thread has had its turn.
-            driver.drain();
-            driver.check()
+        let verdict = match thread::panicking() || self.failed.load(Ordering::Relaxed) {
+            true => Ok(()),
+            false => executor.end(),
         };
-        self.hand_over_screen(&driver);
-        drop(driver);
-        if let Err(error) = verdict
-            && !thread::panicking()
-            && !self.failed.load(Ordering::Relaxed)
-        {
+        self.hand_over_screen(&executor);
+        drop(executor);
+        if let Err(error) = verdict {
             let mut state = self.run.state();
             state.blamed = state.trace.last_location();
             drop(state);
@@ -208,13 +197,5 @@ impl fmt::Debug for Terminal {
         f.debug_struct("Terminal")
             .field("sandbox", &self.sandbox)
             .finish_non_exhaustive()
-    }
-}
-
-/// Text as a report quotes it: escaped, and cut if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((cut, _)) => format!("{:?}…", &text[..cut]),
-        None => format!("{text:?}"),
     }
 }

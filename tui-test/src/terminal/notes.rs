@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::panic::Location;
 
-use super::{Action, Failure, Terminal, View, quoted};
-use crate::error::{Error, Result};
-use crate::input::Key;
+use super::{Action, Failure, Terminal};
+use crate::driver::View;
+use crate::error::ErrorKind;
+use crate::step::{Step, quoted};
 
 /// A report names no more failed checks than this. The trace has them all.
 const MAX_FAILURES: usize = 50;
@@ -18,7 +19,7 @@ impl Action<'_> {
     /// term.submit_line("echo $((6 * 7))").describe("Ask for the answer").until("42");
     /// ```
     pub fn describe(self, description: &str) -> Self {
-        self.term.session.shared.lock().trace.describe(description);
+        self.term.executor().trace().describe(description);
         self
     }
 }
@@ -37,28 +38,28 @@ impl Terminal {
     #[track_caller]
     pub fn check(&self, name: &str, ok: bool, detail: impl Display) {
         let (detail, caller) = (detail.to_string(), Location::caller());
-        self.call(format!("check {}", quoted(name)), false, |driver| {
-            driver.trace.check(name, ok, &detail);
-            let mut state = self.run.state();
-            if !ok && state.mismatches.len() < MAX_FAILURES {
-                let colon = if detail.is_empty() { "" } else { ": " };
-                let error = Error::new(format!("the check {name:?} failed{colon}{detail}"));
-                let failure = Failure::of(&error, caller, View::of(driver), &state.trace);
-                state.mismatches.push(failure);
-            }
-            Ok(())
-        });
+        let checked =
+            self.executor()
+                .logged(format!("check {}", quoted(name)), false, |executor| {
+                    executor.trace().check(name, ok, &detail);
+                    let mut state = self.run.state();
+                    if !ok && state.mismatches.len() < MAX_FAILURES {
+                        let colon = if detail.is_empty() { "" } else { ": " };
+                        let error = ErrorKind::Forbidden
+                            .error(format!("the check {name:?} failed{colon}{detail}"));
+                        let failure = Failure::of(&error, caller, View::of(executor), &state.trace);
+                        state.mismatches.push(failure);
+                    }
+                    Ok(())
+                });
+        self.engine(|_| checked);
     }
 
     /// Pins the screen under `name` on the summary page, once the program has finished with the
     /// input so far. Nothing is compared: for that, take a [`snapshot`](Self::snapshot).
     #[track_caller]
     pub fn still(&self, name: &str) {
-        self.call(format!("still {}", quoted(name)), false, |driver| {
-            driver.rest()?;
-            driver.trace.still(name, driver.screen());
-            Ok(())
-        });
+        self.step(&Step::Still(name.into()));
     }
 
     /// As [`type_text`](Self::type_text), for text that must not be in any report, trace or
@@ -68,12 +69,7 @@ impl Terminal {
     /// it with [`Fixture::secret`](crate::Fixture::secret).
     #[track_caller]
     pub fn type_secret(&mut self, text: &str) -> Action<'_> {
-        let keys: Vec<Key> = text.chars().map(Key::typed).collect();
-        self.call("type a secret".into(), false, |driver| -> Result<()> {
-            driver.trace.expect_secret(text);
-            driver.send_keys(&keys, "typing a secret".into())
-        });
-        Action { term: self }
+        self.act(Step::Secret(text.into()))
     }
 
     /// Outside a scenario there is no harness to fail the test for its checks.

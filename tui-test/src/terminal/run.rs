@@ -6,9 +6,9 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::failure::{Failure, View};
+use super::failure::Failure;
 use super::session::Shared;
-use super::{RunVariant, RunVariants};
+use crate::driver::{RunVariant, RunVariants, View};
 use crate::error::Result;
 use crate::sandbox::{Clock, Sandbox};
 use crate::trace::Trace;

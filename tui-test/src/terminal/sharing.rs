@@ -1,9 +1,8 @@
 //! Second handles on a running program, for a pause.
 
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
 use std::{env, thread};
 
-use super::driver::Driver;
 use super::session::{Session, Shared};
 use super::{Run, Terminal};
 use crate::error::Result;
@@ -16,7 +15,7 @@ fn pauses_on_failure() -> bool {
 impl Terminal {
     /// Another handle on a program. What goes wrong is for the first handle to report.
     pub(crate) fn onto(run: &Arc<Run>, shared: Arc<Shared>) -> Result<Self> {
-        let sandbox = shared.lock().sandbox().clone();
+        let sandbox = shared.lock().sandbox.clone();
         Ok(Self {
             session: Session::around(shared)?,
             sandbox,
@@ -30,15 +29,10 @@ impl Terminal {
     }
 
     /// Makes dropping it quiet, for a caller that reports failures by itself.
-    #[cfg(feature = "__cli")]
     pub(crate) fn without_verdict(self) -> Self {
         self.failed
             .store(true, std::sync::atomic::Ordering::Relaxed);
         self
-    }
-
-    pub(crate) fn driver(&self) -> MutexGuard<'_, Driver> {
-        self.session.shared.lock()
     }
 
     pub(super) fn become_active(&self) {

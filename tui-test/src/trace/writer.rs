@@ -59,9 +59,7 @@ impl TraceWriter {
     }
 
     pub fn output(&self, bytes: &[u8]) {
-        if !bytes.is_empty() {
-            self.add(Event::Output(bytes.to_vec()));
-        }
+        self.add(Event::Output(bytes.to_vec()));
     }
 
     /// Logs bytes that are about to be written to the program.
@@ -77,25 +75,6 @@ impl TraceWriter {
         }
         self.drawn = Instant::now();
         self.trace.log().draw(self.terminal, shown, self.drawn);
-    }
-
-    /// For a program with no screen: shows the end of its `output` on one of this size.
-    #[cfg(feature = "workflow")]
-    pub fn printed(&mut self, output: &str, (cols, rows): (u16, u16)) {
-        use unicode_width::UnicodeWidthChar;
-        let fitted = |line: &str| -> String {
-            let mut width = 0;
-            let chars = line.chars().map(|c| if c.is_control() { ' ' } else { c });
-            let fits = |c: &char| {
-                width += c.width().unwrap_or(1).max(1);
-                width <= usize::from(cols)
-            };
-            chars.take_while(fits).collect()
-        };
-        let last = output.trim_end().lines().rev().take(rows.into());
-        let mut lines: Vec<String> = last.map(fitted).collect();
-        lines.reverse();
-        self.screen(&Screen::from_text(cols, rows, &lines.join("\n")));
     }
 
     /// `screen` without any secret.
@@ -114,8 +93,8 @@ impl TraceWriter {
     }
 
     /// Something that the program did wrong, and that the screen does not show.
-    pub fn notice(&self, text: String) {
-        self.add(Event::Notice(text));
+    pub fn notice(&self, text: &str) {
+        self.add(Event::Notice(text.to_owned()));
     }
 
     pub fn still(&self, name: &str, screen: &Screen) {

@@ -1,16 +1,18 @@
 //! Holds a workflow's `expect` and `never` against all that the program shows.
 
 use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::output::Output;
 use super::phrase::{Expectation, Forbidden, Window, exact, fold};
 use super::{Event, Options, Workflow};
 use crate::condition::{Condition, Scene};
-use crate::error::{Error, Result};
+use crate::driver::{self, Frame, Needs, Observer, Stream};
+use crate::error::{ErrorKind, Result};
 use crate::screen::Screen;
 use crate::screen::render::framed;
-use crate::terminal::driver::{Onlooker, Sight, Stream};
 
 /// Past this many bytes of screens, the oldest are dropped from the result. All are judged.
 const MAX_KEPT: usize = 4 << 20;
@@ -31,6 +33,18 @@ pub(super) struct Judge {
     /// The last screen that had anything on it, and the count of such screens.
     last_shown: Option<(Screen, usize)>,
     options: Options,
+    /// Only without a screen.
+    pub output: Option<Output>,
+}
+
+/// The driver's handle on a judge, and the run's.
+#[derive(Clone)]
+pub(super) struct SharedJudge(Arc<Mutex<Judge>>);
+
+impl SharedJudge {
+    pub fn lock(&self) -> MutexGuard<'_, Judge> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 struct Sought {
@@ -70,7 +84,7 @@ fn is_new(last: &mut Option<Screen>, screen: &Screen) -> bool {
 }
 
 impl Judge {
-    pub fn new(workflow: &Workflow, options: &Options) -> Self {
+    pub fn shared(workflow: &Workflow, options: &Options) -> SharedJudge {
         let sought = workflow.expect.iter().map(|expectation| Sought {
             conditions: expectation.conditions().collect(),
             best: vec![false; expectation.parts.len()],
@@ -79,7 +93,7 @@ impl Judge {
         let parts = workflow.expect.iter().flat_map(|it| &it.parts);
         let phrases = parts.chain(workflow.never.iter().map(|it| &it.folded));
         let longest = phrases.map(String::len).max().unwrap_or(0);
-        Self {
+        SharedJudge(Arc::new(Mutex::new(Self {
             unmet: sought.collect(),
             never: workflow.never.clone(),
             windows: [(); 3].map(|()| Window::new(fold, longest)),
@@ -90,7 +104,8 @@ impl Judge {
             searched: [None, None],
             last_shown: None,
             options: options.clone(),
-        }
+            output: workflow.screen.is_none().then(Output::default),
+        })))
     }
 
     pub fn all_met(&self) -> bool {
@@ -98,7 +113,7 @@ impl Judge {
     }
 
     /// The next piece of a pipe's output, all of which is one body of evidence.
-    pub fn output(&mut self, text: &str) -> Result<()> {
+    fn seek_in_output(&mut self, text: &str) {
         if !self.all_met() && !text.is_empty() {
             let [exact, folded] = self.evidence.each_mut().map(|window| window.advance(text));
             self.unmet.retain_mut(|sought| {
@@ -111,16 +126,17 @@ impl Judge {
                 !sought.is_met()
             });
         }
-        self.text(Stream::Written, text)
     }
 
     fn forbid(&mut self, folded: &str) -> Result<()> {
         let Some(forbidden) = self.never.iter().find(|it| folded.contains(&it.folded)) else {
             return Ok(());
         };
-        Err(Error::new(&*self.hit.get_or_insert(format!(
-            "saw {forbidden}, which must never appear"
-        ))))
+        Err(ErrorKind::Forbidden.error(
+            &*self
+                .hit
+                .get_or_insert(format!("saw {forbidden}, which must never appear")),
+        ))
     }
 
     fn record(&mut self, screen: &Screen) {
@@ -177,23 +193,40 @@ impl Judge {
                 let absent = absent.collect::<Vec<_>>().join(", ");
                 notes.push(format!("{expectation} needs {needed} of its {all} words together, and had at most {found}; missing: {absent}"));
             } else if let Some(screen) = self.last_shown() {
-                notes.extend(conditions[0].explain(&scene(screen)));
+                notes.extend(conditions[0].explain(&Scene::of(screen)));
             }
         }
         (names.join(" and "), notes)
     }
 }
 
-fn scene(screen: &Screen) -> Scene<'_> {
-    Scene {
-        screen,
-        before: screen,
-        exited: false,
-        echo_counts: false,
+impl Observer for SharedJudge {
+    fn observe(&mut self, event: &driver::Event<'_>) -> Result<()> {
+        let judge = &mut *self.lock();
+        match (event, &mut judge.output) {
+            (driver::Event::Text(Stream::Written, text), Some(output)) => {
+                output.add(text, &judge.options);
+                judge.seek_in_output(text);
+                judge.text(Stream::Written, text)
+            }
+            (driver::Event::Text(stream, text), _) => judge.text(*stream, text),
+            (driver::Event::Screen(screen, frame), None) => judge.screen(screen, *frame),
+            _ => Ok(()),
+        }
+    }
+
+    fn needs(&self) -> Needs {
+        let judge = self.lock();
+        Needs {
+            printed: judge.output.is_none(),
+            frames: true,
+            scrolling: judge.output.is_none() && !judge.all_met(),
+            wake_every: None,
+        }
     }
 }
 
-impl Onlooker for Judge {
+impl Judge {
     fn text(&mut self, stream: Stream, text: &str) -> Result<()> {
         if self.never.is_empty() || text.is_empty() {
             return Ok(());
@@ -202,19 +235,19 @@ impl Onlooker for Judge {
         self.forbid(&folded)
     }
 
-    fn screen(&mut self, screen: &Screen, sight: Sight) -> Result<()> {
+    fn screen(&mut self, screen: &Screen, frame: Frame) -> Result<()> {
         let mut verdict = Ok(());
         if !self.never.is_empty() && is_new(&mut self.searched[0], screen) {
             verdict = self.forbid(&fold(&flowing_text(screen)));
         }
         // Half a redraw could join the old screen and the new one into a phrase that neither has.
         let unmet = self.unmet.len();
-        if sight != Sight::Passing && unmet > 0 && is_new(&mut self.searched[1], screen) {
+        if frame != Frame::Partial && unmet > 0 && is_new(&mut self.searched[1], screen) {
             self.unmet.retain_mut(|sought| {
                 let found: Vec<bool> = sought
                     .conditions
                     .iter()
-                    .map(|it| it.judge(&scene(screen)))
+                    .map(|it| it.judge(&Scene::of(screen)))
                     .collect();
                 if count(&found) > count(&sought.best) {
                     sought.best = found;
@@ -222,13 +255,9 @@ impl Onlooker for Judge {
                 !sought.is_met()
             });
         }
-        if sight == Sight::Shown || self.unmet.len() < unmet || verdict.is_err() {
+        if frame == Frame::Whole || self.unmet.len() < unmet || verdict.is_err() {
             self.record(screen);
         }
         verdict
-    }
-
-    fn wants_scrolled(&self) -> bool {
-        !self.all_met()
     }
 }

@@ -64,7 +64,7 @@ impl Entry {
                 rest = &after[1..];
                 return Some((key, Ok(name)));
             }
-            Some((Key::typed(first), Err(first)))
+            Some((Key::char(first), Err(first)))
         })
     }
 

@@ -3,16 +3,15 @@
 //! [`Manifest::load`] reads and refuses. [`Workflow::run`] drives the engine, while a judge looks
 //! at all that the program shows.
 
-mod entry;
 mod judge;
 mod keys;
 mod manifest;
 mod outcome;
+mod output;
 mod phrase;
 mod run;
 mod snapshot;
 
-pub use entry::run_entry;
 pub use keys::Entry;
 pub use manifest::{Manifest, Problem, Refusal, SCHEMA, Workflow};
 pub use outcome::{Event, Options, Outcome, Verdict};

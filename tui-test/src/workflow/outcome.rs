@@ -78,7 +78,7 @@ pub struct Outcome {
     /// How long it took.
     pub duration: Duration,
     /// Nothing but its snapshot is wrong.
-    pub(super) is_mismatch: bool,
+    pub(crate) is_mismatch: bool,
 }
 
 impl Outcome {

@@ -78,6 +78,18 @@ impl Expectation {
         })
     }
 
+    /// Its words in their order, which only a text that is meant by all of them has.
+    pub fn as_one_condition(&self) -> Option<Condition> {
+        let words = text(self.parts.join(" "));
+        (!self.parts.is_empty()).then(|| {
+            if self.is_quoted {
+                words
+            } else {
+                words.ignore_case()
+            }
+        })
+    }
+
     /// Whether each part is in a text, given in both its forms.
     pub fn parts_in<'a>(&'a self, exact: &'a str, folded: &'a str) -> impl Iterator<Item = bool> {
         let text = if self.is_quoted { exact } else { folded };

@@ -212,8 +212,8 @@ fn combinations_and_other_facts() {
     );
     assert!(any(["a"]).is_locatable() && !text("a").or(exited()).is_locatable());
     assert_eq!(
-        (text("a").as_literal(), text("a").bold().as_literal()),
-        (Some("a"), None)
+        [text("b"), text("b").bold()].map(|it| it.end_in_text("a\nb\nc")),
+        [Some(4), None]
     );
 }
 

@@ -10,12 +10,7 @@ fn screen(text: &str) -> Screen {
 }
 
 fn scene(screen: &Screen) -> Scene<'_> {
-    Scene {
-        screen,
-        before: screen,
-        exited: false,
-        echo_counts: false,
-    }
+    Scene::of(screen)
 }
 
 fn span(row: u16, cols: std::ops::Range<u16>) -> Vec<Position> {

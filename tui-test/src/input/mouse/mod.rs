@@ -4,6 +4,8 @@ mod report;
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::screen::Position;
 
 pub(crate) use report::HeldButton;
@@ -12,8 +14,11 @@ pub(crate) use report::HeldButton;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point(Place);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+/// What a [`Point`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[allow(missing_docs)]
+pub enum Place {
     Cell { row: u16, col: u16 },
     Pixel { x: u32, y: u32 },
 }
@@ -28,12 +33,14 @@ impl Point {
     pub const fn pixel(x: u32, y: u32) -> Point {
         Point(Place::Pixel { x, y })
     }
+}
 
+impl Place {
     /// For a cell, its middle.
     fn in_pixels(self, cell_pixels: (u16, u16)) -> (u32, u32) {
         let middle =
             |index: u16, side: u16| u32::from(index) * u32::from(side) + u32::from(side / 2);
-        match self.0 {
+        match self {
             Place::Pixel { x, y } => (x, y),
             Place::Cell { row, col } => (middle(col, cell_pixels.0), middle(row, cell_pixels.1)),
         }
@@ -48,7 +55,13 @@ impl From<Position> for Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
             Place::Cell { row, col } => write!(f, "row {row}, column {col}"),
             Place::Pixel { x, y } => write!(f, "pixel x {x}, y {y}"),
         }
@@ -56,34 +69,42 @@ impl fmt::Display for Point {
 }
 
 /// The values are the protocol's button numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Button {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Button {
     Left = 0,
     Middle = 1,
     Right = 2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Wheel {
-    Up = 64,
-    Down = 65,
-    Left = 66,
-    Right = 67,
-}
-
-const SHIFT: u8 = 4;
-const ALT: u8 = 8;
-const CTRL: u8 = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Action {
+/// One for each constructor of [`Mouse`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum GestureKind {
     Click,
     DoubleClick,
     Press,
     Release,
-    DragTo(Point),
-    Move,
-    Wheel(Wheel),
+    DragTo(Place),
+    MoveTo,
+    WheelUp,
+    WheelDown,
+    WheelLeft,
+    WheelRight,
+}
+
+/// What a [`Mouse`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Gesture {
+    pub kind: GestureKind,
+    pub at: Place,
+    pub button: Option<Button>,
+    pub ctrl: bool,
+    pub alt: bool,
+    pub shift: bool,
 }
 
 /// Something done with the mouse. The button is the left one unless another is chosen.
@@ -96,109 +117,119 @@ enum Action {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "a mouse action does nothing until it is sent to a terminal"]
-pub struct Mouse {
-    action: Action,
-    at: Point,
-    button: Option<Button>,
-    mods: u8,
-}
+pub struct Mouse(Gesture);
 
 impl Mouse {
-    fn new(action: Action, at: impl Into<Point>) -> Mouse {
-        Mouse {
-            action,
-            at: at.into(),
+    fn new(kind: GestureKind, at: impl Into<Point>) -> Mouse {
+        Mouse(Gesture {
+            kind,
+            at: at.into().0,
             button: None,
-            mods: 0,
-        }
+            ctrl: false,
+            alt: false,
+            shift: false,
+        })
     }
 
     /// Presses and releases the button.
     pub fn click(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Click, at)
+        Mouse::new(GestureKind::Click, at)
     }
 
     /// Clicks twice.
     pub fn double_click(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::DoubleClick, at)
+        Mouse::new(GestureKind::DoubleClick, at)
     }
 
     /// Presses the button and holds it, so that [`Mouse::move_to`] drags.
     pub fn press(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Press, at)
+        Mouse::new(GestureKind::Press, at)
     }
 
     /// Releases the button that is held.
     pub fn release(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Release, at)
+        Mouse::new(GestureKind::Release, at)
     }
 
     /// Presses at `from`, moves to `to` in one step, and releases there.
     pub fn drag(from: impl Into<Point>, to: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::DragTo(to.into()), from)
+        Mouse::new(GestureKind::DragTo(to.into().0), from)
     }
 
     /// Moves the pointer.
     pub fn move_to(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Move, at)
+        Mouse::new(GestureKind::MoveTo, at)
     }
 
     /// Turns the wheel up by one notch.
     pub fn wheel_up(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Wheel(Wheel::Up), at)
+        Mouse::new(GestureKind::WheelUp, at)
     }
 
     /// Turns the wheel down by one notch.
     pub fn wheel_down(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Wheel(Wheel::Down), at)
+        Mouse::new(GestureKind::WheelDown, at)
     }
 
     /// Tilts the wheel left once.
     pub fn wheel_left(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Wheel(Wheel::Left), at)
+        Mouse::new(GestureKind::WheelLeft, at)
     }
 
     /// Tilts the wheel right once.
     pub fn wheel_right(at: impl Into<Point>) -> Mouse {
-        Mouse::new(Action::Wheel(Wheel::Right), at)
+        Mouse::new(GestureKind::WheelRight, at)
     }
 
     /// Uses the right button.
     pub fn right(mut self) -> Mouse {
-        self.button = Some(Button::Right);
+        self.0.button = Some(Button::Right);
         self
     }
 
     /// Uses the middle button.
     pub fn middle(mut self) -> Mouse {
-        self.button = Some(Button::Middle);
+        self.0.button = Some(Button::Middle);
         self
     }
 
     /// Holds Ctrl.
     pub fn ctrl(mut self) -> Mouse {
-        self.mods |= CTRL;
+        self.0.ctrl = true;
         self
     }
 
     /// Holds Alt.
     pub fn alt(mut self) -> Mouse {
-        self.mods |= ALT;
+        self.0.alt = true;
         self
     }
 
     /// Holds Shift.
     pub fn shift(mut self) -> Mouse {
-        self.mods |= SHIFT;
+        self.0.shift = true;
         self
+    }
+}
+
+impl Gesture {
+    /// What `mouse` does.
+    pub fn of(mouse: Mouse) -> Self {
+        mouse.0
+    }
+
+    /// False for the wheel, and for a move.
+    fn has_button(&self) -> bool {
+        use GestureKind::*;
+        matches!(self.kind, Click | DoubleClick | Press | Release | DragTo(_))
     }
 
     /// The pixels at which a button goes down or up.
     pub(crate) fn button_pixels(&self, cell_pixels: (u16, u16)) -> Vec<(u32, u32)> {
         let at = self.at.in_pixels(cell_pixels);
-        match self.action {
-            Action::Move | Action::Wheel(_) => Vec::new(),
-            Action::DragTo(to) => vec![at, to.in_pixels(cell_pixels)],
+        match self.kind {
+            _ if !self.has_button() => Vec::new(),
+            GestureKind::DragTo(to) => vec![at, to.in_pixels(cell_pixels)],
             _ => vec![at],
         }
     }
@@ -206,8 +237,18 @@ impl Mouse {
 
 impl fmt::Display for Mouse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (bit, name) in [(CTRL, "ctrl+"), (ALT, "alt+"), (SHIFT, "shift+")] {
-            if self.mods & bit != 0 {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Gesture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (is_held, name) in [
+            (self.ctrl, "ctrl+"),
+            (self.alt, "alt+"),
+            (self.shift, "shift+"),
+        ] {
+            if is_held {
                 f.write_str(name)?;
             }
         }
@@ -216,17 +257,17 @@ impl fmt::Display for Mouse {
             Some(Button::Middle) => f.write_str("middle ")?,
             _ => {}
         }
-        let verb = match self.action {
-            Action::DragTo(to) => return write!(f, "drag from {} to {to}", self.at),
-            Action::Click => "click",
-            Action::DoubleClick => "double click",
-            Action::Press => "press at",
-            Action::Release => "release at",
-            Action::Move => "move to",
-            Action::Wheel(Wheel::Up) => "wheel up at",
-            Action::Wheel(Wheel::Down) => "wheel down at",
-            Action::Wheel(Wheel::Left) => "wheel left at",
-            Action::Wheel(Wheel::Right) => "wheel right at",
+        let verb = match self.kind {
+            GestureKind::DragTo(to) => return write!(f, "drag from {} to {to}", self.at),
+            GestureKind::Click => "click",
+            GestureKind::DoubleClick => "double click",
+            GestureKind::Press => "press at",
+            GestureKind::Release => "release at",
+            GestureKind::MoveTo => "move to",
+            GestureKind::WheelUp => "wheel up at",
+            GestureKind::WheelDown => "wheel down at",
+            GestureKind::WheelLeft => "wheel left at",
+            GestureKind::WheelRight => "wheel right at",
         };
         write!(f, "{verb} {}", self.at)
     }

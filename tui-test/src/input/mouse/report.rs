@@ -1,7 +1,7 @@
 //! The reports that a terminal sends for a mouse action.
 
-use super::{Action, Button, Mouse, Place, Point};
-use crate::error::{Error, Result};
+use super::{Button, Gesture, GestureKind, Place};
+use crate::error::{ErrorKind, Result};
 use crate::screen::{Modes, MouseEncoding, MouseMode};
 
 /// Stands for no button in a motion report, and for any button in a release outside SGR.
@@ -31,7 +31,7 @@ impl Event {
     }
 }
 
-impl Mouse {
+impl Gesture {
     /// One report for each event that the program's mode covers. `held` changes only on success.
     pub(crate) fn encode(
         &self,
@@ -40,16 +40,17 @@ impl Mouse {
         cell_pixels: (u16, u16),
         held: &mut HeldButton,
     ) -> Result<Vec<Vec<u8>>> {
-        let refuse = |why: &str| Error::new(format!("cannot {self}: {why}"));
+        let refuse = |why: &str| ErrorKind::Refused.error(format!("cannot {self}: {why}"));
         let tracked = match modes.mouse {
             MouseMode::Off => return Err(refuse("the program has not turned on mouse tracking")),
             MouseMode::X10 => "presses without modifiers (mode 9)",
             MouseMode::Press => "presses, releases and the wheel (mode 1000)",
             MouseMode::Drag | MouseMode::Motion => "motion while a button is held (mode 1002)",
         };
-        if self.button.is_some() && matches!(self.action, Action::Move | Action::Wheel(_)) {
+        if self.button.is_some() && !self.has_button() {
             return Err(refuse("only a click, press, release or drag has a button"));
         }
+        let mods = u8::from(self.shift) * 4 + u8::from(self.alt) * 8 + u8::from(self.ctrl) * 16;
         let mut now_held = held.0;
         let mut reports = Vec::new();
         for (event, at) in self.events(held.0) {
@@ -63,34 +64,39 @@ impl Mouse {
                 _ => {}
             }
             if event.is_reported(modes.mouse) {
-                reports.push(report(event, self.mods, at, modes.mouse_encoding));
+                reports.push(report(event, mods, at, modes.mouse_encoding));
             }
         }
-        if reports.is_empty() || modes.mouse == MouseMode::X10 && self.mods != 0 {
+        if reports.is_empty() || modes.mouse == MouseMode::X10 && mods != 0 {
             return Err(refuse(&format!("the program tracks only {tracked}")));
         }
         held.0 = now_held;
         Ok(reports)
     }
 
-    fn events(&self, held: Option<Button>) -> Vec<(Event, Point)> {
+    fn events(&self, held: Option<Button>) -> Vec<(Event, Place)> {
         let (at, button) = (self.at, self.button.unwrap_or(Button::Left));
         let (down, up) = (Event::Down(button), Event::Up(button));
-        match self.action {
-            Action::Click => vec![(down, at), (up, at)],
-            Action::DoubleClick => [(down, at), (up, at)].repeat(2),
-            Action::Press => vec![(down, at)],
-            Action::Release => vec![(Event::Up(self.button.or(held).unwrap_or(button)), at)],
-            Action::DragTo(to) => vec![(down, at), (Event::Motion(Some(button)), to), (up, to)],
-            Action::Move => vec![(Event::Motion(held), at)],
-            Action::Wheel(wheel) => vec![(Event::Wheel(wheel as u8), at)],
+        match self.kind {
+            GestureKind::Click => vec![(down, at), (up, at)],
+            GestureKind::DoubleClick => [(down, at), (up, at)].repeat(2),
+            GestureKind::Press => vec![(down, at)],
+            GestureKind::Release => vec![(Event::Up(self.button.or(held).unwrap_or(button)), at)],
+            GestureKind::DragTo(to) => {
+                vec![(down, at), (Event::Motion(Some(button)), to), (up, to)]
+            }
+            GestureKind::MoveTo => vec![(Event::Motion(held), at)],
+            GestureKind::WheelUp => vec![(Event::Wheel(64), at)],
+            GestureKind::WheelDown => vec![(Event::Wheel(65), at)],
+            GestureKind::WheelLeft => vec![(Event::Wheel(66), at)],
+            GestureKind::WheelRight => vec![(Event::Wheel(67), at)],
         }
     }
 }
 
 /// The coordinates to report, x first and from 1, or why there are none.
 fn locate(
-    at: Point,
+    at: Place,
     encoding: MouseEncoding,
     (cols, rows): (u16, u16),
     cell_pixels: (u16, u16),
@@ -100,7 +106,7 @@ fn locate(
     let (col, row) = (x / width, y / height);
     if col >= cols.into() || row >= rows.into() {
         let (wide, high) = (u32::from(cols) * width, u32::from(rows) * height);
-        return Err(match at.0 {
+        return Err(match at {
             Place::Cell { .. } => format!("that is outside the {cols}x{rows} screen"),
             Place::Pixel { .. } => format!("that is outside the screen's {wide}x{high} pixels"),
         });

@@ -1,4 +1,4 @@
-use crate::input::{HeldButton, Mouse, Point};
+use crate::input::{Gesture, HeldButton, Mouse, Point};
 use crate::screen::MouseEncoding::{Legacy, Sgr, SgrPixels, Urxvt, Utf8};
 use crate::screen::MouseMode::{Drag, Motion, Off, Press, X10};
 use crate::screen::{Modes, MouseEncoding, MouseMode};
@@ -15,7 +15,7 @@ fn sent(mouse: MouseMode, mouse_encoding: MouseEncoding, actions: &[Mouse]) -> S
     };
     let (mut held, mut all) = (HeldButton::default(), Vec::new());
     for action in actions {
-        match action.encode(modes, (300, 30), (10, 20), &mut held) {
+        match Gesture::of(action.clone()).encode(modes, (300, 30), (10, 20), &mut held) {
             Ok(reports) => all.extend(reports),
             Err(error) => return error.to_string(),
         }

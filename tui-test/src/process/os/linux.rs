@@ -87,8 +87,9 @@ impl ProcFiles {
 
     /// State S only says that a thread means to sleep: a parent reaps its child in that state. This
     /// file knows better. It is closed to us for a program that may not be traced.
-    fn is_awake(&mut self, pid: u32, thread: u32) -> bool {
+    fn is_awake(&mut self, pid: u32, thread: u32, may_read: &mut bool) -> bool {
         let call = self.read(pid, thread, "syscall");
+        *may_read = *may_read || call.as_deref().is_none_or(super::sleep::may_read);
         call.is_some_and(|call| call.starts_with("running"))
     }
 
@@ -146,9 +147,10 @@ impl ProcFiles {
         // A program's exit is work in hand from its death until the supervisor has reported it.
         let stat = self.stat(supervisor, supervisor);
         activity.busy |= stat.is_some_and(|stat| stat.state == b'R');
-        seen.push((supervisor, supervisor));
         // After the walk, so that it also finds a parent that woke while its children were listed.
-        activity.busy = activity.busy || seen.into_iter().any(|(pid, id)| self.is_awake(pid, id));
+        activity.busy = activity.busy
+            || (seen.into_iter()).any(|(pid, id)| self.is_awake(pid, id, &mut activity.may_read))
+            || self.is_awake(supervisor, supervisor, &mut true);
         activity
     }
 }

@@ -9,7 +9,6 @@ mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
-#[cfg(feature = "workflow")]
 pub(super) mod sleep;
 #[allow(unsafe_code)]
 mod unix;
@@ -25,8 +24,8 @@ use rustix::process::Pid;
 use super::Spawn;
 
 pub use unix::AT_EXIT;
-pub(crate) use unix::exit_now;
 pub(super) use unix::{SignalPipe, close_inherited, duplicate_master, reset_on_exec};
+pub(crate) use unix::{exit_now, find_bytes};
 
 /// Names the sandbox in its programs' environment. The fallback finds daemons by it.
 pub(super) const MARKER: &str = "TUI_TEST_SANDBOX";
@@ -46,6 +45,8 @@ pub(super) struct Entry {
 pub(crate) struct Activity {
     /// Some thread is runnable, or waiting for the disk.
     pub busy: bool,
+    /// Some thread is asleep in a call that may be waiting for the terminal.
+    pub may_read: bool,
     pub threads: usize,
     /// Processor time of the processes seen.
     pub cpu: Duration,
@@ -138,10 +139,30 @@ pub(super) fn own_executable() -> io::Result<PathBuf> {
     path
 }
 
+/// The file that a process is running, where the OS tells.
+pub(crate) fn executable_of(pid: u32) -> Option<PathBuf> {
+    cfg!(target_os = "linux").then(|| format!("/proc/{pid}/exe").into())
+}
+
+/// Whether the kernel can have given out the thread id `id` since it gave out `first`. A namespace
+/// counts its ids apart, and more slowly, so `outer_first` is the same process as we know it.
+pub(crate) fn ids_since(first: u32, id: u32, outer_first: u32) -> bool {
+    let number = |name: &str| {
+        let text = std::fs::read_to_string(format!("/proc/sys/kernel/{name}")).ok()?;
+        text.trim().parse::<i64>().ok()
+    };
+    number("ns_last_pid")
+        .zip(number("pid_max"))
+        .is_none_or(|(last, limit)| {
+            let since = |from: u32, to: i64| (to - i64::from(from)).rem_euclid(limit);
+            i64::from(id) < limit && since(first, id.into()) <= since(outer_first, last)
+        })
+}
+
 /// Blocks until one of `fds` can be read or has closed, and says which.
 ///
 /// A signal ends the wait early with none ready; callers loop on their own deadline.
-pub(crate) fn wait_readable(fds: &[BorrowedFd<'_>], timeout: Option<Duration>) -> Vec<bool> {
+pub fn wait_readable(fds: &[BorrowedFd<'_>], timeout: Option<Duration>) -> Vec<bool> {
     let mut polled: Vec<_> = fds
         .iter()
         .map(|fd| PollFd::new(fd, PollFlags::IN))

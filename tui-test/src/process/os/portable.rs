@@ -81,6 +81,7 @@ pub(super) fn activity(supervisor: u32, root: &Path) -> Activity {
     let rows = ours(supervisor, root);
     Activity {
         busy: rows.iter().any(|row| matches!(row.state, 'R' | 'D' | 'U')),
+        may_read: true,
         threads: rows.len(),
         ..Activity::default()
     }

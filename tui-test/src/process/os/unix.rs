@@ -44,6 +44,14 @@ pub(crate) fn exit_now(code: i32) -> ! {
     unsafe { libc::_exit(code) }
 }
 
+/// Where `needle` first is in `bytes`. The C library's search is quick in a debug build too.
+pub(crate) fn find_bytes(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    let (start, wanted) = (bytes.as_ptr().cast(), needle.as_ptr().cast());
+    // SAFETY: each pointer is valid for its length, and is only read.
+    let found = unsafe { libc::memmem(start, bytes.len(), wanted, needle.len()) };
+    (!found.is_null()).then(|| found.addr() - start.addr())
+}
+
 /// Closes every descriptor above standard error. Another thread of the test binary may have held
 /// one without close-on-exec at the moment we were started.
 ///

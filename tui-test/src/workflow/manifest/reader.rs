@@ -175,8 +175,8 @@ impl Reader {
     pub fn wrong_shape(&mut self, node: &Node, key: &str, wanted: &str, mend: &str) {
         let found = match &node.value {
             Value::Scalar(text, _) if text.is_empty() => "nothing".to_owned(),
-            Value::Scalar(text, _) => crate::terminal::quoted(text),
-            Value::Tagged(text) => format!("the YAML tag in {}", crate::terminal::quoted(text)),
+            Value::Scalar(text, _) => crate::step::quoted(text),
+            Value::Tagged(text) => format!("the YAML tag in {}", crate::step::quoted(text)),
             Value::List(_) => "a list".to_owned(),
             Value::Map(_) => "a mapping".to_owned(),
         };

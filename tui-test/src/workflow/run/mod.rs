@@ -1,8 +1,7 @@
 //! Runs one workflow to its verdict, in a sandbox of its own.
 
-mod pipe;
+mod play;
 mod record;
-mod screen;
 mod verdict;
 
 use std::path::PathBuf;
@@ -77,10 +76,7 @@ impl Workflow {
         };
         let outcome = sandbox.populate(&fixture).and_then(|()| {
             job.clock.set_deadline(Some(self.budget));
-            match self.screen {
-                Some(_) => screen::run(&job, &sandbox, fixture.launch),
-                None => pipe::run(&job, &sandbox, &fixture.launch),
-            }
+            play::run(&job, &sandbox, fixture.launch)
         });
         let mut outcome = outcome.unwrap_or_else(|error| self.cannot_start(&error));
         if outcome.verdict != Verdict::Passed {

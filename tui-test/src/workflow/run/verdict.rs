@@ -4,16 +4,18 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::Job;
+use crate::driver::Crash;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
-use crate::terminal::driver::died_of_fault;
-use crate::terminal::quoted;
+use crate::step::quoted;
 use crate::workflow::judge::Judge;
 use crate::workflow::{Outcome, Verdict, snapshot};
 
 /// What is known when the driving has stopped.
 pub(super) struct Ending {
     pub exit: Option<ExitStatus>,
+    /// Unless the workflow asks for it.
+    pub crash: Option<Crash>,
     /// The index of the first entry of `input` that the program did not get.
     pub unsent: Option<usize>,
     /// How many bytes of output were not looked at in time, and of how many.
@@ -65,13 +67,20 @@ impl Job<'_> {
         let exited = ending
             .exit
             .map(|status| format!("{name} {}", describe_exit(status)));
-        let failed = |reason: String| Outcome::new(Verdict::Failed, reason);
+        let failed = |reason: String| {
+            let mut outcome = Outcome::new(Verdict::Failed, reason);
+            let quote = ending.crash.iter().flat_map(Crash::quote);
+            outcome
+                .notes
+                .extend(quote.map(|line| crate::workflow::printable(&line)));
+            outcome
+        };
         let blocked = |reason: String| Outcome::new(Verdict::Blocked, reason);
 
         if let Some(hit) = &judge.hit {
             return failed(hit.clone());
         }
-        if let Some(error) = ending.error {
+        if let Some(error) = &ending.error {
             return blocked(error.to_string());
         }
         if let Some(index) = ending.unsent {
@@ -112,11 +121,11 @@ impl Job<'_> {
                 "{state}, and should have exited with status {wanted}"
             ));
         }
-        if let Some(exited) = exited
-            .as_ref()
-            .filter(|_| ending.exit.is_some_and(died_of_fault))
-        {
-            return failed(format!("{exited}, and a crash is never a pass"));
+        if let Some(crash) = &ending.crash {
+            return failed(format!(
+                "{}, and a crash is never a pass",
+                crash.headline(name)
+            ));
         }
 
         let mut reason = "every expectation was met".to_owned();

@@ -1,0 +1,150 @@
+//! How to start a program, in a form that can be sent and written out.
+
+use std::path::{self, Path};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tui_test::__private::engine::wire::Answer;
+use tui_test::__private::steps::duration;
+use tui_test::{Fixture, GitRepo};
+
+use crate::error::Failed;
+use crate::profiles::Profile;
+
+/// How to start the program.
+#[derive(clap::Args)]
+pub(crate) struct Program {
+    /// The terminal's columns and rows
+    #[arg(long, value_name = "COLSxROWS", value_parser = size)]
+    pub(crate) size: Option<(u16, u16)>,
+    /// Set a variable, or with no value pass on your own
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    env: Vec<String>,
+    /// Copy a file or a folder into the private home
+    #[arg(long, value_name = "FROM[:TO]", value_parser = copy)]
+    copy: Vec<(String, String)>,
+    /// Make a git repository of one commit in the private home
+    #[arg(long, value_name = "PATH")]
+    git_repo: Vec<String>,
+    /// Start in this folder of the private home
+    #[arg(long, value_name = "PATH")]
+    cwd: Option<String>,
+    /// How long each wait may take [default: 25s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// Do not take the panic of a Rust program's thread for a crash
+    #[arg(long)]
+    allow_panics: bool,
+}
+
+impl Program {
+    pub(crate) fn setup(self, command: Vec<String>) -> Setup {
+        let setup = Setup {
+            size: self.size.unwrap_or((100, 30)),
+            timeout: self.timeout,
+            env: self.env,
+            copies: self.copy,
+            git_repos: self.git_repo,
+            cwd: self.cwd,
+            allow_panics: self.allow_panics,
+            ..Setup::default()
+        };
+        setup.with_command(command)
+    }
+}
+
+/// What the command line can say of a [`Fixture`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    /// The program and its arguments. It may be empty with a profile.
+    pub command: Vec<String>,
+    /// Columns and rows.
+    pub size: (u16, u16),
+    /// For each wait, if not the usual.
+    pub timeout: Option<Duration>,
+    /// `NAME=VALUE` to set, or `NAME` to pass on.
+    pub env: Vec<String>,
+    /// Each from the host, and to the home.
+    pub copies: Vec<(String, String)>,
+    /// Where to make git repositories of one commit.
+    pub git_repos: Vec<String>,
+    /// The working directory, in the home.
+    pub cwd: Option<String>,
+    /// A built-in profile to boot.
+    pub profile: Option<Profile>,
+    pub allow_panics: bool,
+    /// The program is a relative path on the host, rather than in the sandbox.
+    pub program_is_local: bool,
+}
+
+impl Setup {
+    /// Takes `./app` to mean the file here, if there is one, as a shell would.
+    #[must_use]
+    pub fn with_command(self, command: Vec<String>) -> Self {
+        let is_local = |it: &String| {
+            it.contains('/') && Path::new(it).is_relative() && Path::new(it).is_file()
+        };
+        Self {
+            program_is_local: command.first().is_some_and(is_local),
+            command,
+            ..self
+        }
+    }
+
+    pub fn fixture(&self) -> Answer<Fixture> {
+        let mut fx = Fixture::new();
+        if let Some(profile) = self.profile {
+            profile.apply(&mut fx, self.command.is_empty())?;
+        }
+        if self.allow_panics {
+            fx.allow_panics();
+        }
+        if let Some((program, args)) = self.command.split_first() {
+            let program = match self.program_is_local {
+                true => path::absolute(program).or_refuse(format_args!("find `{program}`"))?,
+                false => program.into(),
+            };
+            fx.command([program]).args(args);
+        }
+        fx.size(self.size.0, self.size.1);
+        for variable in &self.env {
+            match variable.split_once('=') {
+                Some((name, value)) => fx.env(name, value),
+                None => fx.env_inherit(variable),
+            };
+        }
+        for path in &self.git_repos {
+            fx.git_repo(path, GitRepo::new().commit("Start"));
+        }
+        for (from, to) in &self.copies {
+            fx.copy(from, to);
+        }
+        self.cwd.as_ref().map(|cwd| fx.cwd(cwd));
+        self.timeout.map(|timeout| fx.timeout(timeout));
+        Ok(fx)
+    }
+}
+
+pub(crate) fn size(text: &str) -> Result<(u16, u16), String> {
+    match numbers(text, 'x') {
+        Some(size @ (2..=1000, 2..=1000)) => Ok(size),
+        _ => Err("write columns by rows, from 2x2 to 1000x1000, such as 80x24".into()),
+    }
+}
+
+pub(crate) fn numbers(text: &str, between: char) -> Option<(u16, u16)> {
+    let (first, second) = text.split_once(between)?;
+    first.parse().ok().zip(second.parse().ok())
+}
+
+fn copy(text: &str) -> Result<(String, String), String> {
+    let (from, to) = match text.rsplit_once(':') {
+        Some((from, to)) if !Path::new(text).exists() => (from, Some(to)),
+        _ => (text, Path::new(text).file_name().and_then(|it| it.to_str())),
+    };
+    match to {
+        _ if !Path::new(from).exists() => Err(format!("`{from}` does not exist")),
+        Some(to) => Ok((from.into(), to.into())),
+        None => Err(format!("say where it goes, as in {from}:project")),
+    }
+}

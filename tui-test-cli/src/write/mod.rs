@@ -1,0 +1,125 @@
+//! A script as a Rust scenario or a YAML workflow, in a file.
+
+mod rust;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tui_test::__private::engine::wire::{Answer, Played, Refusal};
+
+use crate::error::Failed;
+use crate::setup::Setup;
+
+pub(crate) use rust::describe;
+pub(crate) use yaml::{check_setup, replay};
+
+#[derive(Default)]
+pub(crate) struct Script {
+    /// `None` for what was done in a paused scenario.
+    pub setup: Option<Setup>,
+    pub steps: Vec<Played>,
+    /// By the index of their step.
+    pub comments: BTreeMap<usize, String>,
+}
+
+pub(crate) struct Draft {
+    pub text: String,
+    /// What the user should know of it.
+    pub remarks: Vec<String>,
+}
+
+/// A file that may be written.
+#[derive(Debug)]
+pub struct Output {
+    pub(crate) path: PathBuf,
+    pub(crate) is_yaml: bool,
+    overwrite: bool,
+}
+
+impl Output {
+    /// Checks all that can be known before there is anything to write.
+    ///
+    /// # Errors
+    ///
+    /// If it is not named `.rs`, `.yaml` or `.yml`, has no folder, or exists without `overwrite`.
+    pub fn new(path: &Path, overwrite: bool) -> Answer<Self> {
+        let refuse = |why: &str| {
+            Err(Refusal::usage(format!(
+                "cannot write `{}`: {why}",
+                path.display()
+            )))
+        };
+        let is_yaml = match path.extension().and_then(|it| it.to_str()) {
+            Some("rs") => false,
+            Some("yaml" | "yml") => true,
+            _ => return refuse("end its name in .rs for a scenario, or in .yaml for a workflow"),
+        };
+        if !path.with_file_name(".").is_dir() {
+            return refuse("its folder does not exist");
+        } else if path.is_dir() {
+            return refuse("it is a folder");
+        } else if !overwrite && path.symlink_metadata().is_ok() {
+            return refuse("it exists; add --force to replace it");
+        }
+        Ok(Self {
+            path: path.into(),
+            is_yaml,
+            overwrite,
+        })
+    }
+
+    fn stem(&self) -> String {
+        self.path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    }
+
+    /// A free name for a scenario beside this file.
+    pub(crate) fn spare(&self) -> Self {
+        let named = |suffix: String| {
+            self.path
+                .with_file_name(format!("{}{suffix}.rs", self.stem()))
+        };
+        let mut paths = [String::new()]
+            .into_iter()
+            .chain((2..).map(|n| format!("_{n}")))
+            .map(named);
+        Self {
+            path: paths
+                .find(|it| it.symlink_metadata().is_err())
+                .unwrap_or_default(),
+            is_yaml: false,
+            overwrite: false,
+        }
+    }
+
+    pub(crate) fn draft(&self, script: &Script) -> Answer<Draft> {
+        match self.is_yaml {
+            true => yaml::draft(script, &self.stem(), &self.path),
+            false => Ok(rust::draft(script, &self.stem())),
+        }
+    }
+
+    pub(crate) fn write(&self, text: &str) -> Answer<()> {
+        let create = |path: &Path| {
+            let written = File::create_new(path)?.write_all(text.as_bytes());
+            written.inspect_err(|_| _ = fs::remove_file(path))
+        };
+        // A full disk must not cost the old file too.
+        let replace = |path: PathBuf| -> io::Result<()> {
+            let beside = path.with_extension(format!("{}.new", std::process::id()));
+            create(&beside)?;
+            fs::rename(&beside, &path).inspect_err(|_| _ = fs::remove_file(&beside))
+        };
+        let written = match fs::canonicalize(&self.path) {
+            Ok(old) if self.overwrite => replace(old),
+            _ => create(&self.path),
+        };
+        written.or_refuse(format!("write `{}`", self.path.display()))
+    }
+}

@@ -1,0 +1,293 @@
+//! A script as a scenario. Every piece of text goes through `Debug`, which makes it a literal.
+
+use std::collections::BTreeSet;
+
+use tui_test::__private::engine::wire::Played;
+use tui_test::__private::engine::{ConditionForm, Gesture, GestureKind, Place, Step, parse_keys};
+use tui_test::Condition;
+
+use super::{Draft, Script};
+use crate::setup::Setup;
+
+/// Keywords, and the names that the file itself uses.
+const TAKEN: &str = "abstract as async await become box break const continue crate do dyn else enum \
+    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
+    return self static struct super trait true try type typeof unsafe unsized use virtual where while \
+    yield main fixture gone regex secret tui_test";
+
+const SECRET: &str = r#"/// What was typed at a password prompt is not in this file.
+fn secret(variable: &str) -> String {
+    std::env::var(variable).unwrap_or_else(|_| panic!("set {variable} to the password"))
+}
+
+"#;
+
+#[derive(Default)]
+struct Writer {
+    imports: BTreeSet<&'static str>,
+    /// Comments, and statements without their `;`.
+    lines: Vec<String>,
+    /// The last line is an `Action`.
+    is_action: bool,
+    secrets: usize,
+}
+
+pub(super) fn draft(script: &Script, stem: &str) -> Draft {
+    let profile = script
+        .setup
+        .as_ref()
+        .and_then(|it| it.profile)
+        .map(|it| it.type_name());
+    let has_app = profile.is_some();
+    let term = if has_app { "app.terminal()" } else { "term" };
+    let mut writer = Writer::default();
+    for (index, step) in script.steps.iter().enumerate() {
+        writer
+            .lines
+            .extend(script.comments.get(&index).map(|it| format!("// {it}")));
+        writer.add(step, term);
+    }
+    let body = writer.body();
+    let variables = (1..=writer.secrets).map(|n| {
+        format!("a password was left out: the scenario reads it from TUI_TEST_SECRET_{n}")
+    });
+    let mut remarks: Vec<String> = variables.collect();
+    let Some(setup) = &script.setup else {
+        remarks.push("these are the steps since the pause: paste them in its place".into());
+        return Draft {
+            text: body,
+            remarks,
+        };
+    };
+
+    let (fixture, mut arguments) = (writer.fixture(setup), Vec::new());
+    if let Some((program, args)) = setup.command.split_first() {
+        let program = match setup.program_is_local {
+            true => format!(
+                "concat!(env!(\"CARGO_MANIFEST_DIR\"), {:?})",
+                format!("/{}", program.trim_start_matches("./"))
+            ),
+            false => format!("{program:?}"),
+        };
+        let words = args
+            .iter()
+            .fold(program, |words, arg| format!("{words}, {arg:?}"));
+        arguments.push(format!("command = [{words}]"));
+    }
+    arguments.push(format!("size = \"{}x{}\"", setup.size.0, setup.size.1));
+    arguments.extend((!fixture.is_empty()).then(|| "fixture = fixture".into()));
+    arguments.extend(setup.timeout.map(|it| match it.subsec_millis() {
+        0 => format!("timeout = \"{}s\"", it.as_secs()),
+        _ => format!("timeout = \"{}ms\"", it.as_millis()),
+    }));
+    let unused = if script.steps.is_empty() { "_" } else { "" };
+    let (panes, parameter) = match profile {
+        Some(profile) => (
+            format!("use tui_test::panes::{{{profile}, Nav}};\n"),
+            format!("mut {unused}app: Nav<{profile}>"),
+        ),
+        None => (String::new(), format!("{unused}term: &mut Terminal")),
+    };
+    writer.imports.extend((!has_app).then_some("Terminal"));
+    writer.imports.insert("tui_scenario");
+    let imports = match &Vec::from_iter(writer.imports)[..] {
+        [only] => (*only).into(),
+        all => format!("{{{}}}", all.join(", ")),
+    };
+    let (arguments, name) = (arguments.join(", "), function_name(stem));
+    let secret = if writer.secrets > 0 { SECRET } else { "" };
+    let text = format!(
+        "{panes}use tui_test::{imports};\n\n{fixture}{secret}#[tui_scenario({arguments})]\nfn {name}({parameter}) {{\n{body}}}\n\ntui_test::main!();\n"
+    );
+    Draft { text, remarks }
+}
+
+/// A step as a remark names it, such as `press("enter")`.
+pub(crate) fn describe(step: &Step) -> String {
+    let mut writer = Writer::default();
+    writer.add(&Played::Step(step.clone()), "");
+    writer.lines.concat().trim_start_matches('.').into()
+}
+
+/// The method of `Mouse` that a button or a kind of gesture is named after.
+fn method(variant: impl serde::Serialize) -> String {
+    let name = serde_json::to_string(&variant).unwrap_or_default();
+    name.trim_matches('"').into()
+}
+
+fn function_name(stem: &str) -> String {
+    let words = stem
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|it| !it.is_empty());
+    let name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
+    match name.starts_with(char::is_alphabetic) && !TAKEN.split_whitespace().any(|it| it == name) {
+        true => name,
+        false => format!("recorded_{name}").trim_end_matches('_').into(),
+    }
+}
+
+impl Writer {
+    fn add(&mut self, played: &Played, term: &str) {
+        let follows_action = std::mem::replace(&mut self.is_action, false);
+        let step = match played {
+            Played::Step(step) => step,
+            Played::Helper {
+                source,
+                rebinds,
+                is_action,
+            } => {
+                self.is_action = *is_action;
+                return (self.lines).push(format!(
+                    "{}{source}",
+                    if *rebinds { "let mut app = " } else { "" }
+                ));
+            }
+        };
+        let line = match (self.input(step), step) {
+            (Some(call), _) => {
+                self.is_action = true;
+                format!("{term}.{call}")
+            }
+            (_, Step::Until(it)) if follows_action => {
+                let action = self.lines.pop().unwrap_or_default();
+                format!("{action}.until({})", self.condition(it))
+            }
+            (_, Step::Until(it) | Step::Wait(it)) => match ConditionForm::of(it) {
+                Some(ConditionForm::Gone(it)) => format!("{term}.wait_gone({})", self.form(&it)),
+                _ => format!("{term}.wait_for({})", self.condition(it)),
+            },
+            (_, Step::Relaunch) => format!("{}.relaunch()", term.trim_end_matches(".terminal()")),
+            (_, Step::Settle) => format!("{term}.settle()"),
+            (_, Step::Snapshot(name)) => format!("{term}.snapshot({name:?})"),
+            (_, Step::NoOrphans) => format!("{term}.assert_no_orphans()"),
+            (_, Step::Exit(code)) => format!("assert_eq!({term}.wait_exit().code(), {code:?})"),
+            (_, other) => format!(
+                "compile_error!({:?})",
+                format!("write this step by hand: {other:?}")
+            ),
+        };
+        self.lines.push(line);
+    }
+
+    /// The call for a step that gives an `Action`.
+    fn input(&mut self, step: &Step) -> Option<String> {
+        Some(match step {
+            Step::Keys(keys) => match parse_keys(keys)[..] {
+                [key] => format!("press({:?})", key.to_string()),
+                _ => format!("keys({keys:?})"),
+            },
+            Step::Type(text) => format!("type_text({text:?})"),
+            Step::Secret(_) => {
+                self.secrets += 1;
+                format!("type_secret(&secret(\"TUI_TEST_SECRET_{}\"))", self.secrets)
+            }
+            Step::Submit(line) => format!("submit_line({line:?})"),
+            Step::Paste(text) => format!("paste({text:?})"),
+            Step::Bytes(bytes) => format!("send_bytes(b\"{}\")", bytes.escape_ascii()),
+            Step::Click(target) => format!("click({})", self.condition(target)),
+            Step::Mouse(gesture) => format!("mouse({})", self.mouse(gesture)),
+            Step::Focus(focused) => format!("focus({focused})"),
+            Step::Signal(signal) => format!("signal(tui_test::Signal::{signal:?})"),
+            Step::Resize(cols, rows) => format!("resize({cols}, {rows})"),
+            _ => return None,
+        })
+    }
+
+    fn body(&self) -> String {
+        let each = self.lines.iter().enumerate().map(|(index, line)| {
+            // A mode that is never borrowed needs no `mut`.
+            let next = self.lines[index + 1..]
+                .iter()
+                .find(|it| !it.starts_with("//"));
+            let binding = match next {
+                None => "let _app",
+                Some(next) if next.starts_with("let ") => "let app",
+                Some(_) => "let mut app",
+            };
+            match line.strip_prefix("let mut app") {
+                _ if line.starts_with("//") => format!("    {line}\n"),
+                Some(rest) => format!("    {binding}{rest};\n"),
+                None => format!("    {line};\n"),
+            }
+        });
+        each.collect()
+    }
+
+    /// What has come over the wire, or from a recording, has a form.
+    fn condition(&mut self, condition: &Condition) -> String {
+        ConditionForm::of(condition)
+            .map(|it| self.form(&it))
+            .unwrap_or_default()
+    }
+
+    fn form(&mut self, form: &ConditionForm) -> String {
+        let (function, inner) = match form {
+            ConditionForm::Text(text) => return format!("{text:?}"),
+            ConditionForm::Regex(pattern) => ("regex", format!("{pattern:?}")),
+            ConditionForm::Gone(part) => ("gone", self.form(part)),
+        };
+        self.imports.insert(function);
+        format!("{function}({inner})")
+    }
+
+    fn mouse(&mut self, gesture: &Gesture) -> String {
+        self.imports.extend(["Mouse", "Point"]);
+        let point = |at: Place| match at {
+            Place::Cell { row, col } => format!("Point::cell({row}, {col})"),
+            Place::Pixel { x, y } => format!("Point::pixel({x}, {y})"),
+        };
+        let mut source = match gesture.kind {
+            GestureKind::DragTo(to) => format!("Mouse::drag({}, {})", point(gesture.at), point(to)),
+            kind => format!("Mouse::{}({})", method(kind), point(gesture.at)),
+        };
+        let held = [
+            ("shift", gesture.shift),
+            ("alt", gesture.alt),
+            ("ctrl", gesture.ctrl),
+        ];
+        let held = held.iter().filter(|it| it.1).map(|it| it.0.to_owned());
+        source.extend(
+            gesture
+                .button
+                .map(method)
+                .into_iter()
+                .chain(held)
+                .map(|it| format!(".{it}()")),
+        );
+        source
+    }
+
+    /// The function, or nothing if it would be empty.
+    fn fixture(&mut self, setup: &Setup) -> String {
+        let env = setup
+            .env
+            .iter()
+            .map(|variable| match variable.split_once('=') {
+                Some((name, value)) => format!("env({name:?}, {value:?})"),
+                None => format!("env_inherit({variable:?})"),
+            });
+        let repos = setup
+            .git_repos
+            .iter()
+            .map(|path| format!("git_repo({path:?}, GitRepo::new().commit(\"Start\"))"));
+        let copies = setup
+            .copies
+            .iter()
+            .map(|(from, to)| format!("copy({from:?}, {to:?})"));
+        let cwd = setup.cwd.iter().map(|path| format!("cwd({path:?})"));
+        let calls: String = env
+            .chain(repos)
+            .chain(copies)
+            .chain(cwd)
+            .chain(setup.allow_panics.then(|| "allow_panics()".into()))
+            .map(|call| format!("    fx.{call};\n"))
+            .collect();
+        if calls.is_empty() {
+            return calls;
+        }
+        self.imports.insert("Fixture");
+        self.imports
+            .extend(setup.git_repos.first().map(|_| "GitRepo"));
+        format!("fn fixture(fx: &mut Fixture) {{\n{calls}}}\n\n")
+    }
+}

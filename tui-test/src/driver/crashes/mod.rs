@@ -1,0 +1,237 @@
+//! The one answer to "has the program crashed?". A program that crashes leaves its last screen
+//! standing, which must not pass for a calm one.
+
+mod panic;
+mod report;
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+pub(super) use panic::Panic;
+
+use super::observer::{Event, Observer};
+use super::transport::Transport;
+use crate::condition::Condition;
+use crate::emulator::Transcript;
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::Signal;
+use crate::process::{describe_exit, find_bytes};
+use report::Report;
+
+/// At least this much of the output since the last input is kept, to find a report in.
+const RECENT: usize = 64 << 10;
+
+/// How many lines of a report are quoted.
+const MAX_QUOTED: usize = 200;
+
+/// How many of the test's latest waits may stand for a report.
+const MAX_AWAITED: usize = 16;
+
+const RUST_PANIC: i32 = 101;
+
+/// The signals that a shell reports as 128 and their number, and that no program exits with by
+/// choice. Many exit with 129 for bad usage, and with 130 when they are cancelled.
+const FATAL: [i32; 8] = [
+    libc::SIGABRT,
+    libc::SIGBUS,
+    libc::SIGFPE,
+    libc::SIGILL,
+    libc::SIGKILL,
+    libc::SIGSEGV,
+    libc::SIGTERM,
+    libc::SIGTRAP,
+];
+
+const PANICKED: &[u8] = b"panicked at";
+
+#[derive(Default)]
+pub(crate) struct Crashes {
+    pub(super) allows_panics: bool,
+    exit: Option<ExitStatus>,
+    /// The test has asked for the exit, so a crash is no surprise to it.
+    is_exit_awaited: bool,
+    /// The signals that the test has caused.
+    caused: Vec<i32>,
+    /// The output since the last input.
+    recent: Vec<u8>,
+    /// Where in that a panic's report may begin.
+    suspect: Option<usize>,
+    /// The first panic of a thread that the test has not waited for.
+    thread_panic: Option<Report>,
+    /// What the test has waited for since the last input.
+    awaited: Vec<Condition>,
+}
+
+pub(crate) struct Crash {
+    /// `None` if only a thread has died.
+    exit: Option<ExitStatus>,
+    report: Option<Report>,
+}
+
+impl Crash {
+    pub fn headline(&self, name: &str) -> String {
+        match self.exit {
+            Some(status) => format!("{name} {}", describe_exit(status)),
+            None => format!("a thread of {name} panicked"),
+        }
+    }
+
+    pub fn error(&self, name: &str) -> Error {
+        let error = ErrorKind::Crashed.error(self.headline(name));
+        error.with_notes(self.quote()).note(match self.exit {
+            Some(_) => "if it is meant to crash, call `wait_exit` first",
+            None => {
+                "if it is meant to, wait for the panic's message, or call `Fixture::allow_panics`"
+            }
+        })
+    }
+
+    /// The program's own report, for ours.
+    pub fn quote(&self) -> Vec<String> {
+        let lines = self.report.iter().flat_map(|it| it.text.trim_end().lines());
+        let mut lines: Vec<String> = lines
+            .map(|it| format!("  | {it}").trim_end().into())
+            .collect();
+        if lines.len() > MAX_QUOTED {
+            let cut = format!("  | ({} lines left out)", lines.len() - MAX_QUOTED);
+            lines.splice(MAX_QUOTED / 2..lines.len() - MAX_QUOTED / 2, [cut]);
+        }
+        lines
+    }
+}
+
+fn plain_text(bytes: &[u8]) -> String {
+    let mut transcript = Transcript::default();
+    transcript.read_all(bytes);
+    // A report may have been swallowed by a control string that the crash left open.
+    transcript.text + &transcript.labels
+}
+
+impl Crashes {
+    pub fn new(allows_panics: bool) -> Self {
+        Self {
+            allows_panics,
+            ..Self::default()
+        }
+    }
+
+    /// Input is about to be sent. A report from before it cannot be that of a later exit.
+    pub(super) fn note_input(&mut self, transport: &dyn Transport) {
+        self.find_thread_panic(transport);
+        self.recent.clear();
+        self.awaited.clear();
+        self.suspect = None;
+    }
+
+    pub(super) fn note_signal(&mut self, signal: Signal) {
+        if !self.caused.contains(&signal.number()) {
+            self.caused.push(signal.number());
+        }
+    }
+
+    pub fn note_exit_awaited(&mut self) {
+        self.is_exit_awaited = true;
+    }
+
+    /// The test has been told of the crash, and goes on.
+    pub fn forgive(&mut self) {
+        (self.is_exit_awaited, self.allows_panics, self.thread_panic) = (true, true, None);
+    }
+
+    /// The test has seen `condition` met, perhaps by a crash's report.
+    pub fn note_awaited(&mut self, condition: &Condition) {
+        self.thread_panic
+            .take_if(|report| report.is_meant_by(condition));
+        if self.awaited.len() == MAX_AWAITED {
+            _ = self.awaited.remove(0);
+        }
+        self.awaited.push(condition.clone());
+    }
+
+    /// Whether the only output that can meet `condition` is source code which a report quotes.
+    pub(super) fn quotes(&self, condition: &Condition) -> bool {
+        report::may_quote_source(&self.recent)
+            && Report::in_output(&plain_text(&self.recent))
+                .is_some_and(|report| report.only_quotes(condition))
+    }
+
+    /// Whether a Rust program's output may differ by `RUST_BACKTRACE`.
+    pub fn may_show_backtrace(&self) -> bool {
+        self.suspect.is_some() || self.thread_panic.is_some()
+    }
+
+    fn find_thread_panic(&mut self, transport: &dyn Transport) {
+        if self.suspect.is_none() || self.thread_panic.is_some() || self.allows_panics {
+            return;
+        }
+        let text = plain_text(&self.recent);
+        let reports = Panic::all_in(&text).filter(|(_, panic)| transport.has_panicked(panic));
+        let mut reports = reports.map(|(at, _)| Report::of_panic(&text, at));
+        self.thread_panic = reports.find(|report| !self.is_awaited(report));
+    }
+
+    fn is_awaited(&self, report: &Report) -> bool {
+        self.awaited.iter().any(|it| report.is_meant_by(it))
+    }
+
+    pub(super) fn find(&mut self, transport: &dyn Transport) -> Option<Crash> {
+        if let Some(status) = self.exit {
+            let report = Report::in_output(&plain_text(&self.recent));
+            if self.is_crash(status, report.as_ref()) {
+                let is_meant =
+                    self.is_exit_awaited || report.as_ref().is_some_and(|it| self.is_awaited(it));
+                let report = report.or(self.thread_panic.clone());
+                return (!is_meant).then_some(Crash {
+                    exit: self.exit,
+                    report,
+                });
+            }
+        }
+        self.find_thread_panic(transport);
+        let report = Some(self.thread_panic.clone()?);
+        Some(Crash { exit: None, report })
+    }
+
+    /// Any other failure may be the very screen that a test wants, such as a usage message.
+    fn is_crash(&self, status: ExitStatus, report: Option<&Report>) -> bool {
+        let by_shell = status
+            .code()
+            .map(|code| code - 128)
+            .filter(|it| FATAL.contains(it));
+        let is_interrupt =
+            |report: &Report| report.is_interrupt() && self.caused.contains(&libc::SIGINT);
+        match status.signal().or(by_shell) {
+            Some(signal) => !self.caused.contains(&signal),
+            None => {
+                status.code() == Some(RUST_PANIC)
+                    || report.is_some_and(|it| it.explains(status) && !is_interrupt(it))
+            }
+        }
+    }
+}
+
+impl Observer for Crashes {
+    fn observe(&mut self, event: &Event<'_>) -> Result<()> {
+        match event {
+            Event::Output(bytes) => {
+                if self.recent.len() > 2 * RECENT {
+                    // A flood must not push out a panic that has yet to be judged.
+                    let kept = self.suspect.map_or(0..0, |at| {
+                        at.saturating_sub(256)..(at + 4096).min(self.recent.len())
+                    });
+                    self.recent
+                        .drain(kept.end..(self.recent.len() - RECENT).max(kept.end));
+                    self.recent.drain(..kept.start);
+                    self.suspect = self.suspect.map(|at| at - kept.start);
+                }
+                let from = self.recent.len().saturating_sub(PANICKED.len());
+                self.recent.extend_from_slice(bytes);
+                let found = || Some(from + find_bytes(&self.recent[from..], PANICKED)?);
+                self.suspect = self.suspect.or_else(found);
+            }
+            Event::Exit(status) => self.exit = Some(*status),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,456 @@
+//! Input: one key at a time, each only after the program has read the one before.
+
+use std::time::{Duration, Instant};
+
+use super::commands::Commands;
+use super::echo::Expected;
+use super::readiness::{Cause, Patience, Readiness};
+use super::submit::OwnEcho;
+use super::{Next, Program};
+use crate::emulator::CELL_PIXELS;
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::{Gesture, HeldButton, Key, Signal, encode_focus, encode_paste};
+use crate::process::{LINE_LIMIT, LineMode};
+use crate::sandbox::{Deadline, check_size};
+use crate::screen::Screen;
+
+const TICK: Duration = Duration::from_millis(1);
+
+/// The echo of a longer write could overflow the kernel's echo buffer.
+const ECHOED_WRITE: usize = 1024;
+
+/// A program that has read a lone Esc may wait this long for the rest of a sequence. vim waits
+/// 100 ms, and draws in the meantime.
+const ESC_WINDOW: Duration = Duration::from_millis(150);
+
+/// tmux takes keys less than 1 ms apart for a paste, and then ignores its key bindings.
+const TMUX_KEY_GAP: Duration = Duration::from_micros(1200);
+
+/// The longest sleep that input waits out while nothing reads the terminal: before the first
+/// input, and later.
+const READER_HORIZON: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(1)];
+
+/// The keys that a terminal, or a program in raw mode, turns into signals.
+const SIGNAL_KEYS: [(Key, Signal); 3] = [
+    (Key::char('c').ctrl(), Signal::Interrupt),
+    (Key::char('\\').ctrl(), Signal::Quit),
+    (Key::char('z').ctrl(), Signal::Suspend),
+];
+
+const SHELLS: [&str; 8] = ["bash", "dash", "fish", "ksh", "nu", "sh", "tmux", "zsh"];
+
+/// What has been sent to a program.
+#[derive(Default)]
+pub(crate) struct Input {
+    pub(super) last: Option<Action>,
+    pub(super) commands: Commands,
+    /// The length of the unfinished line, in cooked mode.
+    line_length: usize,
+    /// The last thing written was the byte `ESC` alone: when, and the output count before it.
+    lone_esc: Option<(Instant, u64)>,
+    held_button: HeldButton,
+    /// The test has stopped the program, which therefore reads nothing.
+    is_stopped: bool,
+}
+
+/// The most recent input, against which `until` judges.
+pub(super) struct Action {
+    /// The screen just before it.
+    pub before: Screen,
+    /// The lines that it typed and entered, each with the screen just before its Enter, if known.
+    pub entered: Vec<(String, Option<Screen>)>,
+    /// A submitted line that the program echoed by itself.
+    pub own_echo: Option<OwnEcho>,
+    /// Nothing was reading the terminal, and none of it is known to have been read since.
+    pub is_unheard: bool,
+    writes: usize,
+}
+
+impl Input {
+    /// How long the screen must stand still before a lone Esc is known to have had all its effect.
+    pub(super) fn esc_window(&self, patience: &Patience) -> Duration {
+        match self.lone_esc.is_some() && patience.must_stand {
+            true => ESC_WINDOW,
+            false => Duration::ZERO,
+        }
+    }
+
+    /// The screen just before the last input.
+    pub fn screen_before(&self) -> Option<&Screen> {
+        self.last.as_ref().map(|action| &action.before)
+    }
+
+    /// Fails if a program in raw mode never reads the last input. One in cooked mode may be
+    /// leaving it to whatever runs next.
+    pub(super) fn refuse_hang(&self, program: &mut Program, deadline: Deadline) -> Result<()> {
+        let read = program.wait_until(deadline.end, |it| {
+            let is_hung = !self.is_stopped
+                && it.has_unread_input()
+                && it.exit().is_none()
+                && it.transport.mode().is_ok_and(|mode| !mode.is_cooked());
+            Next::done_or((!is_hung).then_some(()), Next::Tick(TICK * 10))
+        })?;
+        read.ok_or_else(|| {
+            let what = format!("{} to read its input", program.name());
+            (program.timed_out(deadline, what)).note("it has hung, with the last key still unread")
+        })
+    }
+}
+
+/// Sends one step's input.
+pub(super) struct Sender<'a> {
+    pub program: &'a mut Program,
+    pub readiness: &'a mut Readiness,
+    pub input: &'a mut Input,
+    /// Such as "pressing o".
+    pub doing: String,
+    /// For each wait.
+    pub timeout: Duration,
+    /// The test has waited for nothing yet, so the first screen may be still to come.
+    pub is_blind: bool,
+}
+
+impl Sender<'_> {
+    pub fn deadline(&self) -> Deadline {
+        self.program.clock.deadline_in(self.timeout)
+    }
+
+    /// Lets the program finish with earlier input, and takes the screen that `until` compares with.
+    /// With `needs_reader`, the input has no effect until the program reads it.
+    pub fn begin(&mut self, needs_reader: bool) -> Result<()> {
+        let is_first = self.input.last.is_none();
+        if is_first && self.is_blind && needs_reader {
+            let (deadline, is_blank) = (self.deadline(), |it: &Screen| it.text().is_empty());
+            (self.readiness).finish(self.program, &Patience::LOOK, deadline, is_blank)?;
+        }
+        self.await_turn()?;
+        let horizon = READER_HORIZON[usize::from(!is_first)].min(self.timeout / 2);
+        let is_unheard = needs_reader && !self.readiness.await_reader(self.program, horizon)?;
+        let program = &mut *self.program;
+        if program.exit().is_some() {
+            return Err(program.ended(format!(" before {}{}", self.doing, program.after())));
+        }
+        let before = program.screen().clone();
+        program.observers.trace.sending(&before);
+        (program.observers.crashes).note_input(&*program.transport);
+        program.doing = Some(self.doing.clone());
+        self.input.last = Some(Action {
+            before,
+            entered: Vec::new(),
+            own_echo: None,
+            is_unheard,
+            writes: 0,
+        });
+        Ok(())
+    }
+
+    /// Waits until the program is idle, and the next key is clear of the last.
+    fn await_turn(&mut self) -> Result<()> {
+        let unanswered = |(_, bytes): &(Instant, u64)| *bytes == self.program.bytes_read();
+        if let Some((at, bytes_read)) = self.input.lone_esc.filter(unanswered) {
+            self.await_idle()?;
+            self.await_output(at + self.program.clock.scaled(ESC_WINDOW), bytes_read)?;
+        }
+        self.await_idle()?;
+        let program = &mut *self.program;
+        if self.input.last.is_some()
+            && program.activity().threads > 1
+            && program.tty().is_some_and(|tty| tty.may_reach_tmux())
+        {
+            program.wait_until(program.clock.now() + TMUX_KEY_GAP, |_| {
+                Ok(Next::<()>::Output)
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn await_idle(&mut self) -> Result<()> {
+        self.readiness.await_idle(self.program).map(drop)
+    }
+
+    fn await_output(&mut self, end: Instant, bytes_read: u64) -> Result<bool> {
+        let reacted = self.program.wait_until(end, |it| {
+            let reacted = it.bytes_read() > bytes_read || it.exit().is_some();
+            Next::done_or(reacted.then_some(()), Next::Output)
+        })?;
+        Ok(reacted.is_some())
+    }
+
+    /// With `is_text`, even one letter is typing and not a command.
+    pub fn keys(&mut self, keys: &[Key], is_text: bool) -> Result<()> {
+        let signals = |key: &Key| SIGNAL_KEYS.iter().any(|(it, _)| it == key);
+        self.begin(!keys.first().is_some_and(signals))?;
+        let letters = keys.iter().rev().take_while(|key| key.as_text().is_some());
+        let is_typing = letters.count() > usize::from(!is_text);
+        self.type_keys(
+            keys,
+            if is_typing {
+                Cause::Typing
+            } else {
+                Cause::Other
+            },
+        )
+    }
+
+    pub fn type_keys(&mut self, keys: &[Key], cause: Cause) -> Result<()> {
+        let text_of = |key: &Key| key.as_text().filter(|c| !c.is_control());
+        let mut typed = String::new();
+        let mut next = 0;
+        while let Some(key) = keys.get(next) {
+            // Keys before may have made the program switch modes, which a named key depends on.
+            if next > 0 && (text_of(key).is_none() || text_of(&keys[next - 1]).is_none()) {
+                self.await_turn()?;
+            }
+            let enters = [Key::ENTER, Key::char('j').ctrl(), Key::char('m').ctrl()].contains(key);
+            if enters && !typed.is_empty() {
+                self.note_entered(
+                    std::mem::take(&mut typed),
+                    Some(self.program.screen().clone()),
+                );
+            }
+            // In cooked mode the program cannot see a line before it ends, so text goes at once.
+            let count = match self.program.transport.mode()?.is_cooked() {
+                true => keys[next..].iter().map_while(text_of).count().max(1),
+                false => 1,
+            };
+            let (mut bytes, from) = (Vec::new(), typed.len());
+            for key in &keys[next..next + count] {
+                bytes.extend(key.encode(self.program.emulator().modes())?);
+                typed.extend(text_of(key));
+            }
+            match &typed[from..] {
+                _ if enters => self.note_typing("\n", false),
+                "" => self.input.commands.note_other_key(),
+                text => self.note_typing(text, false),
+            }
+            if let Some((_, signal)) = SIGNAL_KEYS.iter().find(|(it, _)| it == key) {
+                self.note_signal(*signal);
+            }
+            self.write(&bytes, cause)?;
+            next += count;
+        }
+        Ok(())
+    }
+
+    pub fn paste(&mut self, text: &str) -> Result<()> {
+        self.begin(true)?;
+        let modes = self.program.emulator().modes();
+        let bytes = encode_paste(text, modes)?;
+        self.note_lines(text, modes.bracketed_paste());
+        self.write(&bytes, Cause::Typing)
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let is_sent = |key: &Key| bytes.iter().any(|&it| Key::char(it.into()) == *key);
+        let signals: Vec<_> = SIGNAL_KEYS.iter().filter(|(key, _)| is_sent(key)).collect();
+        self.begin(signals.is_empty())?;
+        signals.iter().for_each(|(_, it)| self.note_signal(*it));
+        self.note_lines(&String::from_utf8_lossy(bytes), false);
+        self.write(bytes, Cause::Other)
+    }
+
+    pub fn mouse(&mut self, gesture: &Gesture) -> Result<()> {
+        self.begin(true)?;
+        let (modes, screen) = (self.program.emulator().modes(), self.program.screen());
+        let size = (screen.cols(), screen.rows());
+        let reports = gesture.encode(modes, size, CELL_PIXELS, &mut self.input.held_button)?;
+        (self.program.observers.trace).clicks(gesture.button_pixels(CELL_PIXELS));
+        for (index, report) in reports.iter().enumerate() {
+            // A program may well quit on the press of a click.
+            match self.write(report, Cause::Other) {
+                Err(_) if index > 0 && self.program.exit().is_some() => break,
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn focus(&mut self, focused: bool) -> Result<()> {
+        self.begin(true)?;
+        let bytes = encode_focus(focused, self.program.emulator().modes())?;
+        self.write(&bytes, Cause::Other)
+    }
+
+    pub fn signal(&mut self, signal: Signal) -> Result<()> {
+        self.begin(false)?;
+        self.note_signal(signal);
+        self.readiness.note_input(self.program, Cause::Other, false);
+        self.program.transport.signal(signal);
+        Ok(())
+    }
+
+    pub fn resize(&mut self, size: (u16, u16)) -> Result<()> {
+        check_size(size)?;
+        self.begin(false)?;
+        self.program.resize(size)?;
+        self.readiness.note_input(self.program, Cause::Other, false);
+        Ok(())
+    }
+
+    fn note_signal(&mut self, signal: Signal) {
+        self.program.observers.crashes.note_signal(signal);
+        match signal {
+            Signal::Stop | Signal::Suspend => self.input.is_stopped = true,
+            Signal::Continue => self.input.is_stopped = false,
+            _ => {}
+        }
+    }
+
+    pub fn note_entered(&mut self, line: String, screen: Option<Screen>) {
+        (self.input.last.iter_mut()).for_each(|it| it.entered.push((line.clone(), screen.clone())));
+    }
+
+    /// Text is about to be sent in one piece. A line editor does not run one that `is_bracketed`.
+    fn note_lines(&mut self, text: &str, is_bracketed: bool) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if let Some((lines, _)) = text.rsplit_once('\n') {
+            self.note_entered(lines.into(), None);
+        }
+        self.note_typing(&text, is_bracketed);
+    }
+
+    fn note_typing(&mut self, text: &str, is_bracketed: bool) {
+        let (program, commands) = (&mut *self.program, &mut self.input.commands);
+        // On the alternate screen our typing is an editor's text, unless that screen is our tmux's.
+        let may_be_shell = program.is_in_tmux() || !program.screen().modes().alternate_screen();
+        let typed = commands.note_text(text, program.screen(), may_be_shell, is_bracketed);
+        program.observers.never.note_typing(typed);
+        // A shell only shows the panics of the commands that are typed at it.
+        program.observers.crashes.allows_panics |=
+            commands.has_any() && SHELLS.contains(&program.name());
+    }
+
+    /// Waits until `is_sent`, which fails if the program exits first.
+    fn await_sent(
+        &mut self,
+        mut is_sent: impl FnMut(&mut Program) -> Result<bool>,
+    ) -> Result<bool> {
+        let (end, doing) = (self.deadline().end, &self.doing);
+        let sent = self.program.wait_until(end, |it| match it.exit() {
+            Some(_) => Err(it.ended(format!(", while {doing}"))),
+            None => Next::done_or(is_sent(it)?.then_some(()), Next::Tick(TICK)),
+        })?;
+        Ok(sent.is_some())
+    }
+
+    fn await_read(&mut self) -> Result<()> {
+        match self.await_sent(|it| Ok(!it.has_unread_input() && !it.is_ending()))? {
+            true => Ok(()),
+            false => Err(self
+                .not_reading()
+                .note("a key is not sent until the one before has been read")),
+        }
+    }
+
+    fn not_reading(&self) -> Error {
+        let (spent, name) = (self.program.clock.spent(self.timeout), self.program.name());
+        ErrorKind::Timeout.error(format!(
+            "waited {spent} for {name} to read its input, while {}",
+            self.doing
+        ))
+    }
+
+    /// Holds back `bytes` that could continue a lone Esc, as `O` and `A` would make it the Up key,
+    /// until the program has stopped waiting for more.
+    fn outlast_esc(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.input.lone_esc.is_some() && bytes.first().is_some_and(|it| b"O[]PN_^X".contains(it))
+        {
+            // Each reaction starts the window again, but an animation must not do so for ever.
+            for _ in 0..8 {
+                self.await_idle()?;
+                let end = self.program.clock.after(ESC_WINDOW);
+                if !self.await_output(end, self.program.bytes_read())? {
+                    break;
+                }
+            }
+            self.await_idle()?;
+        }
+        Ok(())
+    }
+
+    /// Writes one unit of input, which the program gets in a read of its own.
+    fn write(&mut self, bytes: &[u8], cause: Cause) -> Result<()> {
+        self.outlast_esc(bytes)?;
+        // A program that is asleep and not reading must still get its Ctrl-C.
+        if !matches!(bytes, [byte] if self.program.transport.mode()?.acts_at_once(*byte)) {
+            self.await_read()?;
+        }
+        (self.program.chaos.iter_mut()).try_for_each(|chaos| chaos.throw(bytes))?;
+        let (mode, bytes_read) = (self.program.transport.mode()?, self.program.bytes_read());
+        self.check_line_length(bytes, &mode)?;
+        (self.readiness).note_input(self.program, cause, self.input.line_length > 0);
+        if let Some(action) = &mut self.input.last {
+            action.is_unheard &= action.writes == 0;
+            action.writes += 1;
+        }
+        match mode.echoes() {
+            true => self.write_echoed(bytes, &mode)?,
+            false => self.write_all(bytes)?,
+        }
+        self.program.chaos.iter().for_each(|chaos| chaos.lag());
+        let is_lone_esc = bytes == b"\x1b" && !mode.is_cooked();
+        self.input.lone_esc = is_lone_esc.then(|| (self.program.clock.now(), bytes_read));
+        self.await_tmux()
+    }
+
+    /// A key has reached the pane only once tmux has passed it on.
+    fn await_tmux(&mut self) -> Result<()> {
+        if self.program.is_in_tmux() {
+            self.await_idle()?;
+            self.program.expect_unread();
+        }
+        Ok(())
+    }
+
+    fn write_echoed(&mut self, bytes: &[u8], mode: &LineMode) -> Result<()> {
+        let lines = bytes.split_inclusive(|&byte| mode.ends_line(byte));
+        for (index, piece) in lines.flat_map(|line| line.chunks(ECHOED_WRITE)).enumerate() {
+            if index > 0 {
+                self.await_read()?;
+            }
+            self.program.expect_echo(Expected::of(piece, mode));
+            self.write_all(piece)?;
+            self.program.has_unread_input();
+            self.await_tmux()?;
+            self.program.take_echo();
+        }
+        Ok(())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> Result<()> {
+        self.program.observers.trace.input(bytes);
+        let mut sent = 0;
+        let is_whole = self.await_sent(|it| {
+            sent += it.write(&bytes[sent..])?;
+            Ok(sent == bytes.len())
+        })?;
+        match is_whole {
+            true => Ok(()),
+            false => Err(self
+                .not_reading()
+                .note(format!("its terminal took {sent} of {} bytes", bytes.len()))),
+        }
+    }
+
+    fn check_line_length(&mut self, bytes: &[u8], mode: &LineMode) -> Result<()> {
+        let mut length = self.input.line_length;
+        for &byte in bytes {
+            length = match byte {
+                _ if !mode.is_cooked() || mode.ends_line(byte) => 0,
+                0x7f => length.saturating_sub(1),
+                _ => length + 1,
+            };
+            if length > LINE_LIMIT {
+                let message = format!(
+                    "the line is longer than the line limit of {LINE_LIMIT} bytes, while {}",
+                    self.doing
+                );
+                return Err(ErrorKind::Refused.error(message).note(
+                    "the terminal is in cooked mode, where the kernel silently drops the rest",
+                ));
+            }
+        }
+        self.input.line_length = length;
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Watches for what must never appear.
+
+use super::commands::Command;
+use super::observer::{Event, Needs, Observer, Stream};
+use crate::condition::{Condition, Scene};
+use crate::error::{ErrorKind, Result};
+use crate::screen::Screen;
+
+/// This much of the text printed so far is searched again with the next piece, so that a phrase
+/// which two reads share is still seen.
+const OVERLAP: usize = 2048;
+
+/// Older typing has scrolled off any but the tallest screen.
+const MAX_TYPED: usize = 100;
+
+#[derive(Default)]
+pub(crate) struct Never {
+    pub conditions: Vec<Condition>,
+    tail: String,
+    /// What we have typed at a prompt that would meet a condition. The shell's drawing of it is ours.
+    typed: Vec<Command>,
+    /// How many line ends are still to be printed before the last of that has been drawn.
+    own_lines: usize,
+    has_exited: bool,
+}
+
+impl Never {
+    pub fn of(conditions: Vec<Condition>) -> Self {
+        Self {
+            conditions,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn add(&mut self, condition: Condition) {
+        self.conditions.push(condition);
+        // What has come and gone before now is no concern of the new one.
+        self.tail.clear();
+    }
+
+    pub(super) fn note_typing(&mut self, lines: Vec<Command>) {
+        let is_forbidden =
+            |it: &Command| self.conditions.iter().any(|never| never.mentions(&it.line));
+        if let Some(last) = lines.iter().rposition(is_forbidden) {
+            self.own_lines = last + 1;
+            self.typed.extend(lines);
+            self.typed
+                .drain(..self.typed.len().saturating_sub(MAX_TYPED));
+        }
+    }
+
+    fn judge_screen(&self, screen: &Screen) -> Result<()> {
+        let ours = self.typed.iter().flat_map(|it| it.copies(screen, true));
+        let ours: Vec<_> = ours.flatten().collect();
+        let marked = (!ours.is_empty()).then(|| screen.with_echo(&ours));
+        let scene = Scene {
+            exited: self.has_exited,
+            ..Scene::of(marked.as_ref().unwrap_or(screen))
+        };
+        let Some(seen) = self.conditions.iter().find(|it| it.judge(&scene)) else {
+            return Ok(());
+        };
+        let at = seen.matches(&scene).first().map(|cells| cells[0]);
+        forbid(
+            seen,
+            at.map(|at| format!("it was at row {}, column {}", at.row, at.col)),
+        )
+    }
+
+    /// Text may have been erased, or have scrolled away, within one read.
+    fn judge_text(&mut self, piece: &str) -> Result<()> {
+        let mut text = std::mem::take(&mut self.tail);
+        let mut lines = piece.split_inclusive('\n');
+        while self.own_lines > 0
+            && let Some(line) = lines.next()
+        {
+            self.own_lines -= usize::from(line.ends_with('\n'));
+            let is_ours = |it: &Command| line.contains(&it.line) || it.line.contains(line.trim());
+            text += if self.typed.iter().any(is_ours) {
+                "\n"
+            } else {
+                line
+            };
+        }
+        text.extend(lines);
+        // A word or a line may go on in the next piece, and then no longer be what is forbidden.
+        let goes_on = format!("{text}_");
+        let is_seen =
+            |it: &&Condition| it.end_in_text(&text).is_some() && it.end_in_text(&goes_on).is_some();
+        let seen = self.conditions.iter().find(is_seen);
+        let from = text.len().saturating_sub(OVERLAP);
+        let line_start = text.as_bytes()[from..].iter().position(|it| *it == b'\n');
+        let from = line_start.filter(|_| from > 0).map_or(from, |at| from + at);
+        self.tail = text.split_off(
+            (0..=from)
+                .rfind(|&at| text.is_char_boundary(at))
+                .unwrap_or(0),
+        );
+        seen.map_or(Ok(()), |it| {
+            forbid(
+                it,
+                Some("it was printed, then erased or scrolled away".into()),
+            )
+        })
+    }
+}
+
+fn forbid(seen: &Condition, note: Option<String>) -> Result<()> {
+    let error = ErrorKind::Forbidden.error(format!("saw {seen}, which must never appear"));
+    Err(error.with_notes(note))
+}
+
+impl Observer for Never {
+    fn observe(&mut self, event: &Event<'_>) -> Result<()> {
+        match event {
+            _ if self.conditions.is_empty() => {}
+            Event::Screen(screen, _) => self.judge_screen(screen)?,
+            Event::Text(Stream::Printed, text) => self.judge_text(text)?,
+            Event::Exit(_) => self.has_exited = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn needs(&self) -> Needs {
+        Needs {
+            printed: !self.conditions.is_empty(),
+            ..Needs::default()
+        }
+    }
+}

@@ -1,0 +1,486 @@
+//! A running program as we see it: its output taken in, one frame at a time. This holds the only
+//! loop that waits on a transport.
+
+mod inbox;
+mod state;
+
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use super::chaos::Chaos;
+use super::echo::{self, Expected};
+use super::observer::{Event, Frame, Lookahead, Observers, Stream};
+use super::replies::Replies;
+use super::transport::{Ready, Transport};
+use crate::condition::Mask;
+use crate::emulator::Emulator;
+use crate::error::{Error, ErrorKind, Result};
+use crate::process::Activity;
+use crate::sandbox::Clock;
+use crate::screen::Screen;
+use inbox::Inbox;
+
+/// The most that the kernel holds for us, in a terminal and in a pipe. Reading this much empties
+/// what was written before.
+const KERNEL_BUFFER: [u64; 2] = [128 << 10, 1 << 20];
+
+/// A drain ends after emptying the terminal this often. On a loaded machine a trickle of output
+/// can refill it every time, and would take minutes to reach [`KERNEL_BUFFER`].
+const MAX_CATCH_UPS: u8 = 8;
+
+/// A busy program's screen counts as whole once it has stood for this long.
+const LASTING: Duration = Duration::from_millis(40);
+
+/// How long a program that has exited in a pane waits for tmux: at least, and at most.
+const TMUX_CATCH_UP: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(250)];
+
+/// What a wait does after one look. Output and the exit always end its sleep.
+pub(crate) enum Next<T> {
+    Done(T),
+    /// Sleep until there is output.
+    Output,
+    /// Look again at intervals that grow to this. The kernel gives no event when a program reads
+    /// a key, goes to sleep or writes a file.
+    Tick(Duration),
+    /// Look again after this long.
+    After(Duration),
+}
+
+impl<T> Next<T> {
+    pub fn done_or(value: Option<T>, otherwise: Self) -> Result<Self> {
+        Ok(value.map_or(otherwise, Self::Done))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Life {
+    Running,
+    /// It has exited at this time, and output up to this count may still be its own.
+    Ending(ExitStatus, Instant, u64),
+    /// All of its output is on the screen.
+    Exited(ExitStatus),
+}
+
+pub(crate) struct Program {
+    name: String,
+    /// The last input, such as "pressing o".
+    pub(super) doing: Option<String>,
+    pub clock: Clock,
+    pub masks: Vec<Mask>,
+    pub observers: Observers,
+    pub(super) transport: Box<dyn Transport>,
+    pub(super) chaos: Option<Chaos>,
+    life: Life,
+    /// Fails every later call.
+    broken: Option<Error>,
+    inbox: Inbox,
+    display: Display,
+    outbox: Outbox,
+    /// The last sample, and how many in a row have found nothing to do.
+    activity: (Activity, u8),
+}
+
+/// The emulator, and what is known of its screen.
+struct Display {
+    emulator: Emulator,
+    /// The last complete frame.
+    screen: Screen,
+    frame: Frame,
+    /// When the screen last changed.
+    drawn_at: Instant,
+    /// How many bytes have reached the screen. Those of an open synchronized frame have not.
+    drawn: u64,
+    /// Present from the first time that anybody needs to know of frames.
+    lookahead: Option<Lookahead>,
+    /// A wait needs to know.
+    watches_frames: bool,
+}
+
+#[derive(Default)]
+struct Outbox {
+    echo: Expected,
+    replies: Replies,
+    /// A reply must not land inside our own input.
+    mid_write: bool,
+    /// We have written input, and not yet seen the queue empty.
+    maybe_unread: bool,
+}
+
+impl Program {
+    pub(super) fn new(
+        name: String,
+        transport: Box<dyn Transport>,
+        mut emulator: Emulator,
+        observers: Observers,
+        clock: Clock,
+    ) -> Self {
+        if transport.is_pipe() {
+            emulator.feed(b"\x1b[20h");
+        }
+        Self {
+            name,
+            doing: None,
+            masks: Vec::new(),
+            observers,
+            chaos: None,
+            life: Life::Running,
+            broken: None,
+            inbox: Inbox::default(),
+            display: Display {
+                screen: emulator.screen(),
+                emulator,
+                frame: Frame::Whole,
+                drawn_at: clock.now(),
+                drawn: 0,
+                lookahead: None,
+                watches_frames: false,
+            },
+            outbox: Outbox {
+                maybe_unread: transport.is_pipe(),
+                ..Outbox::default()
+            },
+            activity: Default::default(),
+            transport,
+            clock,
+        }
+    }
+
+    /// Takes in output, one frame at a time, until `look` is done. `None` if `end` comes first.
+    pub fn wait_until<T>(
+        &mut self,
+        end: Instant,
+        mut look: impl FnMut(&mut Self) -> Result<Next<T>>,
+    ) -> Result<Option<T>> {
+        let mut tick = Duration::from_micros(20);
+        loop {
+            self.check()?;
+            let mut sleep = match look(self)? {
+                Next::Done(value) => return Ok(Some(value)),
+                Next::Output => Duration::MAX,
+                Next::Tick(longest) => {
+                    tick = (tick * 3 / 2).min(longest);
+                    tick
+                }
+                Next::After(time) => {
+                    (tick, self.activity.1) = (Duration::from_micros(20), 0);
+                    time
+                }
+            };
+            let left = end.saturating_duration_since(self.clock.now());
+            if left.is_zero() {
+                return Ok(None);
+            }
+            if let Some(interval) = self.observers.needs().wake_every {
+                self.observers.tell(&Event::Waiting)?;
+                sleep = sleep.min(interval);
+            }
+            self.advance(left.min(sleep));
+        }
+    }
+
+    /// Takes in the output that is already there, without waiting. False if more kept coming.
+    pub fn drain(&mut self) -> bool {
+        let enough = self.inbox.total + self.kernel_buffer();
+        let mut emptied = 0;
+        while self.advance(Duration::ZERO) {
+            // An exit's own drain is bounded, and must not be left half done.
+            if self.inbox.is_empty() && !self.is_ending() {
+                emptied += u8::from(!self.inbox.was_full());
+                if self.inbox.total > enough || emptied > MAX_CATCH_UPS {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Takes in one frame or the exit, waiting up to `limit` for it. False if nothing came.
+    pub fn advance(&mut self, limit: Duration) -> bool {
+        self.try_advance(limit).unwrap_or_else(|error| {
+            self.broken.get_or_insert(error);
+            false
+        })
+    }
+
+    fn try_advance(&mut self, limit: Duration) -> Result<bool> {
+        if self.inbox.is_empty() {
+            if let Life::Ending(status, since, last_byte) = self.life {
+                // A descendant may go on writing for ever, so the drain has a bound.
+                if self.inbox.total > last_byte || !self.read()? {
+                    return self.make_exit_known(status, since, limit);
+                }
+            } else if !self.await_output(limit)? {
+                return Ok(self.is_ending());
+            }
+        }
+        self.feed();
+        Ok(true)
+    }
+
+    fn await_output(&mut self, mut limit: Duration) -> Result<bool> {
+        if self.outbox.replies.are_waiting() {
+            let is_asleep = self.sample();
+            self.reply(is_asleep)?;
+            limit = limit.min(self.next_look().unwrap_or(limit));
+        }
+        if !self.inbox.is_empty() {
+            return Ok(true);
+        }
+        let is_running = matches!(self.life, Life::Running);
+        match self.transport.wait(limit, is_running)? {
+            Ready::Exit(status) => {
+                let last_byte = self.inbox.total + self.kernel_buffer();
+                (self.life, self.activity.1) =
+                    (Life::Ending(status, self.clock.now(), last_byte), 0);
+            }
+            Ready::Output if self.read()? => return Ok(true),
+            _ if self.clock.now() - self.display.drawn_at >= LASTING => self.call_whole(),
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    /// How soon [`advance`](Self::advance) must be called, even if no output comes.
+    pub fn next_look(&self) -> Option<Duration> {
+        let for_tmux = self.is_ending().then_some(Duration::from_millis(1));
+        for_tmux.or(self.outbox.replies.next_look(self.clock.now()))
+    }
+
+    /// Answers queries, if the time has come. Says whether it did.
+    fn reply(&mut self, is_asleep: bool) -> Result<bool> {
+        let is_overdue = (self.outbox.replies).are_overdue(self.clock.now(), &self.activity.0);
+        // A program that is blocked on a full terminal is asleep too.
+        let is_due = is_overdue || (is_asleep && self.inbox.is_empty() && !self.read()?);
+        // A reply in the queue would pass for our input, so look for that first.
+        self.has_unread_input();
+        let sent =
+            is_due && !self.outbox.mid_write && self.outbox.replies.send(&mut *self.transport)?;
+        if sent {
+            self.transport.unread();
+            self.activity.1 = 0;
+        }
+        Ok(sent)
+    }
+
+    fn read(&mut self) -> Result<bool> {
+        let bytes = self.inbox.fill(&mut *self.transport)?;
+        if bytes.is_empty() {
+            return Ok(false);
+        }
+        self.observers.tell(&Event::Output(bytes)).map(|()| true)
+    }
+
+    fn feed(&mut self) {
+        let (needs, display) = (self.observers.needs(), &mut self.display);
+        display.emulator.set_tap(needs.printed);
+        if needs.frames || display.watches_frames {
+            display.lookahead.get_or_insert_default();
+        } else {
+            display.lookahead = None;
+        }
+        let allowance = self.chaos.as_mut().map_or(usize::MAX, Chaos::allowance);
+        let unfed = self.inbox.unfed(allowance);
+        display.frame = Frame::Partial;
+        let count = match (self.outbox.echo.split(unfed), &mut display.lookahead) {
+            (echo::Next::Echo(count), _) => {
+                display.emulator.feed_echo(&unfed[..count]);
+                count
+            }
+            (echo::Next::Output(count), None) => display.emulator.feed_frame(&unfed[..count]),
+            (echo::Next::Output(count), Some(lookahead)) => {
+                let size = (display.screen.cols(), display.screen.rows());
+                let count = lookahead.portion(&unfed[..count], size, needs.scrolling);
+                let count = display.emulator.feed_frame(&unfed[..count]);
+                display.frame = lookahead.follow(count);
+                count
+            }
+        };
+        self.inbox.consume(count);
+        self.chaos.iter_mut().for_each(|it| it.note_fed(count));
+        let replies = display.emulator.take_replies();
+        if self.transport.is_pipe() {
+            display.emulator.end_frame();
+        } else if !replies.is_empty() {
+            self.outbox.replies.add(replies);
+            self.activity.1 = 0;
+        }
+        self.take_frame();
+        // A flood never lets us reach the wait for output, where replies are otherwise sent.
+        if self.outbox.replies.are_waiting() && self.inbox.is_empty() {
+            self.activity.0 = self.transport.activity();
+            let sent = self.reply(false);
+            self.break_on(sent.map(drop));
+        }
+    }
+
+    fn take_frame(&mut self) {
+        let display = &mut self.display;
+        (display.screen, display.drawn_at) = (display.emulator.screen(), self.clock.now());
+        if display.emulator.in_frame() {
+            display.frame = Frame::Partial;
+        } else {
+            display.drawn = self.inbox.consumed();
+        }
+        if let Some(fault) = display.emulator.fault() {
+            let error = ErrorKind::System.error(format!("the terminal emulator failed: {fault}"));
+            (self.broken).get_or_insert(error.note("this is a bug in tui-test"));
+        }
+        for notice in self.display.emulator.take_notices() {
+            self.tell(&Event::Notice(&notice));
+        }
+        self.show_again();
+        let printed = self.display.emulator.take_printed();
+        let transcript = self.display.lookahead.as_mut().map(|it| &mut it.transcript);
+        let [written, labels] = transcript.map_or_else(Default::default, |it| {
+            [&mut it.text, &mut it.labels].map(std::mem::take)
+        });
+        for (stream, text) in [
+            (Stream::Printed, printed),
+            (Stream::Written, written),
+            (Stream::Labels, labels),
+        ] {
+            if !text.is_empty() {
+                self.tell(&Event::Text(stream, &text));
+            }
+        }
+    }
+
+    /// Shows the observers the screen as it is.
+    pub(super) fn show_again(&mut self) {
+        let Display { screen, frame, .. } = &self.display;
+        let told = self.observers.tell(&Event::Screen(screen, *frame));
+        self.break_on(told);
+    }
+
+    /// No output is waiting, and the program is idle or has let the screen stand.
+    fn call_whole(&mut self) {
+        let was = std::mem::replace(&mut self.display.frame, Frame::Whole);
+        if was != Frame::Whole && self.observers.needs().frames {
+            self.show_again();
+        }
+    }
+
+    pub(super) fn tell(&mut self, event: &Event<'_>) {
+        let told = self.observers.tell(event);
+        self.break_on(told);
+    }
+
+    fn break_on(&mut self, result: Result<()>) {
+        if let Err(error) = result
+            && self.broken.is_none()
+        {
+            self.broken = Some(error.followed_by(&self.after()));
+        }
+    }
+
+    /// The terminal is empty. False if the exit must wait all the same: what a program printed in
+    /// a pane is still inside tmux until tmux is idle.
+    fn make_exit_known(
+        &mut self,
+        status: ExitStatus,
+        since: Instant,
+        limit: Duration,
+    ) -> Result<bool> {
+        if self.is_in_tmux() {
+            let is_idle = self.sample() && !self.read()?;
+            let [least, most] = TMUX_CATCH_UP.map(|it| since + self.clock.scaled(it));
+            if !self.inbox.is_empty() {
+                self.feed();
+            }
+            if self.clock.now() <= if is_idle { least } else { most } {
+                (self.transport).wait(limit.min(Duration::from_millis(1)), false)?;
+                return Ok(false);
+            }
+        }
+        self.life = Life::Exited(status);
+        self.tell(&Event::Exit(status));
+        self.display.emulator.end_frame();
+        self.display.frame = Frame::Whole;
+        self.take_frame();
+        Ok(true)
+    }
+
+    /// Whether no thread in the sandbox is runnable. A walk over several can miss work that is
+    /// being handed from one to another, so they must be found asleep twice.
+    fn sample(&mut self) -> bool {
+        let (activity, in_a_row) = &mut self.activity;
+        // A stalled program is asleep to the kernel, but stands for one that waits for a processor.
+        if self.chaos.as_ref().is_some_and(Chaos::is_stalling) {
+            return false;
+        }
+        *activity = self.transport.activity();
+        *in_a_row = match activity.busy {
+            true => 0,
+            false => in_a_row.saturating_add(1),
+        };
+        *in_a_row >= if activity.threads > 1 { 2 } else { 1 }
+    }
+
+    /// Makes [`is_idle`](Self::is_idle) rest on new samples only.
+    pub(super) fn doubt_idle(&mut self) {
+        self.activity.1 = 0;
+    }
+
+    /// Whether no thread in the sandbox is runnable, no output is unread and no query unanswered.
+    pub fn is_idle(&mut self) -> bool {
+        // This also wakes a reader for whom input was still on its way.
+        self.has_unread_input();
+        if !self.sample() {
+            return false;
+        }
+        // A read, unlike a poll, also waits for output that the kernel is still moving.
+        if !self.inbox.is_empty() || self.read().unwrap_or(false) {
+            self.doubt_idle();
+            return false;
+        }
+        if self.outbox.replies.are_waiting() && self.reply(true).unwrap_or(false) {
+            return false;
+        }
+        self.call_whole();
+        self.inbox.is_empty() && !self.is_ending()
+    }
+
+    /// Whether the program has yet to read some of our input.
+    pub fn has_unread_input(&mut self) -> bool {
+        self.outbox.maybe_unread = self.outbox.maybe_unread && self.transport.unread() > 0;
+        self.outbox.maybe_unread
+    }
+
+    /// tmux has passed our input on, to a queue that we may have seen empty before.
+    pub(super) fn expect_unread(&mut self) {
+        self.outbox.maybe_unread = true;
+    }
+
+    /// Writes what the terminal takes of `bytes`, which are one unit of input or the rest of it.
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<usize> {
+        let count = self.transport.write(bytes)?;
+        self.outbox.mid_write = count < bytes.len();
+        self.expect_unread();
+        Ok(count)
+    }
+
+    /// The line discipline is about to echo a write, and those cells are to be marked.
+    pub(super) fn expect_echo(&mut self, echo: Expected) {
+        self.drain();
+        self.outbox.echo = echo;
+    }
+
+    /// The echo is due. Once the stream is empty, what has not come of it never will.
+    pub(super) fn take_echo(&mut self) {
+        if self.drain() && self.inbox.is_empty() && self.read().unwrap_or(false) {
+            self.drain();
+        }
+        self.outbox.echo = Expected::default();
+    }
+
+    pub(super) fn resize(&mut self, size: (u16, u16)) -> Result<()> {
+        self.observers.trace.resize(size);
+        self.display.emulator.resize(size.0, size.1);
+        self.take_frame();
+        self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))
+    }
+
+    fn kernel_buffer(&self) -> u64 {
+        KERNEL_BUFFER[usize::from(self.transport.is_pipe())]
+    }
+}

@@ -1,0 +1,177 @@
+//! What is known of the program now, and how messages put it.
+
+use std::fmt::Display;
+use std::process::ExitStatus;
+
+use super::{Event, Frame, Life, Program};
+use crate::condition::apply_masks;
+use crate::driver::Observer;
+use crate::driver::crashes::Crash;
+use crate::driver::transport::Tty;
+use crate::emulator::Emulator;
+use crate::error::{Error, ErrorKind, Result};
+use crate::process::{Activity, describe_exit};
+use crate::sandbox::Deadline;
+use crate::screen::Screen;
+
+impl Program {
+    /// The last complete frame, without reading on.
+    pub fn screen(&self) -> &Screen {
+        &self.display.screen
+    }
+
+    pub fn masked(&self, screen: &Screen) -> Screen {
+        apply_masks(screen, &self.masks)
+    }
+
+    pub fn emulator(&self) -> &Emulator {
+        &self.display.emulator
+    }
+
+    pub fn scrollback(&mut self) -> Vec<String> {
+        self.display.emulator.scrollback()
+    }
+
+    /// What the screen is. Only [`watch_frames`](Self::watch_frames) finds those of a busy program.
+    pub(in crate::driver) fn frame(&self) -> Frame {
+        self.display.frame
+    }
+
+    pub(in crate::driver) fn watch_frames(&mut self, on: bool) {
+        self.display.watches_frames = on;
+    }
+
+    /// Whether an observer has yet to be told that the screen is whole.
+    #[cfg(feature = "workflow")]
+    pub fn is_mid_frame(&self) -> bool {
+        self.display.frame != Frame::Whole
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.inbox.total
+    }
+
+    /// How many of those have reached the screen.
+    pub fn bytes_drawn(&self) -> u64 {
+        self.display.drawn
+    }
+
+    /// How many bytes of input the program has yet to take.
+    #[cfg(feature = "workflow")]
+    pub fn bytes_unread(&self) -> u64 {
+        self.transport.unread()
+    }
+
+    /// The latest sample.
+    pub(in crate::driver) fn activity(&self) -> Activity {
+        self.activity.0
+    }
+
+    /// Set once all of the program's output is on the screen.
+    pub fn exit(&self) -> Option<ExitStatus> {
+        match self.life {
+            Life::Exited(status) => Some(status),
+            _ => None,
+        }
+    }
+
+    /// Whether its exit is still to be heard of.
+    pub fn may_exit(&self) -> bool {
+        matches!(self.life, Life::Running)
+    }
+
+    /// It has exited, and its last output is still being read.
+    pub(in crate::driver) fn is_ending(&self) -> bool {
+        matches!(self.life, Life::Ending(..))
+    }
+
+    pub fn tty(&self) -> Option<&Tty> {
+        self.transport.tty()
+    }
+
+    pub(in crate::driver) fn is_in_tmux(&self) -> bool {
+        self.tty().is_some_and(Tty::is_in_tmux)
+    }
+
+    /// Puts a front end's observer in place of the last one.
+    pub fn set_observer(&mut self, mut observer: Option<Box<dyn Observer>>) -> Result<()> {
+        let events = [
+            Some(Event::Started(&self.name, self.transport.tty())),
+            Some(Event::Screen(self.screen(), Frame::Partial)),
+            self.exit().map(Event::Exit),
+        ];
+        if let Some(observer) = &mut observer {
+            (events.iter().flatten()).try_for_each(|event| observer.observe(event))?;
+        }
+        self.observers.front_end = observer;
+        Ok(())
+    }
+
+    /// The error that a `never` hit or a fault has left, if any.
+    pub fn check(&self) -> Result<()> {
+        self.broken.clone().map_or(Ok(()), Err)
+    }
+
+    /// Makes the program usable again after a `never` hit, for a look at what went wrong.
+    pub fn forgive(&mut self) {
+        if self.broken.take().is_some() {
+            self.observers.never = Default::default();
+        }
+    }
+
+    /// How the program has crashed, unless the test has asked for that.
+    pub fn crash(&mut self) -> Option<Crash> {
+        self.observers.crashes.find(&*self.transport)
+    }
+
+    /// Fails if the program has crashed, unless the test has asked for that.
+    pub fn refuse_crash(&mut self) -> Result<()> {
+        match self.crash() {
+            Some(crash) => Err(crash.error(&self.name).followed_by(&self.after())),
+            None => Ok(()),
+        }
+    }
+
+    pub(in crate::driver) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// "vim still running" or "vim exited with status 1".
+    pub fn state(&self) -> String {
+        let state = self.exit().map_or("still running".into(), describe_exit);
+        format!("{} {state}", self.name)
+    }
+
+    /// ", after pressing o", or nothing before the first input.
+    pub(in crate::driver) fn after(&self) -> String {
+        (self.doing.as_ref()).map_or(String::new(), |doing| format!(", after {doing}"))
+    }
+
+    /// For a program that has exited `when` it was needed. It quotes the report of any crash.
+    pub(in crate::driver) fn ended(&mut self, when: impl Display) -> Error {
+        let error = ErrorKind::Crashed.error(format!("{}{when}", self.state()));
+        error.with_notes(self.crash_notes())
+    }
+
+    pub(in crate::driver) fn timed_out(&mut self, deadline: Deadline, what: impl Display) -> Error {
+        let message = match deadline.timeout.is_zero() {
+            true => format!("expected {what}"),
+            false => format!("waited {} for {what}", self.clock.spent(deadline.timeout)),
+        };
+        let error = ErrorKind::Timeout.error(message + &self.after());
+        error.with_notes(self.crash_notes())
+    }
+
+    fn crash_notes(&mut self) -> Vec<String> {
+        self.crash().map(|it| it.quote()).unwrap_or_default()
+    }
+
+    /// Reasons for a timeout that the screen does not show.
+    pub(in crate::driver) fn stall_notes(&mut self) -> Vec<String> {
+        let unread = self.exit().is_none() && self.has_unread_input();
+        let unread = unread.then(|| format!("{} has not read the last input", self.name));
+        let open = "a synchronized frame (mode 2026) is still open; this is the last whole one";
+        let open = self.emulator().in_frame().then(|| open.into());
+        unread.into_iter().chain(open).collect()
+    }
+}

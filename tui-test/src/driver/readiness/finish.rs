@@ -1,0 +1,429 @@
+//! Waits until an idle program has no timer left that may paint.
+
+use std::time::{Duration, Instant};
+
+use super::timers::{SLACK, SeenTimers};
+use super::{Cause, HORIZON, Readiness, TICK, Work};
+use crate::condition::{Scene, changes};
+use crate::driver::{Next, Program};
+use crate::error::Result;
+use crate::process::Sleep;
+use crate::sandbox::Deadline;
+use crate::screen::{Region, Screen};
+
+/// An event loop shows only its nearest timer, and many check a debounce on each tick. So a
+/// program that ticks is watched for this long after an input, until it is known not to need that.
+const HIDDEN_TIMERS: Duration = Duration::from_millis(500);
+
+/// Once an input is answered, a longer timer is a clock's, or waits for the rest of a key chord.
+const HORIZON_AFTER_ANSWER: Duration = Duration::from_millis(900);
+
+/// How long a program that is known to be animated is followed.
+const ANIMATED: Duration = Duration::from_millis(250);
+
+/// The longest sleep between two looks at a program's timers.
+const NAP: Duration = Duration::from_millis(20);
+
+/// What one caller means by finished. All times are before scaling.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    /// How long the screen must stand still in any case.
+    pub least_quiet: Duration,
+    /// The same while the program has a timer, and while it waits for something outside.
+    pub quiet_with_timer: Duration,
+    pub quiet_with_events: Duration,
+    /// The same for a program that is never idle.
+    pub quiet_when_busy: Duration,
+    /// How long a program that something may yet wake gets to begin its answer.
+    pub first_answer: Duration,
+    /// How long timers that keep changing the screen are followed.
+    pub moving: Duration,
+    /// How long to watch for timers that do not show. `None` to learn that from the program.
+    pub hidden_timers: Option<Duration>,
+    /// It does not give up on input that is unread, an open frame or a screen that moves.
+    pub must_stand: bool,
+}
+
+impl Patience {
+    /// For reading the screen.
+    pub const LOOK: Self = Self {
+        least_quiet: Duration::ZERO,
+        quiet_with_timer: Duration::ZERO,
+        quiet_with_events: Duration::ZERO,
+        quiet_when_busy: Duration::ZERO,
+        first_answer: Duration::ZERO,
+        // Long enough to see a clock move twice.
+        moving: Duration::from_millis(2200),
+        hidden_timers: None,
+        must_stand: false,
+    };
+
+    /// For `settle` and snapshots.
+    pub const SETTLE: Self = Self {
+        quiet_with_timer: Duration::from_millis(50),
+        quiet_with_events: Duration::from_millis(50),
+        quiet_when_busy: Duration::from_secs(1),
+        must_stand: true,
+        ..Self::LOOK
+    };
+
+    /// For the end of a test.
+    pub const END: Self = Self {
+        moving: HORIZON,
+        hidden_timers: Some(HIDDEN_TIMERS),
+        ..Self::LOOK
+    };
+
+    /// For a snapshot that is new or differs, which is worth more time.
+    pub const SECOND_LOOK: Self = Self {
+        quiet_with_events: HIDDEN_TIMERS,
+        quiet_when_busy: HORIZON,
+        hidden_timers: Some(HORIZON.saturating_add(SLACK)),
+        ..Self::LOOK
+    };
+}
+
+pub(crate) enum Finish {
+    Finished,
+    /// The caller has seen enough.
+    Interrupted,
+    /// With the last change of the masked screen, if there was one.
+    TimedOut(Option<(Screen, Screen)>),
+}
+
+/// A screen, and since when it has stood, masked cells aside.
+struct Standing {
+    screen: Screen,
+    masked: Option<Screen>,
+    since: Instant,
+}
+
+impl Standing {
+    fn new(program: &Program) -> Self {
+        Self {
+            screen: program.screen().clone(),
+            masked: None,
+            since: program.clock.now(),
+        }
+    }
+
+    /// The masked screens before and after, if it has changed.
+    fn follow(&mut self, program: &Program) -> Option<(Screen, Screen)> {
+        if self.screen.same_cells(program.screen()) {
+            return None;
+        }
+        let old = std::mem::replace(&mut self.screen, program.screen().clone());
+        let new = program.masked(&self.screen);
+        let old = (self.masked.replace(new.clone())).unwrap_or_else(|| program.masked(&old));
+        (!old.same_cells(&new)).then(|| {
+            self.since = program.clock.now();
+            (old, new)
+        })
+    }
+}
+
+/// One wait for the program to finish.
+struct Watch<'a> {
+    readiness: &'a mut Readiness,
+    patience: Patience,
+    began: Instant,
+    work: Work,
+    /// Every screen counts for a busy program. Otherwise those between two idle moments may be
+    /// half drawn, and do not.
+    any_screen: Standing,
+    idle_screen: Option<Standing>,
+    last_change: Option<(Screen, Screen)>,
+    /// The processor time and the output count at a busy program's last change.
+    at_change: Option<(Duration, u64)>,
+    timers: SeenTimers,
+    /// When a row that is not known to move last changed, and when one first did.
+    changed_at: Instant,
+    moving_since: Option<Instant>,
+    /// Each row, as often as it has changed after the program had been idle.
+    changed_rows: Vec<u16>,
+    is_answered: bool,
+    /// When the screen last changed although the input had been answered already.
+    late_change: Option<Instant>,
+    /// It has had a timer at its latest idle moment.
+    is_ticking: bool,
+    is_animated: bool,
+}
+
+impl Readiness {
+    /// `goes_on` sees each screen on which the program is idle, and may end the wait.
+    pub(in crate::driver) fn finish(
+        &mut self,
+        program: &mut Program,
+        patience: &Patience,
+        deadline: Deadline,
+        mut goes_on: impl FnMut(&Screen) -> bool,
+    ) -> Result<Finish> {
+        program.drain();
+        program.doubt_idle();
+        let mut patience = *patience;
+        if self.settled_at == Some(program.bytes_read()) && patience.must_stand {
+            [
+                patience.least_quiet,
+                patience.quiet_with_timer,
+                patience.quiet_with_events,
+            ] = [Duration::ZERO; 3];
+        }
+        patience.moving = patience.moving.min(deadline.timeout / 2);
+        let began = program.clock.now();
+        let mut watch = Watch {
+            work: self.work(program),
+            readiness: self,
+            patience,
+            began,
+            any_screen: Standing::new(program),
+            idle_screen: None,
+            last_change: None,
+            at_change: None,
+            timers: SeenTimers::default(),
+            changed_at: began,
+            moving_since: None,
+            changed_rows: Vec::new(),
+            is_answered: false,
+            late_change: None,
+            is_ticking: false,
+            is_animated: false,
+        };
+        let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
+        let finish = finish.unwrap_or_else(|| Finish::TimedOut(watch.last_change.take()));
+        if matches!(finish, Finish::Finished) {
+            watch.learn(program);
+        }
+        self.has_started = true;
+        // The supervisor may have reported an exit that we have not heard yet.
+        program.drain();
+        program.check().map(|()| finish)
+    }
+}
+
+impl Watch<'_> {
+    fn look(
+        &mut self,
+        program: &mut Program,
+        goes_on: &mut impl FnMut(&Screen) -> bool,
+    ) -> Next<Finish> {
+        let is_unread = program.has_unread_input() && program.exit().is_none();
+        let is_idle = program.is_idle();
+        let now = program.clock.now();
+        if let Some(change) = self.any_screen.follow(program) {
+            (self.last_change, self.at_change) = (Some(change), None);
+            self.moving_since.get_or_insert(now);
+        }
+        let Patience {
+            first_answer,
+            moving,
+            must_stand,
+            ..
+        } = self.patience;
+        let insists = !first_answer.is_zero() && now < self.after(program, first_answer + moving);
+        if (is_unread || program.emulator().in_frame()) && (must_stand || insists) {
+            (self.idle_screen, self.any_screen.since) = (None, now);
+            return Next::Tick(TICK);
+        }
+        if !is_idle {
+            return match self.has_busy_program_finished(program, now) {
+                true => Next::Done(Finish::Finished),
+                false => Next::Tick(TICK),
+            };
+        }
+        self.readiness.is_never_idle = false;
+        self.work = self.readiness.work(program);
+        let is_new =
+            (self.idle_screen.as_ref()).is_none_or(|it| !it.screen.same_cells(program.screen()));
+        if is_new && !goes_on(program.screen()) {
+            return Next::Done(Finish::Interrupted);
+        }
+        match self.idle_screen.as_mut().map(|it| it.follow(program)) {
+            None => (self.idle_screen, self.changed_at) = (Some(Standing::new(program)), now),
+            Some(Some((old, new))) => self.note_change(&old, &new, now),
+            Some(None) => {}
+        }
+        let sleep = match program.exit() {
+            Some(_) if program.activity().threads == 0 => return Next::Done(Finish::Finished),
+            // A daemon's timers are not the program's, but what it still prints is on the screen.
+            Some(_) => Sleep::EVENTS,
+            None => program.transport.sleep(),
+        };
+        match self.time_left(program, sleep, now) {
+            Some(left) => Next::After(left),
+            // It may have woken, and drawn, while we were finding out what it sleeps on.
+            None if program.is_idle() => Next::Done(Finish::Finished),
+            None => Next::Tick(TICK),
+        }
+    }
+
+    fn after(&self, program: &Program, time: Duration) -> Instant {
+        self.began + program.clock.scaled(time)
+    }
+
+    /// Whether the screen has gone on changing for as long as that is followed.
+    fn has_moved_enough(&self, program: &Program, now: Instant) -> bool {
+        let is_known = self.readiness.hints.moving_rows.is_some()
+            && self.patience.hidden_timers.is_none_or(|it| it.is_zero())
+            && (self.changed_rows.len() > 1 || !self.patience.first_answer.is_zero());
+        let limit = match is_known {
+            true => ANIMATED.min(self.patience.moving),
+            false => self.patience.moving,
+        };
+        (self.moving_since).is_some_and(|since| now >= since + program.clock.scaled(limit))
+    }
+
+    fn has_busy_program_finished(&mut self, program: &Program, now: Instant) -> bool {
+        let is_endless = self.work.is_endless(program);
+        let (cpu, bytes) = (program.activity().cpu, program.bytes_read());
+        let (cpu_then, bytes_then) = *self.at_change.get_or_insert((cpu, bytes));
+        let quiet = self.patience.quiet_when_busy.max(self.patience.least_quiet);
+        let (quiet, stood) = (program.clock.scaled(quiet), now - self.any_screen.since);
+        // One that is silent too may only be waiting for its turn on a loaded machine.
+        let has_run =
+            bytes > bytes_then || cpu.abs_diff(cpu_then) >= quiet / 2 || stood >= quiet * 10;
+        let gives_up = !self.patience.must_stand && self.has_moved_enough(program, now);
+        let least = match self.is_answered(program) {
+            true => self.patience.hidden_timers.unwrap_or_default(),
+            false => self
+                .patience
+                .hidden_timers
+                .unwrap_or_default()
+                .max(self.patience.first_answer),
+        };
+        self.readiness.is_never_idle |= is_endless;
+        self.is_animated |= gives_up;
+        is_endless && now >= self.after(program, least) && (gives_up || (has_run && stood >= quiet))
+    }
+
+    fn note_change(&mut self, old: &Screen, new: &Screen, now: Instant) {
+        let moving = self
+            .readiness
+            .hints
+            .moving_rows
+            .as_deref()
+            .unwrap_or_default();
+        let rows = (0..new.rows().min(old.rows())).filter(|row| !old.same_row(*row, new));
+        let (known, rows): (Vec<u16>, Vec<u16>) = rows.partition(|row| moving.contains(row));
+        if rows.is_empty() && !known.is_empty() {
+            return;
+        }
+        let plain = |screen: &Screen, row| screen.row_str(row).replace(char::is_numeric, "");
+        let is_clock =
+            |&row: &u16| old.row_str(row) != new.row_str(row) && plain(old, row) == plain(new, row);
+        if self.is_answered && !rows.iter().all(is_clock) {
+            self.late_change = Some(now);
+        }
+        self.changed_rows.extend(rows);
+        (self.changed_at, self.timers) = (now, SeenTimers::default());
+    }
+
+    /// Whether the screen shows anything of the last input, other than its echo.
+    fn is_answered(&mut self, program: &Program) -> bool {
+        let screen = program.screen();
+        self.is_answered = self.is_answered
+            || match &self.readiness.last_input {
+                None => !screen.text().is_empty(),
+                Some(sent) => sent.screen.as_ref().is_none_or(|before| {
+                    let echoes = || program.transport.mode().is_ok_and(|mode| mode.echoes());
+                    (before.cursor() != screen.cursor() && !echoes())
+                        || (!before.same_cells(screen) && !screen.has_echo())
+                        || changes(Region::all()).judge(&Scene {
+                            before,
+                            ..Scene::of(screen)
+                        })
+                }),
+            };
+        self.is_answered
+    }
+
+    /// How long to sleep before the next look at an idle program. `None` if it has finished.
+    fn time_left(&mut self, program: &Program, mut sleep: Sleep, now: Instant) -> Option<Duration> {
+        let Patience { first_answer, .. } = self.patience;
+        let may_wake = sleep.events || !sleep.timers.is_empty();
+        let is_answered = !may_wake || self.is_answered(program);
+        let horizon = match is_answered && first_answer.is_zero() {
+            true => HORIZON_AFTER_ANSWER,
+            false => HORIZON,
+        };
+        // A far timer shows its whole length, so one that does not wait for us may be due.
+        let is_blocked = !sleep.events && (sleep.listens || sleep.timers.is_empty());
+        sleep.timers.retain(|timer| timer.length <= horizon);
+        self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
+
+        let quiet = match (self.is_ticking, is_blocked) {
+            (true, _) => self.patience.quiet_with_timer,
+            (false, false) => self.patience.quiet_with_events,
+            (false, true) => Duration::ZERO,
+        };
+        let stood_since = self.idle_screen.as_ref().map_or(now, |it| it.since);
+        let mut end = stood_since + program.clock.scaled(quiet.max(self.patience.least_quiet));
+        if self.is_ticking && self.has_moved_enough(program, now) && self.changed_rows.len() > 1 {
+            self.is_animated = true;
+            let ticks = &mut self.readiness.hints.ticks;
+            sleep.timers.iter().for_each(|timer| ticks.learn(timer));
+            return (self.patience.must_stand && now < end).then(|| end - now);
+        }
+        if !is_answered && (sleep.listens || self.is_ticking) {
+            end = end.max(self.after(program, first_answer));
+        }
+        if !self.is_ticking {
+            return (now < end).then(|| end - now);
+        }
+        end = end.max(self.end_of_hidden_timers(program));
+        let ticks = &mut self.readiness.hints.ticks;
+        // A chain of timers that never paints must end somewhere.
+        if now > self.changed_at + HORIZON + SLACK * 3 {
+            sleep.timers.drain(..).for_each(|timer| ticks.learn(&timer));
+        }
+        let pending = sleep.timers.iter();
+        let pending =
+            pending.filter(|timer| self.timers.may_paint(timer, now, ticks, !is_answered));
+        match pending.map(|timer| timer.length).min() {
+            Some(soonest) => Some(soonest.clamp(TICK / 2, NAP)),
+            None => (now < end).then(|| (end - now).min(NAP)),
+        }
+    }
+
+    fn cause(&self) -> (Cause, Instant) {
+        let sent = self.readiness.last_input.as_ref();
+        sent.map_or((Cause::Start, self.began), |sent| (sent.cause, sent.at))
+    }
+
+    fn end_of_hidden_timers(&self, program: &Program) -> Instant {
+        let (cause, at) = self.cause();
+        let learned = self.readiness.hints.late_paint[cause as usize];
+        match self.patience.hidden_timers {
+            Some(time) => self.after(program, time),
+            None => at + program.clock.scaled(learned.unwrap_or(HIDDEN_TIMERS)),
+        }
+    }
+
+    fn learn(&mut self, program: &Program) {
+        let (cause, at) = self.cause();
+        let hints = &mut self.readiness.hints;
+        if self.is_animated {
+            self.changed_rows.sort_unstable();
+            let repeated = self
+                .changed_rows
+                .chunk_by(|a, b| a == b)
+                .filter(|it| it.len() > 1);
+            (hints.moving_rows.get_or_insert_default()).extend(repeated.map(|rows| rows[0]));
+        } else if !self.is_ticking {
+            hints.moving_rows = None;
+        }
+        // Only a watch that began with the input has seen all that followed it.
+        if self.is_ticking
+            && self.patience.hidden_timers.is_none()
+            && self.began - at < HIDDEN_TIMERS / 4
+        {
+            let late = self
+                .late_change
+                .filter(|_| !self.is_animated && cause != Cause::Start);
+            let late = late.map_or(Duration::ZERO, |late| ((late - at) * 2).min(HORIZON));
+            hints.late_paint[cause as usize] = hints.late_paint[cause as usize].max(Some(late));
+        }
+        if self.patience.must_stand {
+            self.readiness.settled_at = Some(program.bytes_read());
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The one answer to "has the program finished?".
+//!
+//! A program is *idle* when no thread is runnable and no output is unread. It has *finished* when
+//! it is idle and no timer is about to wake it. Each key waits for the first. Whatever judges a
+//! screen waits for the second, with its own [`Patience`].
+
+mod finish;
+mod frames;
+mod timers;
+
+use std::time::{Duration, Instant};
+
+pub(super) use finish::Finish;
+pub(crate) use finish::Patience;
+
+use super::{Next, Program};
+use crate::error::Result;
+use crate::screen::Screen;
+use timers::Ticks;
+
+const TICK: Duration = Duration::from_millis(2);
+
+/// A timer further off than this is for something other than a redraw.
+const HORIZON: Duration = Duration::from_secs(1);
+
+/// A program that works this long without a pause is treated as one that is never idle. It is
+/// processor time, so a loaded machine does not make a program seem so.
+const MAX_WORK: Duration = Duration::from_millis(100);
+const MAX_WORK_AT_START: Duration = Duration::from_millis(1000);
+/// The same, for a program whose work is ours: one that floods the terminal.
+const MAX_OUTPUT: u64 = 256 << 10;
+/// The same, where processor time cannot be told.
+const MAX_TIME: Duration = Duration::from_secs(2);
+/// What a program that is known never to be idle gets.
+const BUSY_TIME: Duration = Duration::from_millis(10);
+
+/// How long input is held back from a program that goes from one sleep to the next without
+/// reading: in raw mode, where it probably polls, and in cooked mode.
+const MAX_SLEEPS: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1500)];
+
+#[derive(Clone, Default)]
+pub(crate) struct Readiness {
+    /// The last wait for it to be idle gave up.
+    is_never_idle: bool,
+    has_started: bool,
+    /// The output count when its screen last stood still, unless there has been input since.
+    settled_at: Option<u64>,
+    last_input: Option<Sent>,
+    hints: PacingHints,
+}
+
+/// What sort of thing a program is answering. It may take its time over one and not the others.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cause {
+    Start,
+    /// Text, which is what programs debounce.
+    Typing,
+    Other,
+}
+
+#[derive(Clone)]
+struct Sent {
+    at: Instant,
+    cause: Cause,
+    /// The screen as it was written. `None` if the program cannot see it yet.
+    screen: Option<Screen>,
+}
+
+/// What has been learned of one program, so that it is not paid for at every step.
+#[derive(Clone, Default)]
+struct PacingHints {
+    ticks: Ticks,
+    /// Its timers go on changing the screen, in these rows.
+    moving_rows: Option<Vec<u16>>,
+    /// By [`Cause`]: how long after it the screen may change, although no timer shows that.
+    late_paint: [Option<Duration>; 3],
+    /// It takes input without ever waiting for it, or takes none.
+    is_deaf: bool,
+}
+
+/// How much a program has done since it was last idle.
+struct Work {
+    left: Duration,
+    cpu: Option<Duration>,
+    enough_output: u64,
+    end: Instant,
+}
+
+impl Work {
+    fn start(program: &Program, cpu: Duration, time: Duration) -> Self {
+        Self {
+            left: cpu,
+            cpu: None,
+            enough_output: program.bytes_read() + MAX_OUTPUT,
+            end: program.clock.after(time),
+        }
+    }
+
+    /// Call it after a sample.
+    fn is_endless(&mut self, program: &Program) -> bool {
+        let now = program.activity().cpu;
+        let worked = now.saturating_sub(self.cpu.replace(now).unwrap_or(now));
+        self.left = self.left.saturating_sub(worked);
+        self.left.is_zero()
+            || program.bytes_read() > self.enough_output
+            || program.clock.now() >= self.end
+    }
+}
+
+impl Readiness {
+    fn work(&self, program: &Program) -> Work {
+        let cpu = if self.has_started {
+            MAX_WORK
+        } else {
+            MAX_WORK_AT_START
+        };
+        Work::start(
+            program,
+            cpu,
+            if self.is_never_idle {
+                BUSY_TIME
+            } else {
+                MAX_TIME
+            },
+        )
+    }
+
+    /// Waits until the program has done all that it will do for now, so that the screen shows the
+    /// whole effect of what was sent. False if it gives up, on a program that is never idle.
+    pub fn await_idle(&mut self, program: &mut Program) -> Result<bool> {
+        let mut work = self.work(program);
+        program.doubt_idle();
+        let is_idle = program.wait_until(work.end, |program| {
+            Ok(match program.is_idle() {
+                true => Next::Done(true),
+                false if work.is_endless(program) => Next::Done(false),
+                false => Next::Tick(TICK),
+            })
+        })?;
+        (self.is_never_idle, self.has_started) = (is_idle != Some(true), true);
+        // The supervisor may have reported an exit that we have not heard yet.
+        program.drain();
+        program.check().map(|()| !self.is_never_idle)
+    }
+
+    /// As [`await_idle`](Self::await_idle), with the full time for one that has never been idle.
+    #[cfg(feature = "workflow")]
+    pub fn await_idle_afresh(&mut self, program: &mut Program) -> Result<bool> {
+        self.is_never_idle = false;
+        self.await_idle(program)
+    }
+
+    /// Holds input back from an idle program while nothing reads its terminal, if a timer of up to
+    /// `horizon` may change that. A key sent now could be thrown away when the program sets its
+    /// mode, and what it draws meanwhile would pass for the key's effect. False if none reads.
+    pub(super) fn await_reader(
+        &mut self,
+        program: &mut Program,
+        horizon: Duration,
+    ) -> Result<bool> {
+        if self.is_never_idle || (program.activity().may_read && horizon <= HORIZON) {
+            return Ok(!self.is_never_idle);
+        }
+        let (began, mut first_timers) = (program.clock.now(), None);
+        let (end, hints) = (
+            program.clock.after(horizon + MAX_SLEEPS[1]),
+            &mut self.hints,
+        );
+        let reads = program.wait_until(end, |program| {
+            if !program.is_idle() {
+                return Next::done_or(program.exit().map(|_| true), Next::Tick(TICK));
+            }
+            let mut sleep = program.transport.sleep();
+            if sleep.listens || program.exit().is_some() {
+                // A thread that woke between the two looks would pass for a reader.
+                let is_sure = sleep.reader_wakeups.is_some() || program.is_idle();
+                return Next::done_or(is_sure.then_some(true), Next::Tick(TICK));
+            }
+            sleep.timers.retain(|timer| timer.length <= horizon);
+            let is_first = *first_timers.get_or_insert_with(|| sleep.wakeups()) == sleep.wakeups();
+            let limit = MAX_SLEEPS[usize::from(program.transport.mode()?.is_cooked())];
+            hints.is_deaf |= !is_first && program.clock.now() - began >= limit;
+            Ok(match hints.is_deaf || sleep.timers.is_empty() {
+                true => Next::Done(false),
+                false => Next::Tick(TICK),
+            })
+        })?;
+        self.hints.is_deaf &= reads != Some(true);
+        Ok(reads == Some(true))
+    }
+
+    /// As [`await_reader`](Self::await_reader), for a terminal in its first, cooked mode, whatever
+    /// the program sleeps on. One that has drawn something gets `limit` to begin reading.
+    #[cfg(feature = "workflow")]
+    pub fn await_first_reader(
+        &mut self,
+        program: &mut Program,
+        limit: Duration,
+        end: Instant,
+    ) -> Result<()> {
+        let (give_up, is_deaf) = (program.clock.after(limit), self.hints.is_deaf);
+        let reads = program.wait_until(end, |it| {
+            let reads = is_deaf
+                || it.exit().is_some()
+                || !it.transport.mode()?.is_cooked()
+                || (it.is_idle() && it.transport.sleep().listens && it.is_idle());
+            let is_over = reads || (it.bytes_read() > 0 && it.clock.now() >= give_up);
+            Next::done_or(is_over.then_some(reads), Next::Tick(TICK * 2))
+        })?;
+        self.hints.is_deaf |= reads == Some(false);
+        Ok(())
+    }
+
+    /// Input is being written. In cooked mode, an unfinished line `is_hidden` from the program.
+    pub(super) fn note_input(&mut self, program: &Program, cause: Cause, is_hidden: bool) {
+        self.unsettle();
+        self.last_input = Some(Sent {
+            at: program.clock.now(),
+            cause,
+            screen: (!is_hidden).then(|| program.screen().clone()),
+        });
+    }
+
+    pub(super) fn unsettle(&mut self) {
+        self.settled_at = None;
+    }
+
+    pub(super) fn follows_typing(&self) -> bool {
+        (self.last_input.as_ref()).is_some_and(|sent| sent.cause == Cause::Typing)
+    }
+}

@@ -1,0 +1,71 @@
+//! Tells a timer that may still paint from a tick that changes nothing.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use crate::process::Timer;
+
+/// A timer that shows the time it has left is seen a little short of its length.
+pub(super) const SLACK: Duration = Duration::from_millis(30);
+
+/// A tick this short is a frame rate. It is always outwaited, which costs little.
+const FRAME_RATE: Duration = Duration::from_millis(50);
+
+/// A program that keeps starting threads must not grow the table for ever.
+const MAX_TICKS: usize = 1000;
+
+/// The sources that have set a timer again and again without painting, each with its longest.
+#[derive(Clone, Default)]
+pub(super) struct Ticks(HashMap<u64, Duration>);
+
+impl Ticks {
+    pub fn learn(&mut self, timer: &Timer) {
+        if self.0.len() == MAX_TICKS {
+            self.0.clear();
+        }
+        let longest = self.0.entry(timer.source).or_default();
+        *longest = timer.length.max(*longest);
+    }
+
+    pub fn forget(&mut self, source: u64) {
+        self.0.remove(&source);
+    }
+
+    fn has(&self, timer: &Timer) -> bool {
+        let longest = self.0.get(&timer.source);
+        longest.is_some_and(|longest| timer.length <= *longest + SLACK)
+    }
+}
+
+/// The timers that have been seen since the screen last changed.
+#[derive(Default)]
+pub(super) struct SeenTimers(HashMap<u64, (Timer, Instant)>);
+
+impl SeenTimers {
+    pub fn sources(&self) -> impl Iterator<Item = u64> {
+        self.0.keys().copied()
+    }
+
+    /// Whether `timer` may still paint. With `any_may`, so may the next firing of a known tick.
+    pub fn may_paint(
+        &mut self,
+        timer: &Timer,
+        now: Instant,
+        ticks: &mut Ticks,
+        any_may: bool,
+    ) -> bool {
+        let (first, since) = self.0.entry(timer.source).or_insert((*timer, now));
+        first.length = timer.length.max(first.length);
+        // The clock alone would not do: a stalled machine holds the program's timers back too.
+        let has_fired =
+            |times| timer.wakeups != first.wakeups && now - *since >= first.length * times;
+        if ticks.has(timer) && first.length > FRAME_RATE {
+            return any_may && !has_fired(1);
+        }
+        // Once could be the first of two sleeps in a row.
+        if has_fired(2) {
+            ticks.learn(first);
+        }
+        !has_fired(2)
+    }
+}

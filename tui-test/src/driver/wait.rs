@@ -1,0 +1,399 @@
+//! Waits for a condition, and refuses one that could pass for the wrong reason.
+
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use super::input::Input;
+use super::readiness::{Patience, Readiness};
+use super::{Next, Program};
+use crate::condition::{Condition, Scene};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sandbox::Deadline;
+use crate::screen::{Position, Screen};
+
+pub(super) const FACT_TICK: Duration = Duration::from_millis(10);
+
+/// How many of the test's latest waits say what it wants to see.
+const MAX_AWAITED: usize = 8;
+
+/// What the test has waited for.
+#[derive(Default)]
+pub(super) struct Waits {
+    pub has_met_any: bool,
+    /// Since the last input, each with the screen that `changes` compared with.
+    pub awaited: Vec<(Condition, Screen)>,
+    /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
+    /// the real one until the test has had that time back.
+    kept: Option<(Screen, Instant)>,
+}
+
+impl Waits {
+    /// There is new input.
+    pub fn forget(&mut self) {
+        self.awaited.clear();
+        self.kept = None;
+    }
+
+    pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program) {
+        let now = program.clock.now();
+        self.kept = Some((screen, now + (now - began)));
+    }
+
+    pub fn kept(&self, program: &Program) -> Option<&Screen> {
+        let (screen, until) = self.kept.as_ref()?;
+        (program.clock.now() < *until).then_some(screen)
+    }
+
+    /// Which of the awaited conditions hold.
+    pub fn holding(&self, screen: &Screen) -> Vec<bool> {
+        let holds = |(condition, before): &(Condition, Screen)| {
+            condition.judge(&Scene {
+                before,
+                ..Scene::of(screen)
+            })
+        };
+        self.awaited.iter().map(holds).collect()
+    }
+}
+
+/// Makes one step's wait.
+pub(super) struct Waiter<'a> {
+    pub program: &'a mut Program,
+    pub readiness: &'a mut Readiness,
+    pub input: &'a Input,
+    pub waits: &'a mut Waits,
+    pub deadline: Deadline,
+}
+
+/// A condition, and all that it is judged against but the screen.
+#[derive(Clone, Copy)]
+struct Judge<'a> {
+    condition: &'a Condition,
+    before: &'a Screen,
+    input: &'a Input,
+}
+
+impl Judge<'_> {
+    /// A command or a submitted line counts as echo, whoever drew it, and masked cells never change.
+    fn on<T>(&self, program: &Program, screen: &Screen, look: impl FnOnce(&Scene<'_>) -> T) -> T {
+        let own_echo = self.input.last.as_ref().and_then(|it| it.own_echo.as_ref());
+        let screen = self.input.commands.mark(screen);
+        look(&Scene {
+            screen: &own_echo.map(|echo| echo.mark(&screen)).unwrap_or(screen),
+            before: self.before,
+            exited: program.exit().is_some(),
+            masks: &program.masks,
+            echo_counts: false,
+        })
+    }
+
+    fn holds_on(&self, program: &Program, screen: &Screen) -> bool {
+        self.on(program, screen, |scene| self.condition.judge(scene))
+    }
+
+    fn holds(&self, program: &Program) -> bool {
+        self.holds_on(program, program.screen())
+    }
+
+    fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {
+        self.on(program, screen, |scene| {
+            self.condition.judge(&Scene {
+                exited: false,
+                ..*scene
+            })
+        })
+    }
+}
+
+impl Waiter<'_> {
+    /// Waits for `condition`, which may hold already.
+    pub fn wait_for(&mut self, condition: &Condition) -> Result<()> {
+        // With no action before it, `changes` compares with the screen as the wait begins.
+        let before = self
+            .input
+            .screen_before()
+            .unwrap_or(self.program.screen())
+            .clone();
+        let judge = Judge {
+            condition,
+            before: &before,
+            input: self.input,
+        };
+        // It may hold only because the screen does not show the last input yet.
+        if self.input.last.is_some() && judge.holds(self.program) {
+            self.readiness.await_idle(self.program)?;
+            // What stood there before the input does not show that the program survived it.
+            if self.program.exit().is_some() && condition.judge(&Scene::of(&before)) {
+                self.program.refuse_crash()?;
+            }
+        }
+        self.wait(judge, false)
+    }
+
+    /// Waits for `condition` as the effect of the last input.
+    pub fn until(&mut self, condition: &Condition) -> Result<()> {
+        let Some(action) = &self.input.last else {
+            return self.wait_for(condition);
+        };
+        let before = action.before.clone();
+        #[cfg(feature = "graphics")]
+        let before = before.with_last_frame();
+        let held = condition.judge(&Scene::of(&before));
+        let is_typing = |(line, screen): &(String, Option<Screen>)| {
+            shown_by_typing(condition, line, screen.as_ref(), &before)
+        };
+        let may_echo = before.has_echo() && !held;
+        if action.entered.iter().any(is_typing)
+            || (may_echo && condition.judge(&Scene::with_echo(&before)))
+        {
+            return Err(refusal(condition, "our own typing shows it")
+                .note("wait for text that only the program can produce: submit `echo OK_$((6*7))`, and wait for `OK_42`"));
+        }
+        if held {
+            return Err(self.was_there(condition, &before, "before"));
+        }
+        self.wait(
+            Judge {
+                condition,
+                before: &before,
+                input: self.input,
+            },
+            action.is_unheard,
+        )?;
+        self.program.observers.trace.effect_seen();
+        Ok(())
+    }
+
+    fn was_there(&self, condition: &Condition, screen: &Screen, when: &str) -> Error {
+        let place = condition
+            .matches(&Scene::of(screen))
+            .first()
+            .map(|cells| cells[0]);
+        let how = if place.is_some() { "there" } else { "so" };
+        let doing = self.program.doing.as_deref().unwrap_or_default();
+        refusal(condition, &format!("it was already {how} {when} {doing}"))
+            .with_notes(place.map(|at| format!("it was at row {}, column {}", at.row, at.col)))
+            .note("wait for something that the input changes; `wait_for` accepts what is already there")
+    }
+
+    /// With `is_unheard`, what shows while the input is still unread is not its effect.
+    fn wait(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<()> {
+        let (condition, program) = (judge.condition, &mut *self.program);
+        let is_kept = self
+            .waits
+            .kept(program)
+            .is_some_and(|it| judge.holds_on(program, it));
+        if !is_kept {
+            self.waits.kept = None;
+            program.watch_frames(!condition.is_presence());
+            let met = self.await_met(judge, is_unheard);
+            self.program.watch_frames(false);
+            self.explain(judge, met?)?;
+        }
+        let program = &mut *self.program;
+        if program.exit().is_some()
+            && condition.names_exit()
+            && !judge.holds_if_alive(program, program.screen())
+        {
+            program.observers.crashes.note_exit_awaited();
+        }
+        program.observers.crashes.note_awaited(condition);
+        if self.waits.awaited.len() == MAX_AWAITED {
+            _ = self.waits.awaited.remove(0);
+        }
+        self.waits
+            .awaited
+            .push((condition.clone(), judge.before.clone()));
+        self.waits.has_met_any = true;
+        Ok(())
+    }
+
+    /// False if the program has exited first, and `None` at the deadline.
+    fn await_met(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<Option<bool>> {
+        let (condition, end) = (judge.condition, self.deadline.end);
+        loop {
+            let met = self.program.wait_until(end, |program| {
+                let holds = judge.holds(program);
+                Next::done_or(
+                    (holds || program.exit().is_some()).then_some(holds),
+                    Next::Output,
+                )
+            })?;
+            if met != Some(true) {
+                return Ok(met);
+            }
+            let program = &mut *self.program;
+            if is_unheard && program.has_unread_input() {
+                let screen = program.screen().clone();
+                return Err(self.was_there(condition, &screen, "before the program had read"));
+            }
+            if program.observers.crashes.quotes(condition) {
+                self.readiness
+                    .finish(program, &Patience::LOOK, self.deadline, |_| true)?;
+                program.refuse_crash()?;
+            }
+            // Text that has been drawn is a fact. Absence, a count or a change may be only the
+            // middle of a redraw.
+            if condition.is_presence() {
+                return Ok(met);
+            }
+            let began = program.clock.now();
+            // A wait with no time of its own still gets to see one frame through.
+            let limit = end.max(program.clock.after(Duration::from_secs(2)));
+            if let Some(whole) = self
+                .readiness
+                .confirm(program, limit, |it| judge.holds(it))?
+            {
+                if !whole.same_cells(program.screen()) {
+                    self.waits.keep(whole, began, program);
+                }
+                // A crash empties or changes the screen too, which must not pass for the text going.
+                let has_failed = program.exit().is_some_and(|status| !status.success());
+                let is_by_crash = has_failed
+                    && condition.may_hold_on_blank()
+                    && judge.holds_if_alive(program, program.screen());
+                return Ok(Some(!is_by_crash));
+            }
+            if program.clock.now() >= end {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn explain(&mut self, judge: Judge<'_>, met: Option<bool>) -> Result<()> {
+        let (condition, program) = (judge.condition, &mut *self.program);
+        let error = match met {
+            Some(true) => return Ok(()),
+            Some(false) => program.ended(format!(
+                " while we waited for {condition}{}",
+                program.after()
+            )),
+            None => program.timed_out(self.deadline, condition),
+        };
+        let mut notes = judge.on(program, program.screen(), |scene| condition.explain(scene));
+        if met.is_none() && judge.holds(program) {
+            notes.push("it was so only in the middle of a redraw".into());
+        }
+        Err(error.with_notes(notes).with_notes(program.stall_notes()))
+    }
+
+    /// Waits for `target`, and gives the middle of its one match.
+    pub fn locate(&mut self, target: &Condition) -> Result<Position> {
+        if !target.is_locatable() {
+            let message = format!("{target} has no place: a target is text or a regex");
+            return Err(Error::new(message));
+        }
+        // A place is only of use on the screen as it is.
+        let on_screen = target.clone().within(crate::screen::Region::rows(0..));
+        let before = self.program.screen().clone();
+        let judge = Judge {
+            condition: target,
+            before: &before,
+            input: self.input,
+        };
+        self.wait_for(target)?;
+        // The rest of the frame may move it, or bring a second one.
+        self.readiness.await_idle(self.program)?;
+        let met = self.await_met(
+            Judge {
+                condition: &on_screen,
+                ..judge
+            },
+            false,
+        )?;
+        self.explain(judge, met)?;
+        match judge
+            .on(self.program, self.program.screen(), |it| target.matches(it))
+            .as_slice()
+        {
+            [cells] => Ok(cells[(cells.len() - 1) / 2]),
+            all => {
+                let starts = all.iter().map(|cells| cells[0]).take(10);
+                let places: Vec<_> = starts
+                    .map(|at| format!("row {}, column {}", at.row, at.col))
+                    .collect();
+                Err(ErrorKind::Refused
+                    .error(format!(
+                        "{target} is ambiguous: it is in {} places",
+                        all.len()
+                    ))
+                    .note(format!("at {}", places.join("; ")))
+                    .note("narrow it with `within(Region)`, `whole_word()` or a style"))
+            }
+        }
+    }
+
+    pub fn exit(&mut self) -> Result<ExitStatus> {
+        let program = &mut *self.program;
+        let exit = program.wait_until(self.deadline.end, |it| {
+            Next::done_or(it.exit(), Next::Output)
+        })?;
+        if exit.is_some() {
+            program.observers.crashes.note_exit_awaited();
+        }
+        exit.ok_or_else(|| {
+            let what = format!("{} to exit", program.name());
+            program
+                .timed_out(self.deadline, what)
+                .with_notes(program.stall_notes())
+        })
+    }
+
+    /// Waits for something that is not on the screen. It fails early only when nothing is left
+    /// running that could bring it about.
+    pub fn fact(&mut self, label: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+        let program = &mut *self.program;
+        if holds()? {
+            self.readiness.await_idle(program)?;
+        }
+        let met = program.wait_until(self.deadline.end, |it| {
+            let exit = it.exit();
+            let is_hopeless = exit
+                .is_some_and(|status| !status.success() || it.transport.activity().threads == 0);
+            let holds = holds()?;
+            Next::done_or(
+                (holds || is_hopeless).then_some(holds),
+                Next::Tick(FACT_TICK),
+            )
+        })?;
+        match met {
+            Some(true) => Ok(()),
+            Some(false) => {
+                Err(program.ended(format!(" while we waited for {label}{}", program.after())))
+            }
+            None => Err(program.timed_out(self.deadline, label)),
+        }
+    }
+}
+
+fn refusal(condition: &Condition, why: &str) -> Error {
+    ErrorKind::Refused.error(format!("refused to wait for {condition}: {why}"))
+}
+
+/// Whether the typed `line` alone satisfies `condition`. `screen` is the one just before Enter.
+fn shown_by_typing(
+    condition: &Condition,
+    line: &str,
+    screen: Option<&Screen>,
+    like: &Screen,
+) -> bool {
+    if condition.may_hold_on_blank() {
+        return false;
+    }
+    let alone = || {
+        condition.judge(&Scene::with_echo(&Screen::from_text(
+            like.cols(),
+            like.rows(),
+            line,
+        )))
+    };
+    let Some(screen) = screen else {
+        return alone();
+    };
+    let is_typed = |cells: &Vec<Position>| {
+        let cells = cells.iter().filter_map(|at| screen.cell(at.row, at.col));
+        line.contains(cells.map(|cell| cell.text()).collect::<String>().trim())
+    };
+    let scene = Scene::with_echo(screen);
+    condition.judge(&scene) && (condition.matches(&scene).iter().any(is_typed) || alone())
+}

@@ -1,0 +1,75 @@
+//! What the `tui-test` command needs of the engine, for `drive` and `record`.
+
+pub use crate::condition::ConditionForm;
+pub use crate::driver::Executor;
+pub use crate::error::ErrorKind;
+pub use crate::input::{Button, Gesture, GestureKind, Place, parse_keys, spell_keys};
+pub use crate::process::wait_readable;
+pub use crate::remote::helpers::Held;
+pub use crate::remote::{Boot, Keyboard, LIFETIME, Painter, directory, host, secret, wire};
+pub use crate::step::{Outcome, Step};
+
+use crate::emulator::Emulator;
+use crate::screen::{self, Modes};
+use crate::{Key, Screen};
+
+/// The text with escapes in place of whatever would act on a terminal.
+pub fn printable(text: &str) -> String {
+    screen::printable(text).into_owned()
+}
+
+/// The screen that `output` draws.
+pub fn screen_after((cols, rows): (u16, u16), output: &str) -> Screen {
+    let mut emulator = Emulator::new(cols, rows);
+    emulator.feed(output.as_bytes());
+    emulator.screen()
+}
+
+/// More of a [`Key`].
+pub trait KeyExt {
+    /// The printable character that it types.
+    fn as_text(&self) -> Option<char>;
+
+    /// What xterm sends for it, with or without application cursor keys.
+    fn xterm_bytes(&self, application_cursor: bool) -> Vec<u8>;
+}
+
+impl KeyExt for Key {
+    fn as_text(&self) -> Option<char> {
+        Key::as_text(*self)
+    }
+
+    fn xterm_bytes(&self, application_cursor: bool) -> Vec<u8> {
+        let modes = Modes {
+            application_cursor,
+            ..Modes::default()
+        };
+        self.encode(modes).unwrap_or_default()
+    }
+}
+
+/// More of a [`Screen`].
+pub trait ScreenExt {
+    /// Whether text and styles are the same.
+    fn same_cells(&self, other: &Screen) -> bool;
+
+    /// [`Screen::row`], without a copy.
+    fn row_str(&self, row: u16) -> &str;
+
+    /// What a person sees in a cell: a blank if it is concealed or off the screen.
+    fn shown_at(&self, row: u16, col: u16) -> &str;
+}
+
+impl ScreenExt for Screen {
+    fn same_cells(&self, other: &Screen) -> bool {
+        Screen::same_cells(self, other)
+    }
+
+    fn row_str(&self, row: u16) -> &str {
+        Screen::row_str(self, row)
+    }
+
+    fn shown_at(&self, row: u16, col: u16) -> &str {
+        self.cell(row, col).map_or(" ", screen::shown)
+    }
+}

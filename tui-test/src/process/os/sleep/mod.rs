@@ -1,0 +1,67 @@
+//! What a sleeping program is waiting for. An idle program may still be about to paint from a
+//! timer, and Linux shows the system call that each thread is in, with its timeout.
+
+use std::time::Duration;
+
+use crate::process::Process;
+
+/// What may wake any thread of some processes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sleep {
+    /// Some thread may be waiting for the terminal.
+    pub listens: bool,
+    /// How often the thread that is in a plain read of the terminal has woken, if one is.
+    pub reader_wakeups: Option<u64>,
+    /// Some thread may be waiting for something outside, such as a server.
+    pub events: bool,
+    pub timers: Vec<Timer>,
+    /// There may be timers that we cannot see.
+    pub hides_timers: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Timer {
+    /// The same for each setting of a timer that recurs.
+    pub source: u64,
+    /// What is left of it, or else all of it.
+    pub length: Duration,
+    /// Differs once whoever waits for it has woken.
+    pub wakeups: u64,
+}
+
+impl Sleep {
+    /// Only something outside may wake it.
+    pub const EVENTS: Self = Self {
+        listens: false,
+        reader_wakeups: None,
+        events: true,
+        timers: Vec::new(),
+        hides_timers: false,
+    };
+
+    /// Changes whenever a timer fires.
+    pub fn wakeups(&self) -> u64 {
+        let each = self.timers.iter().map(|it| it.wakeups);
+        each.fold(0, u64::wrapping_add)
+    }
+
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub fn of(processes: &[Process]) -> Self {
+        let mut sleep = Self::default();
+        #[cfg(target_os = "linux")]
+        if super::native() {
+            let known = processes.iter().map(|it| linux::process(it, &mut sleep));
+            if known.fold(true, |all, one| all && one.is_some()) {
+                return sleep;
+            }
+        }
+        (sleep.listens, sleep.events, sleep.hides_timers) = (true, true, true);
+        sleep
+    }
+}
+
+#[cfg(target_os = "linux")]
+pub(super) use linux::may_read;
+
+#[cfg(target_os = "linux")]
+mod linux;

@@ -1,0 +1,330 @@
+//! The thread that owns the terminal and the typed app, and plays each step on them.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::helpers::{Call, Held, Helpers, Ready};
+use super::monitor::{Ending, Monitor};
+use super::wire::{self, Answer, HelperList, Order, Played, Refusal, Request};
+use super::{Boot, attempt, secret};
+use crate::condition::Condition;
+use crate::error::{ErrorKind, Result};
+use crate::sandbox::Sandbox;
+use crate::screen::{Screen, printable};
+use crate::step::Step;
+use crate::terminal::Terminal;
+
+/// How long `assert` lets a screen that keeps changing go on before it judges.
+const MAX_SETTLING: Duration = Duration::from_secs(2);
+
+/// Whose drive it is.
+pub(super) enum Owner {
+    /// The command line's. The function boots a profile, if that is what runs.
+    Shell(Option<Boot>),
+    /// A scenario's, which goes on when it gets back the type of app that it gave, if any.
+    Scenario(Option<(TypeId, String)>),
+}
+
+pub(super) struct Worker<'a> {
+    term: &'a mut Terminal,
+    /// `None` also after a helper that consumed it has failed.
+    pub app: Option<Held>,
+    /// The mode that the script has left the app in, which a failed helper does not change.
+    scripted_mode: String,
+    owner: Owner,
+    helpers: Helpers,
+    monitor: Arc<Monitor>,
+    /// A command has failed for the program's end, so a relaunch need not.
+    has_told_of_crash: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(term: &'a mut Terminal, app: Option<Held>, owner: Owner) -> Result<Self> {
+        let monitor = Monitor::new(&term.executor())?;
+        (term.executor().driver.program).set_observer(Some(Box::new(monitor.clone())))?;
+        Ok(Self {
+            term,
+            scripted_mode: app.as_ref().map(|app| app.name.clone()).unwrap_or_default(),
+            app,
+            owner,
+            helpers: Helpers::find_all(),
+            monitor,
+            has_told_of_crash: false,
+        })
+    }
+
+    /// Boots the profile, if there is one, on a program that has just started.
+    pub fn boot(&mut self) -> Answer<()> {
+        if let Owner::Shell(Some(boot)) = self.owner {
+            let twin = self.term.twin()?;
+            let app = attempt(|| boot(twin)).map_err(Refusal::failed)?;
+            if self.scripted_mode.is_empty() {
+                self.scripted_mode.clone_from(&app.name);
+            }
+            (self.app, self.helpers) = (Some(app), Helpers::find_all());
+        }
+        self.catch_up();
+        Ok(())
+    }
+
+    pub fn monitor(&self) -> Arc<Monitor> {
+        Arc::clone(&self.monitor)
+    }
+
+    pub fn sandbox(&self) -> Sandbox {
+        self.term.sandbox().clone()
+    }
+
+    fn is_typed(&self) -> bool {
+        matches!(self.owner, Owner::Shell(Some(_)) | Owner::Scenario(Some(_)))
+    }
+
+    /// Lets the program take the last step in. A failure stays, for the next step to report.
+    pub fn catch_up(&mut self) {
+        self.monitor.state().mode = self.app.as_ref().map(|app| app.name.clone());
+        let _ = self.term.executor().await_idle();
+    }
+
+    /// The screen once the program has finished, or else as it is.
+    pub fn look(&mut self) -> Screen {
+        let mut executor = self.term.executor();
+        executor
+            .look()
+            .unwrap_or_else(|_| executor.screen().clone())
+    }
+
+    pub fn serve(&mut self, request: Request) -> Answer<Value> {
+        if let Some(ending) = self.monitor.state().ending {
+            return Err(Refusal::failed(ending.describe()));
+        }
+        match request {
+            Request::Steps { steps, timeout_ms } => {
+                wire::any(self.obey_all(steps, timeout_ms.map(Duration::from_millis))?)
+            }
+            Request::Resume => wire::any(self.resume()?),
+            _ => {
+                let (id, mode) = self.mode()?;
+                wire::any(HelperList {
+                    mode,
+                    helpers: self.helpers.usages(id),
+                })
+            }
+        }
+    }
+
+    /// Gives what to print.
+    fn obey_all(&mut self, orders: Vec<Order>, timeout: Option<Duration>) -> Answer<Vec<String>> {
+        let mut has_check = false;
+        for order in &orders {
+            has_check |= matches!(order, Order::Play(Step::Wait(_) | Step::Until(_)));
+            match order {
+                Order::Play(step) => step.validate(),
+                Order::Assert(condition) => condition.validate(),
+                Order::Call(..) => Ok(()),
+            }
+            .map_err(Refusal::usage)?;
+        }
+        let usual = timeout.map(|timeout| self.term.set_timeout(timeout));
+        let each = orders.into_iter().map(|order| match order {
+            Order::Play(Step::Relaunch) => self.relaunch().map(|()| None),
+            Order::Play(step) => self.play_and_log(step).map(|()| None),
+            Order::Assert(condition) => self.assert(condition).map(|()| None),
+            Order::Call(name, words) => self.call(&name, &words),
+        });
+        let mut printed: Answer<Vec<_>> = each.filter_map(Answer::transpose).collect();
+        self.catch_up();
+        // A command has no later end at which a crash could be found.
+        if has_check && printed.is_ok() {
+            let alive = self.term.executor().driver.program.refuse_crash();
+            printed = self.tell(alive).and(printed);
+        }
+        usual.map(|usual| self.term.set_timeout(usual));
+        printed.map_err(|refusal| self.with_screen(refusal))
+    }
+
+    pub fn with_screen(&self, Refusal { message, is_usage }: Refusal) -> Refusal {
+        let mut lines: Vec<String> = message.lines().map(|it| printable(it).into()).collect();
+        lines.extend((!is_usage).then(|| self.term.executor().framed()));
+        let message = lines.join("\n");
+        Refusal { message, is_usage }
+    }
+
+    fn tell<T>(&mut self, result: Result<T>) -> Answer<T> {
+        self.has_told_of_crash |= result
+            .as_ref()
+            .is_err_and(|it| ErrorKind::of(it) == ErrorKind::Crashed);
+        Ok(result?)
+    }
+
+    fn play(&mut self, step: &Step, timeout: Option<Duration>) -> Answer<()> {
+        let played = self.term.executor().run(step, timeout);
+        self.tell(played).map(drop)
+    }
+
+    fn play_and_log(&mut self, step: Step) -> Answer<()> {
+        let is_asked = self.monitor.is_at_password_prompt();
+        let before = self.monitor.state().screen.clone();
+        match is_asked {
+            // A paused scenario may be keeping a trace.
+            true => {
+                (secret::conceal(step.clone()).iter()).try_for_each(|it| self.play(it, None))?
+            }
+            false => self.play(&step, None)?,
+        }
+        let (typed, mut executor) = (secret::leading_text(&step), self.term.executor());
+        let was_masked = !typed.is_empty()
+            && executor.await_idle().is_ok()
+            && secret::was_masked(&typed, &before, executor.screen());
+        drop(executor);
+        let mut state = self.monitor.state();
+        if was_masked && typed.chars().count() == 1 {
+            state.conceal_first_letter();
+        }
+        state.log(step, is_asked || was_masked);
+        Ok(())
+    }
+
+    fn assert(&mut self, condition: Condition) -> Answer<()> {
+        let settled = self.term.executor().run(&Step::Settle, Some(MAX_SETTLING));
+        let has_settled = match settled {
+            Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => false,
+            // The condition may be the very report of the crash.
+            Err(error) if ErrorKind::of(&error) == ErrorKind::Crashed => false,
+            other => self.tell(other).map(|_| true)?,
+        };
+        let wait = Step::Wait(condition);
+        self.play(&wait, Some(Duration::ZERO))?;
+        let alive = self.term.executor().driver.program.refuse_crash();
+        self.tell(alive)?;
+        let steps = has_settled
+            .then_some(Step::Settle)
+            .into_iter()
+            .chain([wait]);
+        steps.for_each(|step| self.monitor.state().log(step, false));
+        Ok(())
+    }
+
+    fn relaunch(&mut self) -> Answer<()> {
+        if matches!(self.owner, Owner::Scenario(Some(_))) {
+            return Err(Refusal::usage(
+                "a restart would leave the scenario's app in the wrong mode: call a helper that relaunches it",
+            ));
+        }
+        if std::mem::take(&mut self.has_told_of_crash) {
+            let mut executor = self.term.executor();
+            executor.driver.program.observers.crashes.forgive();
+            let exit = executor.exit().map(|status| Step::Exit(status.code()));
+            exit.into_iter()
+                .for_each(|step| self.monitor.state().log(step, false));
+        }
+        self.app = None;
+        self.play(&Step::Relaunch, None)?;
+        self.boot()?;
+        let mut state = self.monitor.state();
+        if let Some(app) = self
+            .app
+            .as_ref()
+            .filter(|app| app.name != self.scripted_mode)
+        {
+            let why = format!(
+                "left out the relaunch in {} and all after it: a scenario can relaunch only in {}",
+                self.scripted_mode, app.name
+            );
+            let length = state.script.len();
+            state.cut.get_or_insert((length, why));
+        }
+        state.log(Step::Relaunch, false);
+        Ok(())
+    }
+
+    fn mode(&self) -> Answer<(TypeId, String)> {
+        match &self.app {
+            Some(app) => Ok((app.id(), app.name.clone())),
+            None if self.is_typed() => Err(Refusal::failed(format!(
+                "a helper failed while it was changing the mode, so the mode is unknown\nkeys and waits still work{}",
+                if matches!(self.owner, Owner::Shell(_)) {
+                    ", and `relaunch` starts over"
+                } else {
+                    ""
+                }
+            ))),
+            None => Ok((TypeId::of::<Terminal>(), "Terminal".into())),
+        }
+    }
+
+    fn call(&mut self, name: &str, words: &[String]) -> Answer<Option<String>> {
+        let (mode, mode_name) = self.mode()?;
+        let ready = self.helpers.prepare((mode, &mode_name), name, words);
+        let Ready {
+            call,
+            mut words,
+            source,
+        } = ready.map_err(Refusal::usage)?;
+        let outcome = match (call, &mut self.app) {
+            (Call::Borrowing(call), app) => {
+                let subject: &mut dyn Any =
+                    app.as_mut().map_or(&mut *self.term, |app| &mut *app.value);
+                attempt(|| call(subject, &mut words))
+            }
+            (Call::Consuming(call), app) => match app.take() {
+                Some(app) => attempt(|| call(app.value, &mut words)),
+                None => {
+                    return Err(Refusal::usage(format!(
+                        "`{name}` would consume the terminal"
+                    )));
+                }
+            },
+        };
+        let returned = outcome
+            .and_then(|it| it)
+            .map_err(|cause| Refusal::failed(format!("{name}: {cause}")))?;
+        let called = Played::Helper {
+            source: source + returned.suffix,
+            rebinds: returned.next.is_some(),
+            is_action: returned.is_action,
+        };
+        self.monitor.state().push(called);
+        let Some(next) = returned.next else {
+            return Ok(returned.shown);
+        };
+        let is_mode = !self.helpers.usages(next.id()).is_empty();
+        let printed = returned
+            .shown
+            .filter(|_| !is_mode)
+            .unwrap_or_else(|| format!("now in {}", next.name));
+        self.scripted_mode.clone_from(&next.name);
+        self.app = Some(next);
+        Ok(Some(printed))
+    }
+
+    fn resume(&mut self) -> Answer<()> {
+        match &self.owner {
+            Owner::Shell(_) => {
+                return Err(Refusal::usage(
+                    "this drive is not a paused scenario: use `stop`",
+                ));
+            }
+            Owner::Scenario(Some((wanted, wanted_name))) => {
+                let (mode, name) = self.mode()?;
+                if mode != *wanted {
+                    return Err(Refusal::usage(format!(
+                        "cannot resume in {name}: the scenario paused in {wanted_name}\nin {name} you can call: {}",
+                        self.helpers.usages(mode).join(", ")
+                    )));
+                }
+            }
+            Owner::Scenario(None) => {}
+        }
+        self.monitor.end(Ending::Resumed);
+        Ok(())
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        let _ = self.term.executor().driver.program.set_observer(None);
+    }
+}
