@@ -19,7 +19,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
         .replace("\r\r\n", "\n")
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    // The parser would take a NUL for the end of the file, and drop the rest without a word.
+    // The parser would take a NUL for the end of the file, and silently drop the rest.
     let Some(bad) = text.find('\0').or((!is_whole).then_some(text.len())) else {
         return Ok(text);
     };

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
 
 use crate::{Error, Fault, MAX_DEPTH, MAX_EXPANSION, Node, Place, Value};
 
-/// What a value weighs besides its text.
+/// The size that each value counts for, besides its text.
 const NODE_WEIGHT: usize = 16;
 
 /// A list or mapping whose end is still to come.

@@ -14,7 +14,7 @@ use super::project::Project;
 use super::results::Destination;
 use super::settings::{BoxFlags, CommonFlags, Settings};
 use super::units::show_seconds;
-use super::{Action, BOX_FAILED, image, interrupt, note, or_warn, tidy};
+use super::{Action, BOX_FAILED, cleanup, image, interrupt, note, or_warn};
 use crate::doctor::{Finding, Level};
 use crate::error::Result;
 
@@ -72,7 +72,7 @@ pub(super) fn dispatch(common: CommonFlags, action: Action) -> Result<u8> {
         }
         Action::Clean => {
             let session = Session::new(common, BoxFlags::default(), None)?;
-            tidy::clean(&session.engine, &Lock::take()?, |line| {
+            cleanup::clean(&session.engine, &Lock::take()?, |line| {
                 drop(writeln!(std::io::stdout(), "{line}"))
             })
             .map(|()| 0)
@@ -125,7 +125,7 @@ impl Session {
 
     fn start(&self, name: &str) -> Result<u8> {
         let container = self.open(Mode::Detached, name)?;
-        self.tidy(&container.image);
+        self.clean_up(&container.image);
         // A box whose name nobody learns is of no use to anyone.
         if let Err(error) =
             interrupt::check().and_then(|()| Ok(writeln!(std::io::stdout(), "{name}")?))
@@ -151,13 +151,13 @@ impl Session {
     fn open(&self, mode: Mode, name: &str) -> Result<Container<'_>> {
         self.project.check()?;
         self.engine.check_caps()?;
-        if let Some(warning) = tidy::low_disk(&self.engine) {
+        if let Some(warning) = cleanup::low_disk(&self.engine) {
             note(format_args!("warning: {warning}"));
         }
         let inputs = Inputs::gather(&self.project)?;
         let lock = Lock::take()?;
         let mut container = self.create(mode, name, &inputs, &lock).inspect_err(|_| {
-            tidy::after_exit(&self.engine, &self.settings, None, &lock);
+            cleanup::after_exit(&self.engine, &self.settings, None, &lock);
         })?;
         let started = container.start(mode);
         drop(lock);
@@ -183,10 +183,10 @@ impl Session {
             engine,
         } = self;
         interrupt::check()?;
-        let others = tidy::sweep(engine, lock)?;
+        let others = cleanup::remove_expired(engine, lock)?;
         let image = &image::provide(engine, project, settings, lock)?;
         interrupt::check()?;
-        let cache = &tidy::claim_cache(engine, &project.key(), &others, lock)?;
+        let cache = &cleanup::claim_cache(engine, &project.key(), &others, lock)?;
         let home = Destination {
             root: project.root.clone(),
             target: project.target(),
@@ -213,14 +213,14 @@ impl Session {
     fn close(&self, container: Container) -> Result<()> {
         let image = container.image.clone();
         let removed = container.remove();
-        self.tidy(&image);
+        self.clean_up(&image);
         removed
     }
 
-    fn tidy(&self, image: &str) {
-        // If an interrupt finds the lock taken, its holder will tidy up in turn.
+    fn clean_up(&self, image: &str) {
+        // If an interrupt finds the lock taken, its holder will clean up in turn.
         match Lock::take() {
-            Ok(lock) => tidy::after_exit(&self.engine, &self.settings, Some(image), &lock),
+            Ok(lock) => cleanup::after_exit(&self.engine, &self.settings, Some(image), &lock),
             Err(_) if interrupt::status().is_some() => {}
             Err(error) => note(format_args!("warning: {error}")),
         }
@@ -242,7 +242,7 @@ pub(crate) fn diagnose() -> Vec<Finding> {
         ),
         Err(error) => warn(error.to_string()),
     }];
-    findings.extend(tidy::low_disk(&engine).map(warn));
+    findings.extend(cleanup::low_disk(&engine).map(warn));
     match inventory::containers(&engine) {
         Ok(containers) => findings.extend(
             containers
@@ -252,7 +252,7 @@ pub(crate) fn diagnose() -> Vec<Finding> {
                     warn(format!(
                         "{} has expired\nThe next box to start removes it, or: {}",
                         record.name(),
-                        tidy::removal(&engine, record)
+                        cleanup::removal(&engine, record)
                     ))
                 }),
         ),

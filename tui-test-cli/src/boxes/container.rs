@@ -11,14 +11,14 @@ use std::time::Duration;
 use super::engine::{self, CALL_LIMIT, Engine};
 use super::explain::explained;
 use super::files::Inputs;
-use super::interrupt::{self, Owned};
+use super::interrupt::{self, ChildGuard};
 use super::inventory::{self, GRACE, Record, label_flag};
 use super::results::{self, Destination};
 use super::settings::Settings;
 use super::{BOX_FAILED, note, or_warn};
 use crate::error::{Context, Error, Result};
 
-/// The user of everything but the keeper and the copy, which run as root so that the command
+/// The user of everything but the main process and the copy, which run as root so that the command
 /// can neither stop the box's clock nor read what was left out.
 const UID: u32 = 1000;
 pub(super) const COPY: &str = "/box/repo";
@@ -52,14 +52,14 @@ pub(super) struct Container<'a> {
     /// The copy of the directory that the box was started from.
     pub(super) directory: PathBuf,
     home: Destination,
-    tether: Option<Tether>,
+    main_process: Option<MainProcess>,
     /// The client of an interrupted command. It restores the terminal when the command is gone.
-    client: Option<Owned>,
+    client: Option<ChildGuard>,
 }
 
-/// Our end of the keeper's standard input and output; see `inside/tethered.sh`.
-struct Tether {
-    client: Owned,
+/// Our end of the main process's standard input and output; see `inside/attached.sh`.
+struct MainProcess {
+    client: ChildGuard,
     lines: Receiver<String>,
 }
 
@@ -85,8 +85,8 @@ pub(super) fn mount(kind: &str, source: &Path, target: &Path, writable: bool) ->
     )
 }
 
-/// The start of the arguments of any container of ours: named, labelled, capped, short of privileges.
-pub(super) fn walled(engine: &Engine, verb: &str, name: &str, settings: &Settings) -> Command {
+/// The start of the arguments of any container of ours: named, labelled, capped, with few privileges.
+pub(super) fn restricted(engine: &Engine, verb: &str, name: &str, settings: &Settings) -> Command {
     let mut command = engine.command([verb, "--rm", "--init", "--pull=never", "--name", name]);
     command.arg(format!("--label={}", inventory::owner_label()));
     command.arg(format!("--pids-limit={}", settings.pids));
@@ -108,7 +108,7 @@ impl<'a> Container<'a> {
     pub(super) fn create(engine: &'a Engine, plan: Plan) -> Result<Self> {
         let settings = plan.settings;
         let target = Path::new(COPY).join(&plan.home.target);
-        let mut create = walled(engine, "create", plan.name, settings);
+        let mut create = restricted(engine, "create", plan.name, settings);
         create.args(["--cap-add=CHOWN", "--cap-add=FOWNER", "--cap-add=KILL"]);
         create.args(
             settings
@@ -163,7 +163,7 @@ impl<'a> Container<'a> {
             create
                 .arg(label_flag("mode", "interactive"))
                 .args(["--interactive", plan.image]);
-            create.args(&script(include_str!("inside/tethered.sh"))[1..]);
+            create.args(&script(include_str!("inside/attached.sh"))[1..]);
         }
         // From here on the box goes by its id, so that a namesake is never touched.
         let id = engine::call(create, None, CALL_LIMIT)?
@@ -175,7 +175,7 @@ impl<'a> Container<'a> {
             image: plan.image.to_owned(),
             directory: plan.directory,
             home: plan.home,
-            tether: None,
+            main_process: None,
             client: None,
         })
     }
@@ -198,7 +198,7 @@ impl<'a> Container<'a> {
                         root: record.label("root")?.into(),
                         target: record.label("target")?.into(),
                     },
-                    tether: None,
+                    main_process: None,
                     client: None,
                 })
             });
@@ -244,15 +244,15 @@ impl<'a> Container<'a> {
                 .map_while(|line| line.ok())
                 .try_for_each(|line| sender.send(line))
         });
-        let tether = self.tether.insert(Tether { client, lines });
-        if tether
+        let main_process = self.main_process.insert(MainProcess { client, lines });
+        if main_process
             .lines
             .recv_timeout(CALL_LIMIT)
             .is_ok_and(|line| line == "up")
         {
             return Ok(());
         }
-        finish(&mut tether.client);
+        finish(&mut main_process.client);
         Err(explained(&engine::read_back(&stderr)?)).failed_to(action)
     }
 
@@ -295,7 +295,7 @@ impl<'a> Container<'a> {
         // An engine does not end a command when its client goes, and a detached box outlives us.
         let mark = format!("TUI_TEST_INTERNAL_EXEC={}", super::commands::unique_name());
         let marking = format!("--env={mark}");
-        let detached = self.tether.is_none();
+        let detached = self.main_process.is_none();
         flags.extend(detached.then_some(marking.as_str()));
         let mut client =
             engine::spawn(self.engine.foreground(self.exec(UID, &flags)).args(command))?;
@@ -333,7 +333,7 @@ impl<'a> Container<'a> {
     /// Brings reports and pending snapshots back to the host.
     pub(super) fn collect(&mut self) -> Result<()> {
         // What the command left running may hold every process that the cap allows.
-        if let Some(Tether { client, lines }) = &mut self.tether
+        if let Some(MainProcess { client, lines }) = &mut self.main_process
             && client
                 .0
                 .stdin
@@ -358,10 +358,10 @@ impl<'a> Container<'a> {
     }
 
     pub(super) fn remove(mut self) -> Result<()> {
-        // Untethered, the keeper exits, and the engine removes the container in its own time.
-        if let Some(mut tether) = self.tether.take() {
-            drop(tether.client.0.stdin.take());
-            finish(&mut tether.client);
+        // Once its input closes, the main process exits, and the engine removes the container in its own time.
+        if let Some(mut main_process) = self.main_process.take() {
+            drop(main_process.client.0.stdin.take());
+            finish(&mut main_process.client);
         }
         let removed = remove(self.engine, &self.id);
         self.client.iter_mut().for_each(finish);
@@ -370,7 +370,7 @@ impl<'a> Container<'a> {
 }
 
 /// Gives a client that is about to exit the time to do so.
-fn finish(client: &mut Owned) {
+fn finish(client: &mut ChildGuard) {
     let asked = std::time::Instant::now();
     or_warn(interrupt::wait(&mut client.0, || {
         asked.elapsed() > Duration::from_secs(10)
@@ -380,8 +380,8 @@ fn finish(client: &mut Owned) {
 /// Removes a container, running or not. It is no failure if `--rm` got there first.
 pub(super) fn remove(engine: &Engine, id: &str) -> Result<()> {
     let reply = engine.ask(["rm", "--force", "--volumes", id])?;
-    let said = reply.stderr.to_lowercase();
-    if !reply.ok && said.contains("already in progress") {
+    let stderr = reply.stderr.to_lowercase();
+    if !reply.ok && stderr.contains("already in progress") {
         engine.ask(["wait", id])?;
     } else if !reply.ok && !inventory::inspect(engine, "container", &[id])?.is_empty() {
         reply.or_fail(format_args!("remove container {id}"))?;

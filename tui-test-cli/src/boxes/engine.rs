@@ -13,7 +13,7 @@ use rustix::process::{Resource, getrlimit};
 use serde_json::Value;
 
 use super::explain::explained;
-use super::interrupt::{self, Owned};
+use super::interrupt::{self, ChildGuard};
 use crate::error::{Context, Error, Result};
 
 /// How long an engine may take to describe itself, and to do anything but build, pull or run.
@@ -186,23 +186,23 @@ impl Engine {
         let pid_max = std::fs::read_to_string("/proc/sys/kernel/pid_max")
             .ok()
             .and_then(|text| text.trim().parse().ok());
-        for (name, resource, most) in [
+        for (name, resource, max) in [
             ("nofile", Resource::Nofile, 1 << 20),
             ("nproc", Resource::Nproc, pid_max.unwrap_or(1 << 15)),
         ] {
             if cfg!(target_os = "linux") {
-                let limit = getrlimit(resource).maximum.unwrap_or(most);
-                flags.push(format!("--ulimit={name}={0}:{0}", limit.min(most)));
+                let limit = getrlimit(resource).maximum.unwrap_or(max);
+                flags.push(format!("--ulimit={name}={0}:{0}", limit.min(max)));
             }
         }
         flags
     }
 }
 
-pub(super) fn spawn(command: &mut Command) -> Result<Owned> {
+pub(super) fn spawn(command: &mut Command) -> Result<ChildGuard> {
     command
         .spawn()
-        .map(Owned)
+        .map(ChildGuard)
         .map_err(|error| match error.kind() {
             ErrorKind::NotFound => Error::new("not on PATH"),
             _ => Error::new(format!(

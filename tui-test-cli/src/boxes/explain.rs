@@ -63,18 +63,18 @@ const ADVICE: &[(&str, &[&str])] = &[
     ),
 ];
 
-/// What the engine said, and our advice if we have any.
-pub(super) fn explained(said: &str) -> String {
-    match advice(said) {
-        Some(advice) => format!("{}\n{advice}", said.trim()),
-        None => said.trim().to_owned(),
+/// The engine's message, and our advice if we have any.
+pub(super) fn explained(stderr: &str) -> String {
+    match advice(stderr) {
+        Some(advice) => format!("{}\n{advice}", stderr.trim()),
+        None => stderr.trim().to_owned(),
     }
 }
 
-pub(super) fn advice(said: &str) -> Option<&'static str> {
-    let said = said.to_lowercase();
+pub(super) fn advice(stderr: &str) -> Option<&'static str> {
+    let stderr = stderr.to_lowercase();
     ADVICE
         .iter()
-        .find(|(_, phrases)| phrases.iter().any(|phrase| said.contains(phrase)))
+        .find(|(_, phrases)| phrases.iter().any(|phrase| stderr.contains(phrase)))
         .map(|entry| entry.0)
 }

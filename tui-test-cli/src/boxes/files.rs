@@ -116,7 +116,7 @@ fn locked_crates(home: &Path, lock: &str) -> Option<BTreeSet<PathBuf>> {
             );
         } else if name.is_ascii() && !name.is_empty() && !format!("{name}{version}").contains('/') {
             let lower = name.to_lowercase();
-            let shelf = match lower.len() {
+            let prefix = match lower.len() {
                 length @ (1 | 2) => length.to_string(),
                 3 => format!("3/{}", &lower[..1]),
                 _ => format!("{}/{}", &lower[..2], &lower[2..4]),
@@ -129,7 +129,7 @@ fn locked_crates(home: &Path, lock: &str) -> Option<BTreeSet<PathBuf>> {
             for index in &indexes {
                 paths.extend([
                     index.join("config.json"),
-                    index.join(format!(".cache/{shelf}/{lower}")),
+                    index.join(format!(".cache/{prefix}/{lower}")),
                 ]);
             }
         }
@@ -162,16 +162,16 @@ pub(super) fn unignored(directory: &Path) -> Result<BTreeSet<PathBuf>> {
         ])
         .output()
         .failed_to("run git")?;
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
         return Err(Error::new(format!(
             "failed to list the files of `{}`: {}",
             directory.display(),
-            said.trim()
+            stderr.trim()
         )));
     }
     // These name the directories that git could not read.
-    said.lines().for_each(note);
+    stderr.lines().for_each(note);
     let mut paths = BTreeSet::new();
     for name in output
         .stdout

@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin become a flag, so that the clean-up still runs.
+//! Ctrl-C and similar signals become a flag, so that the clean-up still runs.
 
 use std::process::{Child, ExitStatus};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -55,9 +55,9 @@ pub(super) fn wait(child: &mut Child, give_up: impl Fn() -> bool) -> Result<Opti
 }
 
 /// A child that does not outlive its handle.
-pub(super) struct Owned(pub(super) Child);
+pub(super) struct ChildGuard(pub(super) Child);
 
-impl Drop for Owned {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

@@ -3,6 +3,7 @@
 //! A box is a container whose main process only keeps it alive. Copying the project in, the user's
 //! command and collecting results are each an `exec`, so no part of the host is ever writable.
 
+mod cleanup;
 mod commands;
 mod container;
 mod engine;
@@ -15,7 +16,6 @@ mod lock;
 mod project;
 mod results;
 mod settings;
-mod tidy;
 mod units;
 
 use std::ffi::OsString;

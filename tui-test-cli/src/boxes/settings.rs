@@ -288,13 +288,13 @@ fn image_source(tables: &Tables, flags: &BoxFlags) -> Result<ImageSource> {
     let base = tables.pick("base", flags.base.clone());
     if let Some(image) = tables.pick("image", flags.image.clone()) {
         match file.iter().chain(&base).min_by_key(|given| given.source) {
-            Some(rival) if rival.source == image.source => {
+            Some(conflict) if conflict.source == image.source => {
                 return Err(Error::usage(format!(
                     "{} uses an image as it is, and {} builds one: choose one",
-                    image.place, rival.place
+                    image.place, conflict.place
                 )));
             }
-            Some(rival) if rival.source < image.source => {}
+            Some(conflict) if conflict.source < image.source => {}
             _ => return Ok(ImageSource::Ready(image.word()?)),
         }
     }

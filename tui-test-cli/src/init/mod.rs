@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let parsed = parsed
         .failed_to("read `Cargo.toml`")
         .map_err(Error::usage)?;
-    let said = match parsed.filter(|it| it.contains_key("package")) {
+    let message = match parsed.filter(|it| it.contains_key("package")) {
         Some(cargo) => add_scenario(
             cargo,
             package.is_some_and(|it| it.contains("\r\n")),
@@ -47,7 +47,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         )?,
         None => add_manifest()?,
     };
-    let _ = writeln!(std::io::stdout(), "{said}");
+    let _ = writeln!(std::io::stdout(), "{message}");
     Ok(ExitCode::SUCCESS)
 }
 

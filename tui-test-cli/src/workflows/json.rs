@@ -28,7 +28,7 @@ pub(super) fn print(results: &[Finished<'_>], refusal: Option<&Refusal>) -> Resu
                 "column": it.column,
                 "code": it.code,
                 "message": it.message,
-                "mend": it.mend,
+                "mend": it.fix,
             })
         });
         result["problems"] = problems.collect();

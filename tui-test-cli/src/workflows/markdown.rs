@@ -77,7 +77,7 @@ pub(super) fn refusal(refusal: &Refusal) -> String {
             code(&place),
             it.code,
             code(&it.message),
-            code(&it.mend)
+            code(&it.fix)
         );
     }
     text

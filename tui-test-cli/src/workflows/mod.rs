@@ -100,13 +100,13 @@ fn invocation(workflow: &Workflow) -> String {
 
 /// The command that runs one workflow again.
 fn rerun(manifest: &Path, workflow: &Workflow) -> String {
-    let joint = if workflow.name.starts_with('-') {
+    let separator = if workflow.name.starts_with('-') {
         '='
     } else {
         ' '
     };
     format!(
-        "tui-test run {} --only{joint}{}",
+        "tui-test run {} --only{separator}{}",
         shell_word(&manifest.to_string_lossy()),
         shell_word(&workflow.name)
     )

@@ -4,8 +4,8 @@
 mod arguments;
 mod deck;
 mod failures;
+mod isolation;
 mod lifecycle;
 mod podman;
 mod rig;
 mod stand_in;
-mod walls;

@@ -44,11 +44,11 @@ impl Arguments {
             let known = NAMES.contains(&name.as_str());
             arguments.may_name_a_program |=
                 !known || ["command", "bin", "fixture"].contains(&name.as_str());
-            let rival = seen.iter().find(|other| {
+            let conflict = seen.iter().find(|other| {
                 EXCLUSIVE.contains(&[other.as_str(), &name])
                     || EXCLUSIVE.contains(&[&name, other.as_str()])
             });
-            match (meta, rival) {
+            match (meta, conflict) {
                 _ if !known => errors.add(
                     meta.path(),
                     format!(
@@ -59,9 +59,10 @@ impl Arguments {
                 _ if seen.contains(&name) => {
                     errors.add(meta.path(), format!("`{name}` is given twice"))
                 }
-                (_, Some(rival)) => {
-                    errors.add(meta.path(), format!("give `{rival}` or `{name}`, not both"))
-                }
+                (_, Some(conflict)) => errors.add(
+                    meta.path(),
+                    format!("give `{conflict}` or `{name}`, not both"),
+                ),
                 (Meta::Path(_), None) if name == "record" => arguments.record = true,
                 _ if name == "record" => errors.add(meta, "`record` takes no value"),
                 (Meta::NameValue(pair), None) => arguments.set(&name, &pair.value, errors),

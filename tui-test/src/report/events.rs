@@ -20,7 +20,7 @@ const MAX_ROWS: usize = 32 << 20;
 const MAX_IN_CELL: usize = 32;
 
 /// A screen, and when and where it was drawn.
-pub(super) struct Drawn {
+pub(super) struct TimedScreen {
     pub time: u64,
     pub terminal: u64,
     pub screen: Screen,
@@ -29,15 +29,15 @@ pub(super) struct Drawn {
 #[derive(Default)]
 pub(super) struct Events {
     /// By time.
-    pub screens: Vec<Drawn>,
+    pub screens: Vec<TimedScreen>,
     /// In order, as they are stored.
     pub steps: Vec<Value>,
-    pub stills: Vec<(String, Drawn)>,
+    pub stills: Vec<(String, TimedScreen)>,
     pub failure: Option<Screen>,
     /// Launches, exits, checks, notices and losses, as they are stored.
     pub notes: Vec<Value>,
     #[cfg(feature = "graphics")]
-    pub album: super::album::Album,
+    pub images: super::images::ImageStore,
 }
 
 impl Events {
@@ -50,7 +50,7 @@ impl Events {
         };
         let mut events = Self {
             #[cfg(feature = "graphics")]
-            album: super::album::Album::new(folder),
+            images: super::images::ImageStore::new(folder),
             ..Self::default()
         };
         events
@@ -77,14 +77,14 @@ impl Events {
                 let screen = screen(&event, last).map_err(|it| (number, it.to_owned()))?;
                 #[cfg(feature = "graphics")]
                 let screen = self
-                    .album
+                    .images
                     .place(screen, &event)
                     .map_err(|it| (number, it))?;
                 rows += usize::from(screen.rows());
                 if rows > MAX_ROWS {
                     return Err((number, "the trace has too many screens".to_owned()));
                 }
-                Ok(Drawn {
+                Ok(TimedScreen {
                     time: time(&event, "time").unwrap_or(0),
                     terminal,
                     screen,

@@ -15,7 +15,7 @@ use crate::process::{Spawn, Supervisor, describe_exit, wait_readable};
 use crate::sandbox::Clock;
 
 /// How long ffmpeg may go without taking input, and how long it may take to end.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Writes `folder`'s video, from what `play` sends to ffmpeg's input.
 pub(super) fn encode(
@@ -24,9 +24,7 @@ pub(super) fn encode(
     folder: &Path,
     play: impl FnOnce(&mut UnixStream) -> io::Result<()>,
 ) -> io::Result<()> {
-    let patience = Clock::from_env()
-        .map_err(io::Error::other)?
-        .scaled(PATIENCE);
+    let timeout = Clock::from_env().map_err(io::Error::other)?.scaled(TIMEOUT);
     let scratch = path::absolute(folder.join(ENCODING))?;
     let _ = fs::remove_dir_all(&scratch);
     let supervisor = Supervisor::start(&scratch, || Ok(())).map_err(io::Error::other)?;
@@ -40,7 +38,7 @@ pub(super) fn encode(
     // Unlike pipes, sockets have time limits.
     let (mut input, stdin) = UnixStream::pair()?;
     let (errors, stderr) = UnixStream::pair()?;
-    input.set_write_timeout(Some(patience))?;
+    input.set_write_timeout(Some(timeout))?;
     errors.set_nonblocking(true)?;
     let stdout = File::options().write(true).open("/dev/null")?;
     let child = supervisor.spawn(&spawn, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]);
@@ -50,11 +48,11 @@ pub(super) fn encode(
     let played = play(&mut input);
     drop(input);
     let stalled = matches!(&played, Err(error) if error.kind() == io::ErrorKind::WouldBlock);
-    let end = Instant::now() + patience;
+    let end = Instant::now() + timeout;
     loop {
         let left = end.saturating_duration_since(Instant::now());
         if stalled || left.is_zero() {
-            let problem = format!("it hung for {patience:?}, and was stopped");
+            let problem = format!("it hung for {timeout:?}, and was stopped");
             return Err(io::Error::other(problem));
         }
         if wait_readable(&[child.as_fd()], Some(left))[0] {
@@ -63,10 +61,13 @@ pub(super) fn encode(
     }
     let status = child.wait().map_err(io::Error::other)?;
     if !status.success() {
-        let mut said = Vec::new();
-        let _ = errors.take(2000).read_to_end(&mut said);
-        let (said, ending) = (String::from_utf8_lossy(&said), describe_exit(status));
-        return Err(io::Error::other(format!("{} (it {ending})", said.trim())));
+        let mut message = Vec::new();
+        let _ = errors.take(2000).read_to_end(&mut message);
+        let (message, ending) = (String::from_utf8_lossy(&message), describe_exit(status));
+        return Err(io::Error::other(format!(
+            "{} (it {ending})",
+            message.trim()
+        )));
     }
     played.and_then(|()| fs::rename(scratch.join(VIDEO), folder.join(VIDEO)))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::events::Events;
-use super::reel::Reel;
 use super::run::{RunFile, read_file};
+use super::timeline::Timeline;
 use crate::error::Result;
 
 pub(super) const VIDEO: &str = "verification.mp4";
@@ -24,7 +24,7 @@ pub(super) enum Effort {
 
 #[derive(Default)]
 pub(super) struct Media {
-    /// The tick of the reel at which the video begins, if there is one.
+    /// The tick of the timeline at which the video begins, if there is one.
     pub video_from: Option<u64>,
     pub video: Option<Vec<u8>>,
     /// What is missing and why, and how to get it.
@@ -35,16 +35,16 @@ pub(super) fn make(
     folder: &Path,
     run: &mut RunFile,
     events: &Events,
-    reel: &Reel,
+    timeline: &Timeline,
     effort: Effort,
 ) -> Result<Media> {
-    let encoded = render(folder, events, reel, effort)?;
+    let encoded = render(folder, events, timeline, effort)?;
     if let Ok(from) = encoded {
-        run.0["video"] = json!({"from": from, "to": reel.ticks});
+        run.0["video"] = json!({"from": from, "to": timeline.ticks});
     }
-    // One that was made elsewhere, as in CI, still fits if the reel is as long as it was there.
+    // One that was made elsewhere, as in CI, still fits if the timeline is as long as it was there.
     let video = &run.0["video"];
-    let fits = video["to"] == reel.ticks && folder.join(VIDEO).is_file();
+    let fits = video["to"] == timeline.ticks && folder.join(VIDEO).is_file();
     let video_from = video["from"].as_u64().filter(|_| fits);
     let note = match (video_from, encoded) {
         (None, Err(reason)) => Some(format!("There is no video: {reason}.")),
@@ -64,13 +64,18 @@ pub(super) fn make(
 
 /// The inner error is why there is no video, which is no reason to fail.
 #[cfg(feature = "render")]
-fn render(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<Result<u64>> {
-    super::film::frames(folder, events, reel, effort)?;
-    Ok(super::film::video(folder, events, reel, effort))
+fn render(
+    folder: &Path,
+    events: &Events,
+    timeline: &Timeline,
+    effort: Effort,
+) -> Result<Result<u64>> {
+    super::video::frames(folder, events, timeline, effort)?;
+    Ok(super::video::video(folder, events, timeline, effort))
 }
 
 #[cfg(not(feature = "render"))]
-fn render(_: &Path, _: &Events, _: &Reel, _: Effort) -> Result<Result<u64>> {
+fn render(_: &Path, _: &Events, _: &Timeline, _: Effort) -> Result<Result<u64>> {
     Ok(Err(crate::Error::new(
         "it and the frames need tui-test's cargo feature `render`. \
          Turn that on, or run `tui-test show` on this folder",

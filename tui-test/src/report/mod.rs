@@ -2,26 +2,26 @@
 //!
 //! All of it is made from the files of a run's folder, so `tui-test show` can make it again.
 
-#[cfg(feature = "graphics")]
-mod album;
 mod cast;
 mod events;
 #[cfg(feature = "render")]
 mod ffmpeg;
-#[cfg(feature = "render")]
-mod film;
 mod folder;
+#[cfg(feature = "graphics")]
+mod images;
 mod index;
 mod media;
 mod page;
 #[cfg(feature = "render")]
 pub(crate) mod picture;
 mod recorder;
-mod reel;
 mod run;
 mod show;
 #[cfg(test)]
 mod tests;
+mod timeline;
+#[cfg(feature = "render")]
+mod video;
 
 pub(crate) use recorder::{Fault, Plan, Recorder, chosen_root};
 pub use show::show;

@@ -86,15 +86,15 @@ impl RunFile {
 }
 
 /// Reads a plain file. A link could bring any file on this machine into a page that is then shared.
-pub(super) fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
+pub(super) fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let what = || format!("read `{}`", path.display());
     let about = fs::symlink_metadata(path).failed_to(what)?;
     let problem = match about.len() {
         _ if !about.is_file() => "it is not a plain file".to_owned(),
-        size if size > most => format!("it is over {} MiB", most >> 20),
+        size if size > max_bytes => format!("it is over {} MiB", max_bytes >> 20),
         _ => {
             let mut bytes = Vec::new();
-            let read = File::open(path).and_then(|it| it.take(most).read_to_end(&mut bytes));
+            let read = File::open(path).and_then(|it| it.take(max_bytes).read_to_end(&mut bytes));
             return read.map(|_| bytes).failed_to(what);
         }
     };

@@ -9,8 +9,8 @@ use super::folder::{self, Lock};
 use super::index;
 use super::media::{self, Effort};
 use super::page::{self, SUMMARY};
-use super::reel::Reel;
 use super::run::{RUN, RunFile, write};
+use super::timeline::Timeline;
 use crate::error::{Context, Error, Result};
 
 /// How far below a directory `show` looks for runs.
@@ -19,12 +19,12 @@ const DEPTH: usize = 6;
 /// The caller holds the folder's lock.
 pub(super) fn build(folder: &Path, effort: Effort) -> Result<()> {
     let (mut run, events) = (RunFile::read(folder)?, Events::read(folder)?);
-    let reel = Reel::cut(&run, &events);
+    let timeline = Timeline::new(&run, &events);
     write(&folder.join(CAST), cast(&run, &events))?;
-    let media = media::make(folder, &mut run, &events, &reel, effort)?;
+    let media = media::make(folder, &mut run, &events, &timeline, effort)?;
     write(
         &folder.join(SUMMARY),
-        page::summary(&run, &events, &reel, &media),
+        page::summary(&run, &events, &timeline, &media),
     )?;
     run.0["steps"] = events.steps.len().into();
     run.0["bytes"] = folder::size(folder).into();

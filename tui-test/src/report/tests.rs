@@ -1,7 +1,7 @@
 use super::cast::cast;
 use super::events::Events;
-use super::reel::Reel;
 use super::run::RunFile;
+use super::timeline::Timeline;
 use crate::emulator::Emulator;
 use crate::screen::render::snapshot_styled;
 use crate::trace::{Trace, TraceWriter};
@@ -55,11 +55,11 @@ fn an_inputs_result_is_the_screen_that_the_next_step_found() {
     let lines = [0, 10, 20, 30, 40].map(screen).join("\n") + "\n" + &steps.join("\n");
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("events.jsonl"), lines).unwrap();
-    let reel = Reel::cut(
+    let timeline = Timeline::new(
         &RunFile::new("", "", 0),
         &Events::read(folder.path()).unwrap(),
     );
-    let pairs = reel
+    let pairs = timeline
         .chapters
         .iter()
         .map(|it| it.before.zip(it.after).unwrap());

@@ -15,7 +15,7 @@ use crate::process::Supervisor;
 pub(super) const PREFIX: &str = "tt-";
 
 /// Leaves room for tmux's socket under the root, within the 103 bytes that macOS allows.
-const LONGEST_PARENT: usize = 48;
+const MAX_PARENT_LEN: usize = 48;
 
 impl Sandbox {
     /// An empty sandbox, which [`populate`](Self::populate) then fills.
@@ -75,9 +75,9 @@ fn parent_directory() -> Result<PathBuf> {
     let chosen = PathBuf::from(chosen.unwrap_or_else(|| "/tmp".into()));
     let what = || format!("make a sandbox in `{}`", chosen.display());
     let parent = fs::canonicalize(&chosen).failed_to(what)?;
-    if parent.as_os_str().len() > LONGEST_PARENT {
+    if parent.as_os_str().len() > MAX_PARENT_LEN {
         return Err(Error::new(format!(
-            "TUI_TEST_TMPDIR is `{}`, and must be at most {LONGEST_PARENT} bytes long to hold tmux's socket",
+            "TUI_TEST_TMPDIR is `{}`, and must be at most {MAX_PARENT_LEN} bytes long to hold tmux's socket",
             parent.display()
         )));
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
 
 /// Longer limits are cut to this, so that `Duration::MAX` cannot overflow an `Instant`.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Clock {
     }
 
     pub fn scaled(&self, limit: Duration) -> Duration {
-        limit.min(LONGEST).mul_f64(self.scale)
+        limit.min(MAX_LIMIT).mul_f64(self.scale)
     }
 
     /// Starts the overall deadline now, or lifts it.

@@ -159,8 +159,8 @@ impl Sandbox {
             return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
         }
         let message = format!("`{}` {}", shown(command), describe_exit(output.status));
-        let said = String::from_utf8_lossy(&output.stderr);
-        Err(Error::new(message).with_notes(said.lines().take(10).map(str::to_owned)))
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        Err(Error::new(message).with_notes(stderr.lines().take(10).map(str::to_owned)))
     }
 }
 

@@ -75,9 +75,9 @@ pub(super) fn command(
             .failed_to(|| "find `bwrap`")?
             .into(),
     ];
-    let walls = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --cap-drop ALL --die-with-parent \
+    let isolation = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --cap-drop ALL --die-with-parent \
                  --ro-bind / / --dev /dev --proc /proc";
-    command.extend(owned_args(walls.split(' ')));
+    command.extend(owned_args(isolation.split(' ')));
     let mut add = |flag: &str, paths: &[&Path]| {
         command.push(flag.into());
         command.extend(owned_args(paths));

@@ -158,7 +158,7 @@ fn copy_link(source: &Path, target: &Path, tree: &Path) -> io::Result<()> {
 /// Whether `link`, written in the file `source`, names a place in `tree` wherever that is copied to.
 fn stays_inside(source: &Path, link: &Path, tree: &Path) -> bool {
     let parent = source.parent().unwrap_or(tree);
-    // One that climbs out and comes back by name would lead from the copy to the original.
+    // One that leaves the tree and re-enters it by name would lead from the copy to the original.
     let mut steps = link.ancestors().map(|part| parent.join(part));
     link.is_relative()
         && steps.all(|step| {

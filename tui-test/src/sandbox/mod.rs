@@ -31,7 +31,7 @@ pub(crate) use tmux::Pane;
 use crate::error::{Context, OrPanic, Result};
 use crate::process::{Process, Supervisor};
 
-/// The private world of one scenario: its files, its processes and its tmux server.
+/// The private environment of one scenario: its files, its processes and its tmux server.
 ///
 /// Paths are relative to the private home. An absolute path must lie inside the sandbox. The
 /// methods panic when they fail, which fails the scenario at the caller's line.

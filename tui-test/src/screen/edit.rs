@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 use super::{Cell, Position, Row, Screen, Status};
 
 impl Screen {
-    /// A canned screen with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
+    /// A screen made from text, with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
     pub(crate) fn from_text(cols: u16, rows: u16, text: &str) -> Screen {
         let mut lines = Vec::new();
         for line in text.split('\n') {

@@ -116,12 +116,12 @@ pub(crate) fn visible_style(cell: Cell<'_>) -> Style {
 }
 
 fn on_blank(mut style: Style) -> Style {
-    let ink = style.is_strikethrough()
+    let has_line = style.is_strikethrough()
         || style.is_underlined() && style.underline_color == Color::Default;
     style.flags &= Style::INVERSE | Style::STRIKETHROUGH;
-    if !ink && style.is_inverse() {
+    if !has_line && style.is_inverse() {
         style.bg = Color::Default;
-    } else if !ink {
+    } else if !has_line {
         style.fg = Color::Default;
     }
     style

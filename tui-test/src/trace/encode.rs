@@ -36,7 +36,7 @@ pub(super) struct Encoder {
     /// Each terminal's screen as the file has it so far.
     screens: HashMap<usize, Screen>,
     #[cfg(feature = "graphics")]
-    pub album: super::images::Album,
+    pub images: super::images::ImageStore,
 }
 
 impl Encoder {
@@ -46,7 +46,7 @@ impl Encoder {
             secrets,
             screens: HashMap::new(),
             #[cfg(feature = "graphics")]
-            album: Default::default(),
+            images: Default::default(),
         }
     }
 
@@ -128,7 +128,7 @@ impl Encoder {
         let fields = match &entry.event {
             Event::Screen(screen) | Event::Still(_, screen) | Event::Failure(screen) => {
                 let mut fields = fields;
-                fields["images"] = self.album.json(screen);
+                fields["images"] = self.images.json(screen);
                 fields
             }
             _ => fields,

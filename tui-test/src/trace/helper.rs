@@ -22,7 +22,7 @@ pub(crate) struct HelperCall {
 
 /// Outermost first.
 pub(crate) fn open_helpers() -> Vec<Arc<HelperCall>> {
-    // Each step asks, and unoptimised even an empty clone is dear.
+    // Each step asks, and unoptimised even an empty clone is slow.
     let open = OPEN.try_with(|open| match &*open.borrow() {
         open if open.is_empty() => Vec::new(),
         open => open.clone(),

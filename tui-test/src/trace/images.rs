@@ -13,7 +13,7 @@ pub(crate) const IMAGES: &str = "images";
 
 /// The images that the lines of one file name, each with its pixels until they are written.
 #[derive(Default)]
-pub(super) struct Album(BTreeMap<String, Option<Image>>);
+pub(super) struct ImageStore(BTreeMap<String, Option<Image>>);
 
 /// The same for the same pixels. Two checksums make 64 bits, and are quick even unoptimised.
 fn file_name(image: &Image) -> String {
@@ -52,7 +52,7 @@ pub(crate) fn images_json(screen: &Screen, mut file: impl FnMut(&Image) -> Value
     pieces.collect()
 }
 
-impl Album {
+impl ImageStore {
     pub fn json(&mut self, screen: &Screen) -> Value {
         images_json(screen, |image| {
             let name = file_name(image);
@@ -77,7 +77,7 @@ impl Album {
     }
 
     /// Removes the files that only an earlier version of the events named.
-    pub fn sweep(&self, folder: &Path) {
+    pub fn remove_unused(&self, folder: &Path) {
         for file in fs::read_dir(folder.join(IMAGES))
             .into_iter()
             .flatten()

@@ -19,7 +19,7 @@ const FRAME: Duration = Duration::from_millis(33);
 
 /// Between two steps, an unrecorded run keeps this many bytes of screens, or this many screens if
 /// that is more. So a flood takes the same memory however long it lasts.
-const STRETCH: (usize, usize) = (512 << 10, 8);
+const MAX_BETWEEN_STEPS: (usize, usize) = (512 << 10, 8);
 
 /// A recorded run keeps this many times as much as one that may never be read.
 const RECORDED: usize = 8;
@@ -93,8 +93,8 @@ struct Queue {
 }
 
 impl Queue {
-    /// Brings the terminal's screens after `serial` within [`STRETCH`]. The one that leaves the
-    /// shortest gap goes first, so the rest still span the stretch, and one that stayed up stays.
+    /// Brings the terminal's screens after `serial` within [`MAX_BETWEEN_STEPS`]. The one that leaves the
+    /// shortest gap goes first, so the rest still cover the whole time, and a long-lived one is kept.
     fn thin(&mut self, terminal: usize, serial: u64) {
         let first = self.entries.partition_point(|it| it.serial <= serial);
         loop {
@@ -102,7 +102,7 @@ impl Queue {
             let ours = (first..entries.len()).filter(|&it| entries[it].terminal == terminal);
             let ours: Vec<usize> = ours.collect();
             let weight: usize = ours.iter().map(|&it| entries[it].weight).sum();
-            if weight <= STRETCH.0 || ours.len() <= STRETCH.1 {
+            if weight <= MAX_BETWEEN_STEPS.0 || ours.len() <= MAX_BETWEEN_STEPS.1 {
                 return;
             }
             let gap = |three: &&[usize]| entries[three[2]].at - entries[three[0]].at;

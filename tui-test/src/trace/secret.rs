@@ -1,6 +1,6 @@
 //! Keeps secrets out of text and screens.
 //!
-//! A secret is sought in pieces, because it is seldom whole: a label cuts it short, a field
+//! A secret is searched for in pieces, because it is seldom whole: a label cuts it short, a field
 //! scrolls it, a box wraps it, and an echo draws it a key at a time.
 
 use std::collections::BTreeMap;
@@ -123,7 +123,7 @@ fn hidden(screen: &Screen, places: impl IntoIterator<Item = Position>) -> Screen
     }
 }
 
-/// Finds the pieces that are too short to seek everywhere, by when and where they were drawn.
+/// Finds the pieces that are too short to search for everywhere, by when and where they were drawn.
 pub(super) struct Typing {
     secret: String,
     /// The screen before the first key, until the next input.

@@ -76,7 +76,7 @@ impl Writer {
         let (bytes, is_new) = (text.len(), file.is_none());
         // Before the lines that name them.
         #[cfg(feature = "graphics")]
-        let bytes = bytes + encoder.album.write(&self.folder)?;
+        let bytes = bytes + encoder.images.write(&self.folder)?;
         self.appended = if is_new { 0 } else { self.appended + bytes };
         let file = match file {
             Some(mut file) => file.write_all(text.as_bytes()).map(|()| file)?,
@@ -84,7 +84,7 @@ impl Writer {
         };
         #[cfg(feature = "graphics")]
         if is_new {
-            encoder.album.sweep(&self.folder);
+            encoder.images.remove_unused(&self.folder);
         }
         self.file = Some((file, encoder, serial));
         Ok(())
@@ -116,7 +116,7 @@ impl Trace {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("tui-test trace".into());
         let thread = thread.spawn(move || {
-            // An error that lasts is met again, and reported, when the trace is saved at the end.
+            // A lasting error happens again, and is reported, when the trace is saved at the end.
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let _ = writer.write();
             }

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::events::Events;
 use super::media::{Media, VIDEO};
-use super::reel::{Reel, TICKS_A_SECOND};
 use super::run::RunFile;
+use super::timeline::{TICKS_PER_SECOND, Timeline};
 use crate::screen::{Row, Screen, printable};
 use crate::trace::{base64, row_json};
 
@@ -58,7 +58,7 @@ impl Screens<'_> {
         });
         let (rows, cursor) = (rows.collect::<Vec<_>>(), screen.cursor());
         #[cfg(feature = "graphics")]
-        let images = self.events.album.json(screen);
+        let images = self.events.images.json(screen);
         #[cfg(not(feature = "graphics"))]
         let images = json!([]);
         self.screens.push(json!({
@@ -82,7 +82,12 @@ impl Screens<'_> {
     }
 }
 
-pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media) -> String {
+pub(super) fn summary(
+    run: &RunFile,
+    events: &Events,
+    timeline: &Timeline,
+    media: &Media,
+) -> String {
     let mut screens = Screens {
         events,
         rows: Vec::new(),
@@ -91,10 +96,10 @@ pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media
         by_index: HashMap::new(),
     };
     let mut drawn = |index| screens.drawn(index);
-    let shots = reel.shots.iter();
+    let shots = timeline.shots.iter();
     let shots = shots.map(|shot| json!([shot.tick, drawn(shot.screen), shot.chapter]));
     let shots: Value = shots.collect();
-    let chapters = reel.chapters.iter().map(|chapter| {
+    let chapters = timeline.chapters.iter().map(|chapter| {
         json!({
             "step": chapter.step,
             "caption": chapter.caption,
@@ -102,7 +107,7 @@ pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media
             "before": chapter.before.map(&mut drawn),
             "after": chapter.after.map(&mut drawn),
             "start": chapter.start,
-            "rest": chapter.rest,
+            "result": chapter.result,
         })
     });
     let chapters: Value = chapters.collect();
@@ -118,13 +123,13 @@ pub(super) fn summary(run: &RunFile, events: &Events, reel: &Reel, media: &Media
         "verdict": run.verdict().word(),
         "failure": events.failure.as_ref().map(|screen| screens.add(screen)),
         "notes": events.notes,
-        "ticks": reel.ticks,
-        "rate": TICKS_A_SECOND,
+        "ticks": timeline.ticks,
+        "rate": TICKS_PER_SECOND,
         "mediaNote": media.note,
     });
     #[cfg(feature = "graphics")]
     {
-        data["images"] = events.album.sources(&screens.screens);
+        data["images"] = events.images.sources(&screens.screens);
     }
     // `json!` would copy each of these.
     (data["shots"], data["chapters"], data["stills"]) = (shots, chapters, stills);

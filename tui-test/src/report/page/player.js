@@ -1,4 +1,4 @@
-// One position on the reel moves the timeline, the replay, the video and the step's two screens.
+// One position on the timeline moves the list of steps, the replay, the video and the step's two screens.
 
 const buttons = drawTimeline();
 const video = $("#video");
@@ -60,7 +60,7 @@ function playOrPause() {
 function goTo(index) {
   pause();
   index = Math.max(0, Math.min(index, chapters.length - 1));
-  seek(chapters[index].rest, index);
+  seek(chapters[index].result, index);
 }
 
 function moveByShot(count) {

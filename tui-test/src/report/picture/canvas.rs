@@ -66,7 +66,7 @@ impl Canvas {
         for c in text.chars() {
             let cells = c.width().unwrap_or(0).min(2) as u8;
             if cells > 0 && x < self.width as i32 {
-                self.ink(
+                self.draw_dots(
                     x,
                     y,
                     &glyph::dots(c.encode_utf8(&mut [0; 4]), cells, 0),
@@ -78,9 +78,15 @@ impl Canvas {
         x
     }
 
-    pub(super) fn ink(&mut self, x: i32, y: i32, dots: &[(i32, i32, u8)], [r, g, b]: [u8; 3]) {
-        for &(dx, dy, ink) in dots {
-            self.blend(x + dx, y + dy, [r, g, b, ink]);
+    pub(super) fn draw_dots(
+        &mut self,
+        x: i32,
+        y: i32,
+        dots: &[(i32, i32, u8)],
+        [r, g, b]: [u8; 3],
+    ) {
+        for &(dx, dy, alpha) in dots {
+            self.blend(x + dx, y + dy, [r, g, b, alpha]);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::screen::{Style, Underline};
 /// The cache starts again when it holds this many looks.
 const MAX_CACHED: usize = 8192;
 
-/// Inked pixels, as x, y and ink.
+/// Painted pixels, as x, y and alpha.
 pub(super) type Dots = Arc<[(i32, i32, u8)]>;
 
 /// `text` is a character and its combining marks, and `flags` those of a [`Style`].
@@ -64,7 +64,7 @@ fn hollow_box(width: i32) -> Shape {
     shape
 }
 
-/// The rows of a cell that an underline inks in its column `x`.
+/// The rows of a cell that an underline covers in its column `x`.
 pub(super) fn underline_rows(kind: Underline, x: i32) -> &'static [i32] {
     const WAVE: [i32; WIDTH as usize] = [17, 16, 16, 16, 17, 18, 19, 19, 19, 18];
     match kind {

@@ -81,7 +81,7 @@ fn draw_text(canvas: &mut Canvas, x: i32, y: i32, cell: &Cell<'_>) {
     }
     let (style, color) = (cell.style, colors(cell.style).0);
     if cell.width > 0 && cell.text != " " {
-        canvas.ink(
+        canvas.draw_dots(
             x,
             y,
             &glyph::dots(cell.text, cell.width, style.flags),

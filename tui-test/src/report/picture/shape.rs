@@ -1,4 +1,4 @@
-//! How much ink each pixel of one character has.
+//! The opacity of each pixel of one character.
 
 use std::ops::Range;
 
@@ -10,30 +10,30 @@ pub(super) const HEIGHT: i32 = CELL_PIXELS.1 as i32;
 #[derive(Clone)]
 pub(super) struct Shape {
     width: i32,
-    ink: Vec<u8>,
+    alpha: Vec<u8>,
 }
 
 impl Shape {
     pub fn new(width: i32) -> Shape {
-        let ink = vec![0; (width * HEIGHT) as usize];
-        Shape { width, ink }
+        let alpha = vec![0; (width * HEIGHT) as usize];
+        Shape { width, alpha }
     }
 
-    /// Inks a pixel, unless it is outside or darker already.
-    pub fn set(&mut self, x: i32, y: i32, ink: u8) {
+    /// Paints a pixel, unless it is outside or darker already.
+    pub fn set(&mut self, x: i32, y: i32, alpha: u8) {
         if (0..self.width).contains(&x) && (0..HEIGHT).contains(&y) {
-            let pixel = &mut self.ink[(y * self.width + x) as usize];
-            *pixel = ink.max(*pixel);
+            let pixel = &mut self.alpha[(y * self.width + x) as usize];
+            *pixel = alpha.max(*pixel);
         }
     }
 
-    pub fn fill(&mut self, xs: Range<i32>, ys: Range<i32>, ink: u8) {
+    pub fn fill(&mut self, xs: Range<i32>, ys: Range<i32>, alpha: u8) {
         for y in ys {
-            xs.clone().for_each(|x| self.set(x, y, ink));
+            xs.clone().for_each(|x| self.set(x, y, alpha));
         }
     }
 
-    /// Inks the area where `inside` holds, with smooth edges. It is asked in eighths of a pixel:
+    /// Paints the area where `inside` holds, with smooth edges. It is asked in eighths of a pixel:
     /// whole numbers give the same answer on every machine.
     pub fn fill_where(&mut self, inside: impl Fn(i32, i32) -> bool) {
         for at in 0..self.width * HEIGHT {
@@ -43,34 +43,35 @@ impl Shape {
         }
     }
 
-    /// The inked pixels, as x, y and ink.
+    /// The painted pixels, as x, y and alpha.
     pub fn dots(&self) -> impl Iterator<Item = (i32, i32, u8)> + '_ {
-        let inked = (0..).zip(&self.ink).filter(|(_, ink)| **ink > 0);
-        inked.map(|(at, ink)| (at % self.width, at / self.width, *ink))
+        let painted = (0..).zip(&self.alpha).filter(|(_, alpha)| **alpha > 0);
+        painted.map(|(at, alpha)| (at % self.width, at / self.width, *alpha))
     }
 
     pub fn overlay(&mut self, other: &Shape) {
-        other.dots().for_each(|(x, y, ink)| self.set(x, y, ink));
+        other.dots().for_each(|(x, y, alpha)| self.set(x, y, alpha));
     }
 
     pub fn thickened(&self) -> Shape {
         let mut thick = self.clone();
-        self.dots().for_each(|(x, y, ink)| thick.set(x + 1, y, ink));
+        self.dots()
+            .for_each(|(x, y, alpha)| thick.set(x + 1, y, alpha));
         thick
     }
 
-    /// Leans by one pixel in five. The result may reach a little into the neighbouring cells.
+    /// Slants by one pixel in five. The result may reach a little into the neighbouring cells.
     pub fn slanted_dots(&self) -> Vec<(i32, i32, u8)> {
         const MARGIN: i32 = 2;
         let mut slanted = Shape::new(self.width + 2 * MARGIN + 1);
-        for (x, y, ink) in self.dots() {
+        for (x, y, alpha) in self.dots() {
             let fifths = HEIGHT - 1 - y;
-            let spill = (i32::from(ink) * (fifths % 5) / 5) as u8;
+            let spill = (i32::from(alpha) * (fifths % 5) / 5) as u8;
             let at = (y * slanted.width + x + fifths / 5) as usize;
-            slanted.ink[at] = slanted.ink[at].saturating_add(ink - spill);
-            slanted.ink[at + 1] = spill;
+            slanted.alpha[at] = slanted.alpha[at].saturating_add(alpha - spill);
+            slanted.alpha[at + 1] = spill;
         }
         let dots = slanted.dots();
-        dots.map(|(x, y, ink)| (x - MARGIN, y, ink)).collect()
+        dots.map(|(x, y, alpha)| (x - MARGIN, y, alpha)).collect()
     }
 }

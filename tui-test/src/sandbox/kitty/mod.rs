@@ -16,7 +16,7 @@ const TERMINFO: &str = "terminfo";
 impl Fixture {
     /// Makes the terminal one like kitty, which shows images. Needs the cargo feature `graphics`.
     ///
-    /// It speaks the kitty graphics protocol, sets `TERM=xterm-kitty` with a terminfo entry of its
+    /// It supports the kitty graphics protocol, sets `TERM=xterm-kitty` with a terminfo entry of its
     /// own, and counts the mouse's pixels from 0.
     pub fn kitty(&mut self) -> &mut Self {
         self.launch.kitty = true;

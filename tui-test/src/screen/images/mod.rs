@@ -145,7 +145,7 @@ impl Screen {
     }
 }
 
-/// Drops what a larger opaque image hides, since some programs only ever pile frames up.
+/// Drops what a larger opaque image hides, since some programs never delete old frames.
 pub(crate) fn uncovered(bottom_up: Vec<Placed>) -> Arc<[Placed]> {
     let mut cover = Rect::new(0, 0, 0, 0);
     let mut shown = Vec::new();

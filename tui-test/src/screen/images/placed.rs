@@ -117,7 +117,7 @@ impl Placed {
     }
 
     /// Paints over `line`, the window's pixels `xs` of row `y`, and makes opaque those it touches.
-    /// Scaling takes the nearest pixel, so it invents no colour.
+    /// Scaling takes the nearest pixel, so it adds no new colour.
     pub fn paint(&self, line: &mut [u8], xs: Range<i64>, y: i64) {
         let span = self
             .clip

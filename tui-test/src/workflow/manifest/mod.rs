@@ -129,13 +129,13 @@ impl Manifest {
                                 ours().take(20).collect::<Vec<_>>().join(", ")
                             )
                         };
-                        let mend = reader::nearest(name, ours())
+                        let fix = reader::nearest(name, ours())
                             .map_or_else(all, |it| format!("did you mean `{it}`?"));
                         Problem::new(
                             Code::NoSuchWorkflow,
                             Place::START,
                             format!("no workflow is named `{name}`"),
-                            mend,
+                            fix,
                         )
                     }
                 },

@@ -51,7 +51,7 @@ pub struct Problem {
     /// What is wrong.
     pub message: String,
     /// What to do about it.
-    pub mend: String,
+    pub fix: String,
     excerpt: Option<String>,
 }
 
@@ -60,14 +60,14 @@ impl Problem {
         code: Code,
         Place(line, column): Place,
         message: impl Into<String>,
-        mend: impl Into<String>,
+        fix: impl Into<String>,
     ) -> Self {
         Self {
             line,
             column,
             code: format!("WF{:03}", code as u8),
             message: message.into(),
-            mend: mend.into(),
+            fix: fix.into(),
             excerpt: None,
         }
     }
@@ -75,7 +75,7 @@ impl Problem {
 
 impl From<tui_test_yaml::Error> for Problem {
     fn from(error: tui_test_yaml::Error) -> Self {
-        let (code, mend) = match error.fault {
+        let (code, fix) = match error.fault {
             Fault::Unreadable => (
                 Code::Unreadable,
                 "name a manifest that exists, or make one with `tui-test init`",
@@ -92,7 +92,7 @@ impl From<tui_test_yaml::Error> for Problem {
                 "use fewer aliases inside other aliased values",
             ),
         };
-        Self::new(code, error.place, error.message, mend)
+        Self::new(code, error.place, error.message, fix)
     }
 }
 
@@ -140,7 +140,7 @@ impl fmt::Display for Refusal {
                 let indent = " ".repeat(printable(&before).width());
                 writeln!(f, "   | {}\n   | {indent}^", printable(excerpt))?;
             }
-            writeln!(f, "help: {}\n", printable(&problem.mend))?;
+            writeln!(f, "help: {}\n", printable(&problem.fix))?;
         }
         match self.problems.len() {
             1 => write!(f, "{path} is refused: 1 problem"),

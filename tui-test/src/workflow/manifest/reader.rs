@@ -22,7 +22,7 @@ pub(super) struct Reader {
 /// A mapping's entries: the key's text and place, and the value.
 pub(super) type Fields<'a> = Vec<(&'a str, Place, &'a Node)>;
 
-/// The candidate that `word` is most likely a slip for.
+/// The candidate that `word` is most likely a typo of.
 pub(super) fn nearest<'a>(
     word: &str,
     candidates: impl Iterator<Item = &'a str>,
@@ -41,9 +41,9 @@ impl Reader {
         code: Code,
         place: Place,
         message: impl Into<String>,
-        mend: impl Into<String>,
+        fix: impl Into<String>,
     ) {
-        self.problems.push(Problem::new(code, place, message, mend));
+        self.problems.push(Problem::new(code, place, message, fix));
     }
 
     pub fn manifest(&mut self, root: Option<&Node>) -> (Vec<Workflow>, Vec<Foreign>) {
@@ -55,12 +55,12 @@ impl Reader {
         };
         if let Some((_, version)) = under(VERSION).find(|(_, it)| it.text() != Some("1")) {
             // The rest may mean something else in that version.
-            let mend = format!("upgrade tui-test, or write `{VERSION}: 1`");
+            let fix = format!("upgrade tui-test, or write `{VERSION}: 1`");
             self.refuse(
                 Code::Version,
                 version.place,
                 "this tui-test reads only version 1 of the format",
-                mend,
+                fix,
             );
             return Default::default();
         }
@@ -89,7 +89,7 @@ impl Reader {
             let near = keys
                 .into_iter()
                 .find(|(key, _)| nearest(key, [LIST].into_iter()).is_some() && *key != VERSION);
-            let mend = match near {
+            let fix = match near {
                 Some((key, _)) if key != LIST => format!("did you mean `{LIST}` for `{key}`?"),
                 _ => format!(
                     "list them under the top-level key `{LIST}`; `tui-test init` writes an example"
@@ -100,7 +100,7 @@ impl Reader {
                 Code::NoWorkflows,
                 place,
                 "the manifest has no terminal workflows",
-                mend,
+                fix,
             );
         }
         let workflows = items
@@ -138,12 +138,12 @@ impl Reader {
                 format!("move it to `{LIST}`, and give it a `command`"),
             );
         } else if !FOREIGN_SURFACES.contains(&surface) {
-            let mend = "remove the entry; tui-test drives terminals, and leaves `web`, `desktop` and `ios` entries to Antifailure";
+            let fix = "remove the entry; tui-test drives terminals, and leaves `web`, `desktop` and `ios` entries to Antifailure";
             self.refuse(
                 Code::Surface,
                 place,
                 format!("nothing drives the surface `{surface}`"),
-                mend,
+                fix,
             );
         }
         Foreign {
@@ -172,7 +172,7 @@ impl Reader {
         }
     }
 
-    pub fn wrong_shape(&mut self, node: &Node, key: &str, wanted: &str, mend: &str) {
+    pub fn wrong_shape(&mut self, node: &Node, key: &str, wanted: &str, fix: &str) {
         let found = match &node.value {
             Value::Scalar(text, _) if text.is_empty() => "nothing".to_owned(),
             Value::Scalar(text, _) => crate::terminal::quoted(text),
@@ -184,7 +184,7 @@ impl Reader {
             Code::BadValue,
             node.place,
             format!("`{key}` takes {wanted}, not {found}"),
-            mend,
+            fix,
         );
     }
 
@@ -199,12 +199,12 @@ impl Reader {
             match self.text(name, key) {
                 Some(text) if seen.insert(text) => fields.push((text, name.place, value)),
                 Some(text) => {
-                    let mend = "keep one; a new workflow starts with `- `";
+                    let fix = "keep one; a new workflow starts with `- `";
                     self.refuse(
                         Code::RepeatedKey,
                         name.place,
                         format!("`{text}` is given twice"),
-                        mend,
+                        fix,
                     );
                 }
                 None => {}
@@ -225,7 +225,7 @@ impl Reader {
             "status" => "exit",
             other => other,
         };
-        let mend = match nearest(usual, known.iter().copied()) {
+        let fix = match nearest(usual, known.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("remove it; the keys are {}", known.join(", ")),
         };
@@ -233,7 +233,7 @@ impl Reader {
             Code::UnknownKey,
             place,
             format!("{owner} has no key `{key}`"),
-            mend,
+            fix,
         );
     }
 
@@ -241,8 +241,8 @@ impl Reader {
     pub fn text<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
         let text = node.text().filter(|_| !node.is_bare(&[""]));
         if text.is_none() {
-            let mend = "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
-            self.wrong_shape(node, key, "text", mend);
+            let fix = "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
+            self.wrong_shape(node, key, "text", fix);
         }
         text
     }

@@ -29,14 +29,14 @@ impl Reader {
                 .count();
             if expectation.parts.is_empty() {
                 let message = format!("the expectation {expectation} has no meaningful word");
-                let mend = "use words of three or more characters, or put exact text in inner quotes, as in `'\"OK\"'`";
-                self.refuse(Code::NoMeaningfulWord, *place, message, mend);
+                let fix = "use words of three or more characters, or put exact text in inner quotes, as in `'\"OK\"'`";
+                self.refuse(Code::NoMeaningfulWord, *place, message, fix);
             } else if typed >= expectation.needed() {
                 let message = format!(
                     "this workflow's own typing would show {expectation}, whatever the program does"
                 );
-                let mend = "expect text that only the program can produce, or remove `screen`: a pipe echoes nothing";
-                self.refuse(Code::TypedExpectation, *place, message, mend);
+                let fix = "expect text that only the program can produce, or remove `screen`: a pipe echoes nothing";
+                self.refuse(Code::TypedExpectation, *place, message, fix);
             }
         }
 
@@ -57,9 +57,9 @@ impl Reader {
             if folded_echo.contains(&forbidden.folded) {
                 let message =
                     format!("this workflow's own typing would show {forbidden}, which it forbids");
-                let mend =
+                let fix =
                     "forbid text that is not typed, or remove `screen`: a pipe echoes nothing";
-                self.refuse(Code::TypedNever, *place, message, mend);
+                self.refuse(Code::TypedNever, *place, message, fix);
             }
             if let Some((expectation, _)) = quoted
                 .iter()

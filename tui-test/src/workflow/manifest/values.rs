@@ -12,7 +12,7 @@ use super::problem::Code;
 use super::reader::Reader;
 use crate::condition::regex;
 
-const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 3600);
+const MAX_BUDGET: Duration = Duration::from_secs(24 * 3600);
 
 /// Each screen is searched for each entry of `expect` and `never`.
 const MAX_PHRASES: usize = 1000;
@@ -45,11 +45,11 @@ impl Reader {
             .map(str::trim)
             .filter(|it| !it.is_empty() && !it.contains(char::is_control));
         if text.is_none() {
-            let mend = match key {
+            let fix = match key {
                 "command" => "name only the program, and list its arguments under `args`",
                 _ => "write a short name, as in `name: inbox`",
             };
-            self.wrong_shape(node, key, "one line of text", mend);
+            self.wrong_shape(node, key, "one line of text", fix);
         }
         text
     }
@@ -144,7 +144,7 @@ impl Reader {
             if key != "duration" {
                 self.unknown_key(key, place, "`budget`", &["duration"]);
             } else if !value.is_null() {
-                let allowed = Duration::from_millis(1)..=LONGEST_BUDGET;
+                let allowed = Duration::from_millis(1)..=MAX_BUDGET;
                 budget = value
                     .text()
                     .and_then(|it| duration(it.trim()))

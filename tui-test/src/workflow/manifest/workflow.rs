@@ -91,12 +91,12 @@ impl Reader {
         }
         if is_absent("expect") {
             let place = field("expect").map_or(node.place, |it| it.1);
-            let mend = "say what the program must show, as in `expect: ['\"Saved\"']`";
+            let fix = "say what the program must show, as in `expect: ['\"Saved\"']`";
             self.refuse(
                 Code::NoExpectation,
                 place,
                 "this workflow has no expectation, so nothing could make it fail",
-                mend,
+                fix,
             );
         }
         if let (Some(path), Some((.., value))) = (workflow.cwd_in_home(), field("cwd")) {

@@ -35,13 +35,13 @@ fn draw(face: Face, c: char, width: i32) -> Option<Shape> {
     let columns = i32::from(page[slot]);
     let before: i32 = page[..slot].iter().copied().map(i32::from).sum();
     let data = &page[256 + (before * rows * bits / 8) as usize..];
-    let (mut shape, most) = (Shape::new(width), (1 << bits) - 1);
+    let (mut shape, max) = (Shape::new(width), (1 << bits) - 1);
     // A glyph that is wider than its cell is squeezed.
     let shown = columns.min(width);
     for at in 0..columns * rows {
-        let level = data[(at * bits / 8) as usize] >> (8 - bits - at * bits % 8) & most;
+        let level = data[(at * bits / 8) as usize] >> (8 - bits - at * bits % 8) & max;
         let x = (width - shown) / 2 + at % columns * shown / columns;
-        shape.set(x, (HEIGHT - rows) / 2 + at / columns, level * (255 / most));
+        shape.set(x, (HEIGHT - rows) / 2 + at / columns, level * (255 / max));
     }
     (columns > 0).then_some(shape)
 }

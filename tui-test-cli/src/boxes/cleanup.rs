@@ -30,7 +30,7 @@ pub(super) fn low_disk(engine: &Engine) -> Option<String> {
 }
 
 /// Removes expired boxes, and returns the containers that remain.
-pub(super) fn sweep(engine: &Engine, _: &Lock) -> Result<Vec<Record>> {
+pub(super) fn remove_expired(engine: &Engine, _: &Lock) -> Result<Vec<Record>> {
     let mut containers = inventory::containers(engine)?;
     containers.retain(|record| {
         let swept =
@@ -88,7 +88,7 @@ pub(super) fn after_exit(engine: &Engine, settings: &Settings, image: Option<&st
     if let Some(limit) = settings.cache_limit
         && let Some(image) = image.map(str::to_owned).or_else(any_of_ours)
     {
-        or_warn(hold_caches(engine, settings, &image, limit));
+        or_warn(limit_caches(engine, settings, &image, limit));
     }
     for image in or_warn(inventory::untagged_images(engine)).unwrap_or_default() {
         // Without --force the engine refuses while a container uses it, which is what we want.
@@ -102,13 +102,14 @@ fn remove_image(engine: &Engine, name: &str) -> Result<engine::Reply> {
 }
 
 /// Keeps the most recently used volumes that fit under `limit`, and removes the other idle ones.
-fn hold_caches(engine: &Engine, settings: &Settings, image: &str, limit: u64) -> Result<()> {
+fn limit_caches(engine: &Engine, settings: &Settings, image: &str, limit: u64) -> Result<()> {
     let volumes = inventory::volumes(engine)?;
     if volumes.is_empty() {
         return Ok(());
     }
     // A volume's files may belong to root or lie in a virtual machine, so a container measures them.
-    let mut measure = container::walled(engine, "run", &super::commands::unique_name(), settings);
+    let mut measure =
+        container::restricted(engine, "run", &super::commands::unique_name(), settings);
     measure.arg("--network=none");
     measure.args(volumes.iter().map(|name| {
         container::mount(

@@ -8,8 +8,8 @@ use super::events::Events;
 use super::ffmpeg;
 use super::media::Effort;
 use super::picture::{Canvas, render};
-use super::reel::{Chapter, Reel, Shot, TICKS_A_SECOND};
 use super::run::write;
+use super::timeline::{Chapter, Shot, TICKS_PER_SECOND, Timeline};
 use crate::emulator::CELL_PIXELS;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::find_on_host;
@@ -17,23 +17,23 @@ use crate::screen::Screen;
 
 const CAPTION_HEIGHT: u32 = 60;
 const MARGIN: u32 = 10;
-const LEAST_WIDTH: u32 = 560;
+const MIN_WIDTH: u32 = 560;
 
 /// A larger screen is not rendered.
 const MAX_PIXELS: u64 = 4096 * 2304;
 
 /// The limits count screens of 100x30. A larger one counts as several.
-const USUAL_PIXELS: u64 = 1000 * 600;
+const STANDARD_PIXELS: u64 = 1000 * 600;
 
 /// A ripple lasts for the ticks before the click's effect.
 const RIPPLE_TICKS: u64 = 4;
 
 impl Effort {
-    fn most_frames(self) -> u64 {
+    fn max_frames(self) -> u64 {
         self.choose(4, 100)
     }
 
-    fn most_shots(self) -> u64 {
+    fn max_shots(self) -> u64 {
         self.choose(8, 200)
     }
 
@@ -57,7 +57,12 @@ fn pixels((width, height): (u32, u32)) -> u64 {
 }
 
 /// Writes `frames/`: the failure, the stills, and the screen after each step, the latest first.
-pub(super) fn frames(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<()> {
+pub(super) fn frames(
+    folder: &Path,
+    events: &Events,
+    timeline: &Timeline,
+    effort: Effort,
+) -> Result<()> {
     let folder = folder.join("frames");
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir(&folder).failed_to(|| format!("write `{}`", folder.display()))?;
@@ -69,69 +74,74 @@ pub(super) fn frames(folder: &Path, events: &Events, reel: &Reel, effort: Effort
         let name = format!("still-{}-{}", index + 1, name.collect::<String>());
         (name, &drawn.screen)
     });
-    let mut steps: Vec<_> = (1..).zip(&reel.chapters).collect();
+    let mut steps: Vec<_> = (1..).zip(&timeline.chapters).collect();
     steps.dedup_by_key(|(_, chapter)| chapter.after);
     let steps = steps.into_iter().rev().filter_map(|(number, chapter)| {
         let screen = &events.screens[chapter.after?].screen;
         Some((format!("step-{number:04}"), screen))
     });
-    let mut budget = effort.most_frames();
+    let mut budget = effort.max_frames();
     for (name, screen) in failure.chain(stills).chain(steps) {
         let pixels = pixels(size(screen));
         if budget > 0 && pixels <= MAX_PIXELS {
-            budget = budget.saturating_sub(pixels.div_ceil(USUAL_PIXELS));
+            budget = budget.saturating_sub(pixels.div_ceil(STANDARD_PIXELS));
             write(&folder.join(name + ".png"), render(screen).png())?;
         }
     }
     Ok(())
 }
 
-/// Writes the video of as much of the reel's end as `effort` allows. Returns its first tick.
-pub(super) fn video(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<u64> {
+/// Writes the video of as much of the timeline's end as `effort` allows. Returns its first tick.
+pub(super) fn video(
+    folder: &Path,
+    events: &Events,
+    timeline: &Timeline,
+    effort: Effort,
+) -> Result<u64> {
     let program = find_on_host("ffmpeg").ok_or_else(|| {
         Error::new("ffmpeg is not on PATH. Install it, then run `tui-test show` on this folder")
     })?;
-    let sizes = reel.shots.iter();
+    let sizes = timeline.shots.iter();
     let sizes = sizes.map(|shot| size(&events.screens[shot.screen].screen));
-    let (width, height) = sizes.fold((LEAST_WIDTH, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+    let (width, height) = sizes.fold((MIN_WIDTH, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
     match pixels((width, height)) {
         0 => return Err(Error::new("no program was started")),
         1..=MAX_PIXELS => {}
         _ => return Err(Error::new("the screen is too large")),
     }
-    let count = effort.most_shots() / pixels((width, height)).div_ceil(USUAL_PIXELS);
-    let first = reel.shots.len().saturating_sub(count.max(1) as usize);
-    let film = Film {
+    let count = effort.max_shots() / pixels((width, height)).div_ceil(STANDARD_PIXELS);
+    let first = timeline.shots.len().saturating_sub(count.max(1) as usize);
+    let video = Video {
         events,
-        reel,
-        shots: &reel.shots[first..],
+        timeline,
+        shots: &timeline.shots[first..],
         width: width + 2 * MARGIN,
         height: height + 2 * MARGIN + CAPTION_HEIGHT,
     };
     let options = format!(
-        "-v error -f rawvideo -pix_fmt rgba -s {}x{} -r {TICKS_A_SECOND} -i - -c:v libx264 \
+        "-v error -f rawvideo -pix_fmt rgba -s {}x{} -r {TICKS_PER_SECOND} -i - -c:v libx264 \
          -preset ultrafast -crf 24 -pix_fmt yuv420p -movflags +faststart -f mp4",
-        film.width, film.height
+        video.width, video.height
     );
-    ffmpeg::encode(&program, &options, folder, |input| film.play(input))
+    ffmpeg::encode(&program, &options, folder, |input| video.play(input))
         .map_err(|error| Error::new(format!("ffmpeg failed: {error}")))?;
-    Ok(film.shots[0].tick)
+    Ok(video.shots[0].tick)
 }
 
-struct Film<'a> {
+struct Video<'a> {
     events: &'a Events,
-    reel: &'a Reel,
+    timeline: &'a Timeline,
     shots: &'a [Shot],
     width: u32,
     height: u32,
 }
 
-impl Film<'_> {
+impl Video<'_> {
     /// Writes one picture for each tick.
     fn play(&self, out: &mut impl Write) -> io::Result<()> {
         let mut rendered: Option<(usize, Canvas)> = None;
         let ends = self.shots.iter().skip(1).map(|shot| shot.tick);
-        for (shot, end) in self.shots.iter().zip(ends.chain([self.reel.ticks])) {
+        for (shot, end) in self.shots.iter().zip(ends.chain([self.timeline.ticks])) {
             let same = rendered.take().filter(|(screen, _)| *screen == shot.screen);
             let draw = || {
                 (
@@ -143,17 +153,20 @@ impl Film<'_> {
             let mut canvas = Canvas::new(self.width, self.height, [0, 0, 0]);
             canvas.paste(MARGIN as i32, MARGIN as i32, screen);
             self.caption(&mut canvas, shot.chapter);
-            let chapter = &self.reel.chapters[shot.chapter];
+            let chapter = &self.timeline.chapters[shot.chapter];
             for tick in shot.tick..end {
-                let rippled = rippled(&canvas, chapter, tick - chapter.start);
-                out.write_all(&rippled.as_ref().unwrap_or(&canvas).rgba)?;
+                let with_ripple = with_ripple(&canvas, chapter, tick - chapter.start);
+                out.write_all(&with_ripple.as_ref().unwrap_or(&canvas).rgba)?;
             }
         }
         Ok(())
     }
 
     fn caption(&self, canvas: &mut Canvas, index: usize) {
-        let (chapter, steps) = (&self.reel.chapters[index], self.reel.chapters.len() - 1);
+        let (chapter, steps) = (
+            &self.timeline.chapters[index],
+            self.timeline.chapters.len() - 1,
+        );
         let top = (self.height - CAPTION_HEIGHT) as i32;
         let accent = match (chapter.failed, chapter.step.is_null()) {
             (true, _) => [255, 107, 107, 255],
@@ -179,7 +192,7 @@ impl Film<'_> {
 }
 
 /// `canvas` with a growing ring around each click, unless there is none at this `age`.
-fn rippled(canvas: &Canvas, chapter: &Chapter, age: u64) -> Option<Canvas> {
+fn with_ripple(canvas: &Canvas, chapter: &Chapter, age: u64) -> Option<Canvas> {
     let clicks = chapter.step["clicks"].as_array();
     let clicks = clicks.filter(|_| age < RIPPLE_TICKS)?;
     let mut canvas = canvas.clone();

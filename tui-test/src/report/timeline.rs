@@ -1,6 +1,6 @@
-//! Cuts a trace into chapters and shots, slowed to a pace that a person can follow.
+//! Divides a trace into chapters and shots, slowed to a pace that a person can follow.
 //!
-//! The page's replay and the video both play this reel, which is why one timeline seeks both.
+//! The page's replay and the video both follow this timeline, so one position seeks both.
 
 use std::collections::HashMap;
 
@@ -9,15 +9,15 @@ use serde_json::Value;
 use super::events::{Events, time};
 use super::run::{RunFile, Verdict};
 
-/// Time on the reel is counted in ticks.
-pub(super) const TICKS_A_SECOND: u64 = 10;
+/// Time on the timeline is counted in ticks.
+pub(super) const TICKS_PER_SECOND: u64 = 10;
 
 /// How long an input's chapter shows the screen before it, and any chapter its last screen.
 const LEAD_IN: u64 = 4;
 const HOLD: u64 = 7;
 
 /// A screen that stayed up for longer is cut to this.
-const LONGEST_SHOT: u64 = 10;
+const MAX_SHOT_TICKS: u64 = 10;
 
 /// A step, or the end of the run. Screens are indexes into [`Events::screens`].
 pub(super) struct Chapter {
@@ -29,7 +29,7 @@ pub(super) struct Chapter {
     pub after: Option<usize>,
     /// The tick at which it begins, and the one at which its last screen comes up.
     pub start: u64,
-    pub rest: u64,
+    pub result: u64,
 }
 
 pub(super) struct Shot {
@@ -39,7 +39,7 @@ pub(super) struct Shot {
 }
 
 #[derive(Default)]
-pub(super) struct Reel {
+pub(super) struct Timeline {
     pub chapters: Vec<Chapter>,
     pub shots: Vec<Shot>,
     pub ticks: u64,
@@ -50,7 +50,7 @@ pub(super) struct Reel {
 struct Track {
     /// Each one's time and index.
     screens: Vec<(u64, usize)>,
-    /// How many of them the reel has passed.
+    /// How many of them the timeline has passed.
     played: usize,
     /// The screen before the latest input.
     before_input: Option<usize>,
@@ -91,8 +91,8 @@ fn description(step: &Value) -> Option<&str> {
     step["description"].as_str().or(helper)
 }
 
-impl Reel {
-    pub fn cut(run: &RunFile, events: &Events) -> Self {
+impl Timeline {
+    pub fn new(run: &RunFile, events: &Events) -> Self {
         let mut tracks: HashMap<u64, Track> = HashMap::new();
         for (index, drawn) in events.screens.iter().enumerate() {
             let track = tracks.entry(drawn.terminal).or_default();
@@ -100,7 +100,7 @@ impl Reel {
         }
         let failed_checks = events.notes.iter().filter(|note| note["ok"] == false);
         let failed_checks: Vec<&Value> = failed_checks.map(|check| &check["step"]).collect();
-        let mut reel = Self::default();
+        let mut timeline = Self::default();
         let mut purpose = None;
         for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
             let track = tracks.entry(terminal(step)).or_default();
@@ -124,9 +124,9 @@ impl Reel {
                 before,
                 after: track.at(result),
                 start: 0,
-                rest: 0,
+                result: 0,
             };
-            reel.add(chapter, track, result);
+            timeline.add(chapter, track, result);
         }
 
         let last = events.steps.last().map_or(0, terminal);
@@ -143,35 +143,35 @@ impl Reel {
                 Verdict::Unfinished => "The trace stops here".into(),
             },
             failed: run.verdict() != Verdict::Passed,
-            before: reel.chapters.last().and_then(|chapter| chapter.after),
+            before: timeline.chapters.last().and_then(|chapter| chapter.after),
             after: track.at(u64::MAX),
             start: 0,
-            rest: 0,
+            result: 0,
         };
-        reel.add(end, track, u64::MAX);
-        reel
+        timeline.add(end, track, u64::MAX);
+        timeline
     }
 
     /// Plays the track on to `result`.
     fn add(&mut self, mut chapter: Chapter, track: &mut Track, result: u64) {
         chapter.start = self.ticks;
         if let Some(sent) = time(&chapter.step, "sent") {
-            self.shoot(chapter.before, LEAD_IN);
+            self.add_shot(chapter.before, LEAD_IN);
             track.played = track.played.max(track.count_by(sent));
         }
         let end = track.count_by(result).max(track.played);
-        let tick_of = |time: u64| time / (1_000_000 / TICKS_A_SECOND);
+        let tick_of = |time: u64| time / (1_000_000 / TICKS_PER_SECOND);
         for pair in track.screens[track.played..end].windows(2) {
             let ticks = tick_of(pair[1].0) - tick_of(pair[0].0);
-            self.shoot(Some(pair[0].1), ticks.min(LONGEST_SHOT));
+            self.add_shot(Some(pair[0].1), ticks.min(MAX_SHOT_TICKS));
         }
         track.played = end;
-        chapter.rest = self.ticks;
-        self.shoot(chapter.after, HOLD);
+        chapter.result = self.ticks;
+        self.add_shot(chapter.after, HOLD);
         self.chapters.push(chapter);
     }
 
-    fn shoot(&mut self, screen: Option<usize>, ticks: u64) {
+    fn add_shot(&mut self, screen: Option<usize>, ticks: u64) {
         if let Some(screen) = screen.filter(|_| ticks > 0) {
             self.shots.push(Shot {
                 tick: self.ticks,

@@ -1,4 +1,4 @@
-# tethered: keeps the box up while `tui-test` holds our standard input, so that the box ends even
+# attached: keeps the box up while `tui-test` holds our standard input, so that the box ends even
 # if `tui-test` is killed. Each line asks us to kill everything else. Built-ins only: this has to
 # work when the process cap has been reached.
 trap 'exit 0' TERM

@@ -18,10 +18,10 @@ const MAX_FILE: u64 = 80 << 20;
 const MAX_EMBEDDED: usize = 16 << 20;
 
 /// Far outside any window, and small enough that no arithmetic on it overflows.
-const FARTHEST: i64 = 1 << 28;
+const MAX_COORDINATE: i64 = 1 << 28;
 
 #[derive(Default)]
-pub(super) struct Album {
+pub(super) struct ImageStore {
     folder: PathBuf,
     /// By name, each with its file's bytes.
     images: BTreeMap<String, (Image, Vec<u8>)>,
@@ -32,13 +32,13 @@ fn rect(value: &Value) -> Option<Rect> {
     let number = |index: usize| {
         value[index]
             .as_i64()
-            .filter(|it| (-FARTHEST..FARTHEST).contains(it))
+            .filter(|it| (-MAX_COORDINATE..MAX_COORDINATE).contains(it))
     };
     let rect = Rect::new(number(0)?, number(1)?, number(2)?, number(3)?);
     (rect.area() > 0).then_some(rect)
 }
 
-impl Album {
+impl ImageStore {
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.join(IMAGES),
@@ -71,7 +71,7 @@ impl Album {
             let image = self.image(piece["file"].as_str().unwrap_or_default())?;
             let whole = Rect::new(0, 0, image.width().into(), image.height().into());
             let source = rect(&piece["source"]).filter(|source| whole.contains(*source));
-            // A program may stretch an image beyond all reason, and the rest is still worth seeing.
+            // A program may stretch an image far past the limit, and the rest is still worth seeing.
             if let (Some(source), Some(target), Some(clip)) =
                 (source, rect(&piece["target"]), rect(&piece["clip"]))
             {
