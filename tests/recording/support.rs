@@ -134,5 +134,5 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 
 /// As `tui-test show`.
 pub fn show(folder: &Path) -> Result<PathBuf, tui_test::Error> {
-    tui_test::__private::show(&[folder.to_owned()], None, false).map(|(page, _)| page)
+    tui_test::__private::StoredRun::open(folder, true).map(|_| folder.join("summary.html"))
 }

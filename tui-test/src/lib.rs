@@ -92,6 +92,7 @@ pub mod __private {
         fail_if_no_harness, main, run_as_test,
     };
     pub use crate::process::AT_EXIT;
-    pub use crate::report::show;
+    #[cfg(feature = "render")]
+    pub use crate::report::StoredRun;
     pub use crate::trace::HelperGuard;
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use super::console::{note, or_warn};
 use super::container::{self, cache_volumes};
 use super::engine::{self, CALL_LIMIT, Engine};
 use super::inventory::{self, PREFIX, REPOSITORY, Record};
 use super::lock::Lock;
 use super::settings::Settings;
 use super::units::{GB, show_size};
-use super::{note, or_warn};
 use crate::error::{Error, Result};
 
 const LOW_DISK: u64 = 20 * GB;
@@ -108,8 +108,7 @@ fn limit_caches(engine: &Engine, settings: &Settings, image: &str, limit: u64) -
         return Ok(());
     }
     // A volume's files may belong to root or lie in a virtual machine, so a container measures them.
-    let mut measure =
-        container::restricted(engine, "run", &super::commands::unique_name(), settings);
+    let mut measure = container::restricted(engine, "run", &inventory::unique_name(), settings);
     measure.arg("--network=none");
     measure.args(volumes.iter().map(|name| {
         container::mount(

@@ -1,21 +1,20 @@
 //! The subcommands of `box`, from the first check to the last removal.
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::Path;
 
+use super::console::{BOX_FAILED, note, or_warn};
 use super::container::{COPY, Container, MOCK, Mode, Plan, script};
 use super::engine::Engine;
 use super::files::Inputs;
-use super::inventory::{self, GRACE, PREFIX};
+use super::inventory::{self, GRACE, unique_name};
 use super::lock::Lock;
 use super::project::Project;
 use super::results::Destination;
 use super::settings::{BoxFlags, CommonFlags, Settings};
 use super::units::show_seconds;
-use super::{Action, BOX_FAILED, cleanup, image, interrupt, note, or_warn};
-use crate::doctor::{Finding, Level};
+use super::{cleanup, image, interrupt};
 use crate::error::Result;
 
 const BANNER: &str = "\
@@ -25,6 +24,52 @@ this is a throwaway container. What is real here, and what is a stand-in:
   /box/home  a STAND-IN home and git identity: none of your config, credentials or tmux sessions
 Run `cargo build` in /box/repo, and its programs are on the shell's PATH.
 Only target/tui-test/ and pending snapshots come back.";
+
+#[derive(clap::Subcommand)]
+pub(super) enum Action {
+    /// Run a command on a copy of the project, and bring back reports and pending snapshots
+    Run {
+        #[command(flatten)]
+        flags: BoxFlags,
+        /// Run only the scenarios whose names contain this
+        #[arg(conflicts_with = "command")]
+        filter: Option<OsString>,
+        /// [default: cargo test]
+        #[arg(last = true)]
+        command: Vec<OsString>,
+    },
+    /// Open a shell for play-testing, in a mock repository
+    Shell {
+        #[command(flatten)]
+        flags: BoxFlags,
+    },
+    /// Start a detached box, and print its name once it is ready
+    Start {
+        #[command(flatten)]
+        flags: BoxFlags,
+        /// Pin the name [default: a unique one]
+        #[arg(long)]
+        name: Option<String>,
+        /// When the box ends itself, such as 90s, 30m or 2d [default: 6h]
+        #[arg(long)]
+        lifetime: Option<String>,
+    },
+    /// Run a command in a detached box
+    Exec {
+        /// What `box start` printed
+        name: String,
+        /// [default: the play-test shell]
+        #[arg(last = true)]
+        command: Vec<OsString>,
+    },
+    /// Bring back a detached box's results, and remove it
+    Stop {
+        /// What `box start` printed
+        name: String,
+    },
+    /// Remove our stopped containers, images and volumes; only report running ones
+    Clean,
+}
 
 struct Session {
     project: Project,
@@ -78,13 +123,6 @@ pub(super) fn dispatch(common: CommonFlags, action: Action) -> Result<u8> {
             .map(|()| 0)
         }
     }
-}
-
-pub(super) fn unique_name() -> String {
-    format!(
-        "{PREFIX}{:012x}",
-        RandomState::new().hash_one(std::process::id()) >> 16
-    )
 }
 
 /// Runs `command`, or the play-test shell if there is none, and collects the results.
@@ -227,36 +265,24 @@ impl Session {
     }
 }
 
-/// The checks of `tui-test doctor`: the engine, its disk and expired boxes. Removes nothing.
-pub(crate) fn diagnose() -> Vec<Finding> {
-    let warn = |detail: String| Finding::new(Level::Warn, "box", detail);
+/// For `tui-test doctor`: the engine's version, and warnings about it, its disk and expired boxes.
+pub(crate) fn diagnose() -> (Option<String>, Vec<String>) {
     let engine = match Session::new(CommonFlags::default(), BoxFlags::default(), None) {
         Ok(session) => session.engine,
-        Err(error) => return vec![warn(error.to_string())],
+        Err(error) => return (None, vec![error.to_string()]),
     };
-    let mut findings = vec![match engine.check_caps() {
-        Ok(()) => Finding::new(
-            Level::Ok,
-            "box",
-            format!("{} {}", engine.kind, engine.version().unwrap_or_default()),
-        ),
-        Err(error) => warn(error.to_string()),
-    }];
-    findings.extend(cleanup::low_disk(&engine).map(warn));
+    let mut warnings = Vec::from_iter(engine.check_caps().err().map(|it| it.to_string()));
+    let version = format!("{} {}", engine.kind, engine.version().unwrap_or_default());
+    let version = warnings.is_empty().then_some(version);
+    warnings.extend(cleanup::low_disk(&engine));
     match inventory::containers(&engine) {
-        Ok(containers) => findings.extend(
-            containers
-                .iter()
-                .filter(|record| record.is_expired())
-                .map(|record| {
-                    warn(format!(
-                        "{} has expired\nThe next box to start removes it, or: {}",
-                        record.name(),
-                        cleanup::removal(&engine, record)
-                    ))
-                }),
-        ),
-        Err(error) => findings.push(warn(error.to_string())),
+        Ok(containers) => {
+            warnings.extend(containers.iter().filter(|it| it.is_expired()).map(|it| {
+                let (name, removal) = (it.name(), cleanup::removal(&engine, it));
+                format!("{name} has expired\nThe next box to start removes it, or: {removal}")
+            }))
+        }
+        Err(error) => warnings.push(error.to_string()),
     }
-    findings
+    (version, warnings)
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use super::console::{BOX_FAILED, note, or_warn};
 use super::engine::{self, CALL_LIMIT, Engine};
 use super::explain::explained;
 use super::files::Inputs;
@@ -15,7 +16,6 @@ use super::interrupt::{self, ChildGuard};
 use super::inventory::{self, GRACE, Record, label_flag};
 use super::results::{self, Destination};
 use super::settings::Settings;
-use super::{BOX_FAILED, note, or_warn};
 use crate::error::{Context, Error, Result};
 
 /// The user of everything but the main process and the copy, which run as root so that the command
@@ -293,7 +293,7 @@ impl<'a> Container<'a> {
             flags.extend(["--tty", "--env=TERM=xterm-256color"]);
         }
         // An engine does not end a command when its client goes, and a detached box outlives us.
-        let mark = format!("TUI_TEST_INTERNAL_EXEC={}", super::commands::unique_name());
+        let mark = format!("TUI_TEST_INTERNAL_EXEC={}", inventory::unique_name());
         let marking = format!("--env={mark}");
         let detached = self.main_process.is_none();
         flags.extend(detached.then_some(marking.as_str()));

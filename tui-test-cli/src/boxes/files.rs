@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::note;
+use super::console::note;
 use super::project::{Project, git};
 use super::results::is_pending_snapshot;
 use crate::error::{Context, Error, Result};

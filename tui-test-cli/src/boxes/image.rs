@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::console::note;
 use super::engine::{self, Engine, Kind};
-use super::inventory::{self, REPOSITORY, Record};
+use super::inventory::{self, REPOSITORY, Record, digest};
 use super::lock::Lock;
 use super::project::Project;
 use super::settings::{ImageSource, Settings};
-use super::{digest, explain, files, interrupt, note};
+use super::{explain, files, interrupt};
 use crate::error::{Context, Error, Result};
 
 const DEFAULT: &str = include_str!("inside/Containerfile");

@@ -1,6 +1,7 @@
 //! What the engine holds that is ours: it has this user's label, and a name with our prefix.
 //! The label alone proves too little, since whatever is made from our image inherits it.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
@@ -23,8 +24,26 @@ fn owner() -> String {
     format!("uid-{}", rustix::process::getuid().as_raw())
 }
 
+pub(super) fn unique_name() -> String {
+    format!(
+        "{PREFIX}{:012x}",
+        RandomState::new().hash_one(std::process::id()) >> 16
+    )
+}
+
 pub(super) fn label_flag(key: &str, value: impl std::fmt::Display) -> String {
     format!("--label={LABEL}.{key}={value}")
+}
+
+/// A short name for `parts` that stays the same across releases (FNV-1a).
+pub(super) fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for part in parts {
+        for byte in part.as_ref().iter().chain(&[0]) {
+            hash = (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+    format!("{hash:016x}")
 }
 
 pub(super) fn now() -> u64 {

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 
-use super::{interrupt, note};
+use super::console::note;
+use super::interrupt;
 use crate::error::{Context, Error, Result};
 
 /// Released when dropped, or when the process dies.

@@ -4,6 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::inventory::{digest, owner_label};
 use crate::error::{Context, Error, Result};
 
 pub(super) struct Project {
@@ -84,10 +85,7 @@ impl Project {
         let shared = common
             .filter(|_| self.root.join(".git").exists())
             .unwrap_or_else(|| self.root.clone());
-        super::digest([
-            super::inventory::owner_label().as_bytes(),
-            shared.as_os_str().as_bytes(),
-        ])
+        digest([owner_label().as_bytes(), shared.as_os_str().as_bytes()])
     }
 }
 

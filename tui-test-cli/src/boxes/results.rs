@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::note;
+use super::console::note;
 use super::units::{GB, show_size};
 use crate::error::{Context, Error, Result};
 

@@ -1,6 +1,6 @@
 //! Whether a scenario can be confined here, found by confining one.
 
-use super::{Finding, Level};
+use super::finding::{Finding, Level};
 
 pub(super) fn check() -> Vec<Finding> {
     let launched = tui_test::Fixture::new()

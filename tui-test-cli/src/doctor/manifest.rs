@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tui_test::__private::workflow::{Manifest, printable};
 
-use super::{Finding, Level};
+use super::finding::{Finding, Level};
 use crate::workflows::{counted, find_in};
 
 pub(super) fn check(file: Option<&Path>) -> Vec<Finding> {

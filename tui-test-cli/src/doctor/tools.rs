@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use super::{Finding, Level};
+use super::finding::{Finding, Level};
 
 pub(super) fn check() -> Vec<Finding> {
     vec![

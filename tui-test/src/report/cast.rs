@@ -11,8 +11,6 @@ use super::events::{Events, time};
 use super::run::RunFile;
 use crate::screen::{Screen, Style, printable, sgr};
 
-pub(super) const CAST: &str = "replay.cast";
-
 pub(super) fn cast(run: &RunFile, events: &Events) -> String {
     let size = |screen: &Screen| (screen.cols(), screen.rows());
     let first = events.screens.first();

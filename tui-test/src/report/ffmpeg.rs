@@ -9,8 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{self, Path};
 use std::time::{Duration, Instant};
 
-use super::folder::ENCODING;
-use super::media::VIDEO;
+use super::folder::{ENCODING, VIDEO};
 use crate::process::{Spawn, Supervisor, describe_exit, wait_readable};
 use crate::sandbox::Clock;
 

@@ -11,16 +11,21 @@ use std::time::Duration;
 use rustix::fs::{FlockOperation, flock};
 
 use super::run::{RUN, RunFile};
+use crate::trace::EVENTS;
+
+pub(super) const CAST: &str = "replay.cast";
+pub(super) const SUMMARY: &str = "summary.html";
+pub(super) const VIDEO: &str = "verification.mp4";
 
 const MAX_AGE: Duration = Duration::from_secs(14 * 24 * 3600);
 const MAX_BYTES: u64 = 1 << 30;
 
 /// All that we ever put in a run's folder. `run.json`, the proof that it is ours, goes last.
 const FILES: [&str; 9] = [
-    "events.jsonl",
-    "replay.cast",
-    "verification.mp4",
-    "summary.html",
+    EVENTS,
+    CAST,
+    VIDEO,
+    SUMMARY,
     "report.txt",
     "screen.txt",
     "steps.txt",

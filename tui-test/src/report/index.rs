@@ -5,12 +5,12 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, Lock};
-use super::page::{self, GENERATOR, SUMMARY, escape};
+use super::folder::{self, Lock, SUMMARY};
+use super::page::{self, GENERATOR, escape};
 use super::run::{RunFile, Verdict, read_file, write};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 
-pub(super) const INDEX: &str = "index.html";
+const INDEX: &str = "index.html";
 
 /// Writes the index of the runs under `root`, after pruning them if asked to.
 pub(super) fn refresh(root: &Path, prune: bool) -> Result<()> {
@@ -28,27 +28,12 @@ pub(super) fn refresh(root: &Path, prune: bool) -> Result<()> {
     }
 }
 
-/// Writes an index of `runs`, whose paths are canonical.
-pub(super) fn merge(path: &Path, runs: Vec<(PathBuf, RunFile)>, left_out: &[Error]) -> Result<()> {
-    let what = || format!("write `{}`", path.display());
-    let parent = path.parent().filter(|it| !it.as_os_str().is_empty());
-    let parent = parent.unwrap_or(Path::new("."));
-    fs::create_dir_all(parent).failed_to(what)?;
-    let _root = Lock::wait(parent).failed_to(what)?;
-    if !may_replace(path) {
-        let error = Err("it exists, and tui-test did not write it").failed_to(what);
-        return error.map_err(|error| error.note("choose another file with --index"));
-    }
-    let base = fs::canonicalize(parent).failed_to(what)?;
-    write(path, html(&base, runs, left_out))
-}
-
-fn may_replace(path: &Path) -> bool {
+pub(super) fn may_replace(path: &Path) -> bool {
     let is_ours = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains(GENERATOR);
     fs::symlink_metadata(path).is_err() || read_file(path, 64 << 20).is_ok_and(is_ours)
 }
 
-fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[Error]) -> String {
+pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[String]) -> String {
     runs.sort_by_cached_key(|(folder, run)| (run.verdict(), folder.clone()));
     let counts = [Verdict::Failed, Verdict::Unfinished, Verdict::Passed].map(|verdict| {
         let count = runs.iter().filter(|(_, run)| run.verdict() == verdict);
@@ -89,7 +74,7 @@ fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[Error]) -> S
     }
     body += "</tbody></table></section>\n";
     for error in left_out {
-        let error = escape(&error.to_string());
+        let error = escape(error);
         let _ = writeln!(body, "<p class=\"note\">Left out: {error}</p>");
     }
     body += "<p class=\"quiet\">A test that passed is listed only if it was recorded.</p></main>";

@@ -5,11 +5,10 @@ use std::path::Path;
 use serde_json::json;
 
 use super::events::Events;
+use super::folder::VIDEO;
 use super::run::{RunFile, read_file};
 use super::timeline::Timeline;
 use crate::error::Result;
-
-pub(super) const VIDEO: &str = "verification.mp4";
 
 /// A larger video is linked from the page, not held in it.
 const MAX_EMBEDDED: u64 = 8 << 20;
@@ -70,8 +69,12 @@ fn render(
     timeline: &Timeline,
     effort: Effort,
 ) -> Result<Result<u64>> {
-    super::video::frames(folder, events, timeline, effort)?;
-    Ok(super::video::video(folder, events, timeline, effort))
+    let (max_frames, max_shots) = match effort {
+        Effort::Quick => (4, 8),
+        Effort::Full => (100, 200),
+    };
+    super::video::frames(folder, events, timeline, max_frames)?;
+    Ok(super::video::encode(folder, events, timeline, max_shots))
 }
 
 #[cfg(not(feature = "render"))]

@@ -2,6 +2,7 @@
 //!
 //! All of it is made from the files of a run's folder, so `tui-test show` can make it again.
 
+mod build;
 mod cast;
 mod events;
 #[cfg(feature = "render")]
@@ -16,7 +17,8 @@ mod page;
 pub(crate) mod picture;
 mod recorder;
 mod run;
-mod show;
+#[cfg(feature = "render")]
+mod stored;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -24,4 +26,5 @@ mod timeline;
 mod video;
 
 pub(crate) use recorder::{Fault, Plan, Recorder, chosen_root};
-pub use show::show;
+#[cfg(feature = "render")]
+pub use stored::StoredRun;

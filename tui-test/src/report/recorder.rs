@@ -8,10 +8,11 @@ use std::time::{Instant, SystemTime};
 
 use serde_json::{Value, json};
 
+use super::build::build;
 use super::folder::{self, Lock};
+use super::index;
 use super::media::Effort;
 use super::run::{RunFile, Verdict};
-use super::{index, show};
 use crate::error::{Context, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
@@ -162,7 +163,7 @@ impl Recorder {
             true => Effort::Full,
             false => Effort::Quick,
         };
-        show::build(&folder, effort)?;
+        build(&folder, effort)?;
         index::refresh(&self.plan.root, self.plan.prune)?;
         Ok(Some(folder))
     }

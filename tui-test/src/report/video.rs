@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::events::Events;
 use super::ffmpeg;
-use super::media::Effort;
 use super::picture::{Canvas, render};
 use super::run::write;
 use super::timeline::{Chapter, Shot, TICKS_PER_SECOND, Timeline};
@@ -28,23 +27,6 @@ const STANDARD_PIXELS: u64 = 1000 * 600;
 /// A ripple lasts for the ticks before the click's effect.
 const RIPPLE_TICKS: u64 = 4;
 
-impl Effort {
-    fn max_frames(self) -> u64 {
-        self.choose(4, 100)
-    }
-
-    fn max_shots(self) -> u64 {
-        self.choose(8, 200)
-    }
-
-    fn choose(self, quick: u64, full: u64) -> u64 {
-        match self {
-            Self::Quick => quick,
-            Self::Full => full,
-        }
-    }
-}
-
 fn size(screen: &Screen) -> (u32, u32) {
     (
         u32::from(screen.cols()) * u32::from(CELL_PIXELS.0),
@@ -56,12 +38,13 @@ fn pixels((width, height): (u32, u32)) -> u64 {
     u64::from(width) * u64::from(height)
 }
 
-/// Writes `frames/`: the failure, the stills, and the screen after each step, the latest first.
+/// Writes `frames/`: the failure, the stills, and the screen after each step, the latest first,
+/// up to `budget` of them.
 pub(super) fn frames(
     folder: &Path,
     events: &Events,
     timeline: &Timeline,
-    effort: Effort,
+    mut budget: u64,
 ) -> Result<()> {
     let folder = folder.join("frames");
     let _ = fs::remove_dir_all(&folder);
@@ -80,7 +63,6 @@ pub(super) fn frames(
         let screen = &events.screens[chapter.after?].screen;
         Some((format!("step-{number:04}"), screen))
     });
-    let mut budget = effort.max_frames();
     for (name, screen) in failure.chain(stills).chain(steps) {
         let pixels = pixels(size(screen));
         if budget > 0 && pixels <= MAX_PIXELS {
@@ -91,12 +73,12 @@ pub(super) fn frames(
     Ok(())
 }
 
-/// Writes the video of as much of the timeline's end as `effort` allows. Returns its first tick.
-pub(super) fn video(
+/// Writes the video of as much of the timeline's end as `max_shots` allows. Returns its first tick.
+pub(super) fn encode(
     folder: &Path,
     events: &Events,
     timeline: &Timeline,
-    effort: Effort,
+    max_shots: u64,
 ) -> Result<u64> {
     let program = find_on_host("ffmpeg").ok_or_else(|| {
         Error::new("ffmpeg is not on PATH. Install it, then run `tui-test show` on this folder")
@@ -109,7 +91,7 @@ pub(super) fn video(
         1..=MAX_PIXELS => {}
         _ => return Err(Error::new("the screen is too large")),
     }
-    let count = effort.max_shots() / pixels((width, height)).div_ceil(STANDARD_PIXELS);
+    let count = max_shots / pixels((width, height)).div_ceil(STANDARD_PIXELS);
     let first = timeline.shots.len().saturating_sub(count.max(1) as usize);
     let video = Video {
         events,

@@ -9,13 +9,12 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::events::Events;
-use super::media::{Media, VIDEO};
+use super::folder::VIDEO;
+use super::media::Media;
 use super::run::RunFile;
 use super::timeline::{TICKS_PER_SECOND, Timeline};
 use crate::screen::{Row, Screen, printable};
 use crate::trace::{base64, row_json};
-
-pub(super) const SUMMARY: &str = "summary.html";
 
 /// Marks a page as ours to replace.
 pub(super) const GENERATOR: &str = r#"<meta name="generator" content="tui-test">"#;

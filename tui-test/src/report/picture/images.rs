@@ -1,7 +1,6 @@
 //! Images on a canvas, and the picture of how two differ.
 
-use super::Canvas;
-use super::canvas::encode_png;
+use super::canvas::{Canvas, encode_png};
 use crate::screen::{Image, Placed, Rect, Screen, Tolerance};
 
 /// The gap between the panels of a diff, and the height of their headings.

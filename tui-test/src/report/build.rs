@@ -1,0 +1,27 @@
+//! Makes everything that can be made from a trace.
+
+use std::path::Path;
+
+use super::cast::cast;
+use super::events::Events;
+use super::folder::{self, CAST, SUMMARY};
+use super::media::{self, Effort};
+use super::page;
+use super::run::{RunFile, write};
+use super::timeline::Timeline;
+use crate::error::Result;
+
+/// The caller holds the folder's lock.
+pub(super) fn build(folder: &Path, effort: Effort) -> Result<()> {
+    let (mut run, events) = (RunFile::read(folder)?, Events::read(folder)?);
+    let timeline = Timeline::new(&run, &events);
+    write(&folder.join(CAST), cast(&run, &events))?;
+    let media = media::make(folder, &mut run, &events, &timeline, effort)?;
+    write(
+        &folder.join(SUMMARY),
+        page::summary(&run, &events, &timeline, &media),
+    )?;
+    run.0["steps"] = events.steps.len().into();
+    run.0["bytes"] = folder::size(folder).into();
+    run.write(folder)
+}
