@@ -21,7 +21,7 @@ pub(super) fn build(folder: &Path, effort: Effort) -> Result<()> {
         &folder.join(SUMMARY),
         page::summary(&run, &events, &timeline, &media),
     )?;
-    run.0["steps"] = events.steps.len().into();
-    run.0["bytes"] = folder::size(folder).into();
+    run.steps = Some(events.steps.len());
+    run.bytes = Some(folder::size(folder));
     run.write(folder)
 }

@@ -5,34 +5,46 @@
 
 use std::fmt::Write;
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::events::{Events, time};
-use super::run::RunFile;
+use super::events::Events;
+use super::run::{RunFile, to_json};
 use crate::screen::{Screen, Style, printable, sgr};
+
+#[derive(Serialize)]
+struct Header<'a> {
+    version: u8,
+    width: u16,
+    height: u16,
+    timestamp: Option<u64>,
+    title: &'a str,
+}
 
 pub(super) fn cast(run: &RunFile, events: &Events) -> String {
     let size = |screen: &Screen| (screen.cols(), screen.rows());
     let first = events.screens.first();
     let (width, height) = first.map_or((80, 24), |drawn| size(&drawn.screen));
-    let header = json!({
-        "version": 2,
-        "width": width,
-        "height": height,
-        "timestamp": run.0["started"].as_u64(),
-        "title": run.text("name"),
-    });
-    let mut cast = format!("{header}\n");
+    let header = Header {
+        version: 2,
+        width,
+        height,
+        timestamp: run.started,
+        title: &run.name,
+    };
+    let mut cast = to_json(&header) + "\n";
     let mut line = |time: u64, kind: &str, data: &str| {
-        let _ = writeln!(cast, "{}", json!([time as f64 / 1e6, kind, data]));
+        cast += &(to_json(&(time as f64 / 1e6, kind, data)) + "\n");
     };
 
     let screens = events.screens.iter();
     let screens = screens.map(|drawn| (drawn.time, drawn.terminal, Ok(&drawn.screen)));
     let steps = events.steps.iter().map(|step| {
-        let label = step["description"].as_str().or(step["label"].as_str());
-        let terminal = step["terminal"].as_u64().unwrap_or(0);
-        (time(step, "time").unwrap_or(0), terminal, Err(label))
+        let label = step
+            .record
+            .description
+            .as_ref()
+            .unwrap_or(&step.record.label);
+        (step.time, step.terminal.unwrap_or(0), Err(label))
     });
     let mut moments: Vec<_> = screens.chain(steps).collect();
     moments.sort_by_key(|(time, ..)| *time);
@@ -45,7 +57,7 @@ pub(super) fn cast(run: &RunFile, events: &Events) -> String {
             Ok(screen) if latest.insert(terminal, screen).is_some() => {}
             Ok(_) => active = terminal,
             Err(label) => {
-                line(time, "m", &printable(label.unwrap_or_default()));
+                line(time, "m", &printable(label));
                 active = terminal;
             }
         }

@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::run::read_file;
 use crate::error::{Error, Result};
-use crate::screen::{Cell, Color, Position, Row, Screen, Status, Style};
-use crate::trace::{ATTRIBUTES, EVENTS, UNDERLINES};
+use crate::screen::{Cell, Position, Row, Screen, Status};
+use crate::trace::{EVENTS, Line, Record, ScreenRecord, Span, StepRecord};
 
 const MAX_BYTES: u64 = 512 << 20;
 
@@ -19,10 +17,12 @@ const MAX_ROWS: usize = 32 << 20;
 /// Well above what the emulator puts in a cell. Each mark is drawn, so more could take minutes.
 const MAX_IN_CELL: usize = 32;
 
+pub(super) type Step = Line<StepRecord>;
+
 /// A screen, and when and where it was drawn.
 pub(super) struct TimedScreen {
     pub time: u64,
-    pub terminal: u64,
+    pub terminal: usize,
     pub screen: Screen,
 }
 
@@ -30,12 +30,11 @@ pub(super) struct TimedScreen {
 pub(super) struct Events {
     /// By time.
     pub screens: Vec<TimedScreen>,
-    /// In order, as they are stored.
-    pub steps: Vec<Value>,
+    pub steps: Vec<Step>,
     pub stills: Vec<(String, TimedScreen)>,
     pub failure: Option<Screen>,
-    /// Launches, exits, checks, notices and losses, as they are stored.
-    pub notes: Vec<Value>,
+    /// Launches, exits, checks, notices and losses.
+    pub notes: Vec<Line>,
     #[cfg(feature = "graphics")]
     pub images: super::images::ImageStore,
 }
@@ -64,47 +63,44 @@ impl Events {
 
     fn parse(&mut self, bytes: &[u8]) -> Result<(), (usize, String)> {
         let (mut steps, mut latest, mut rows) = (BTreeMap::new(), HashMap::new(), 0);
-        for (number, line) in (1..).zip(bytes.split_inclusive(|byte| *byte == b'\n')) {
-            let event: Value = match serde_json::from_slice(line) {
-                Ok(event) => event,
-                Err(_) if !line.ends_with(b"\n") || line.trim_ascii().is_empty() => continue,
-                Err(error) => {
-                    return Err((number, format!("bad JSON at column {}", error.column())));
-                }
+        for (number, text) in (1..).zip(bytes.split_inclusive(|byte| *byte == b'\n')) {
+            let line: Line = match serde_json::from_slice(text) {
+                Ok(line) => line,
+                Err(_) if !text.ends_with(b"\n") || text.trim_ascii().is_empty() => continue,
+                Err(error) => return Err((number, describe(&error))),
             };
-            let terminal = event["terminal"].as_u64().unwrap_or(0);
-            let mut drawn = |last: Option<&Screen>| {
-                let screen = screen(&event, last).map_err(|it| (number, it.to_owned()))?;
+            let (time, terminal) = (line.time, line.terminal.unwrap_or(0));
+            let mut draw = |record: &ScreenRecord, last: Option<&Screen>| {
+                let screen = screen(record, last).map_err(|it| (number, it.to_owned()))?;
                 #[cfg(feature = "graphics")]
-                let screen = self
-                    .images
-                    .place(screen, &event)
-                    .map_err(|it| (number, it))?;
+                let screen =
+                    (self.images.place(screen, &record.images)).map_err(|it| (number, it))?;
                 rows += usize::from(screen.rows());
                 if rows > MAX_ROWS {
                     return Err((number, "the trace has too many screens".to_owned()));
                 }
                 Ok(TimedScreen {
-                    time: time(&event, "time").unwrap_or(0),
+                    time,
                     terminal,
                     screen,
                 })
             };
-            match event["type"].as_str().unwrap_or_default() {
-                "screen" => {
-                    let drawn = drawn(latest.get(&terminal))?;
+            match line.record {
+                Record::Screen(record) => {
+                    let drawn = draw(&record, latest.get(&terminal))?;
                     latest.insert(terminal, drawn.screen.clone());
                     self.screens.push(drawn);
                 }
-                "still" => {
-                    let name = event["name"].as_str().unwrap_or_default();
-                    let still = (name.to_owned(), drawn(None)?);
-                    self.stills.push(still);
+                Record::Still(record) => {
+                    let drawn = draw(&record, None)?;
+                    self.stills.push((record.name.unwrap_or_default(), drawn));
                 }
-                "failure" => self.failure = Some(drawn(None)?.screen),
-                "step" => drop(steps.insert(event["id"].as_u64(), event)),
-                "launch" | "exit" | "check" | "notice" | "dropped" => self.notes.push(event),
-                _ => {}
+                Record::Failure(record) => self.failure = Some(draw(&record, None)?.screen),
+                Record::Step(step) => {
+                    drop(steps.insert(step.id, Line::new(time, line.terminal, step)))
+                }
+                Record::Resize { .. } | Record::Skipped => {}
+                _ => self.notes.push(line),
             }
         }
         self.screens.sort_by_key(|drawn| drawn.time);
@@ -113,46 +109,43 @@ impl Events {
     }
 }
 
-/// A field in microseconds.
-pub(super) fn time(event: &Value, key: &str) -> Option<u64> {
-    event[key].as_u64()
+/// Without serde's own place, which is always on line 1.
+fn describe(error: &serde_json::Error) -> String {
+    match error.to_string().rsplit_once(" at line ") {
+        Some((problem, _)) if error.is_data() => problem.to_owned(),
+        _ => format!("bad JSON at column {}", error.column()),
+    }
 }
 
-fn small(value: &Value) -> Option<u16> {
-    value.as_u64()?.try_into().ok()
-}
-
-fn screen(event: &Value, last: Option<&Screen>) -> Result<Screen, &'static str> {
-    let side = |key| small(&event[key]).filter(|side| (1..=1000).contains(side));
-    let size = side("cols").zip(side("rows"));
-    let (cols, rows) = size.ok_or("a screen's `cols` and `rows` must be from 1 to 1000")?;
+fn screen(record: &ScreenRecord, last: Option<&Screen>) -> Result<Screen, &'static str> {
+    let (cols @ 1..=1000, rows @ 1..=1000) = (record.cols, record.rows) else {
+        return Err("a screen's `cols` and `rows` must be from 1 to 1000");
+    };
     let mut lines = match last.filter(|last| (last.cols(), last.rows()) == (cols, rows)) {
         Some(last) => last.shared_rows().to_vec(),
         None => vec![Arc::default(); rows.into()],
     };
-    for (number, spans) in event["lines"].as_object().into_iter().flatten() {
+    for (number, spans) in &record.lines {
         let line = number.parse().ok().and_then(|it: usize| lines.get_mut(it));
         *line.ok_or("a row is not on the screen")? = Arc::new(row(spans, cols));
     }
-    let cursor = small(&event["cursor"][0]).zip(small(&event["cursor"][1]));
-    let (row, col) = cursor.unwrap_or_default();
+    let (row, col) = record.cursor.unwrap_or_default();
     let status = Status {
         cursor: Position::new(row.min(rows - 1), col.min(cols - 1)),
-        cursor_visible: cursor.is_some(),
-        title: event["title"].as_str().unwrap_or_default().into(),
+        cursor_visible: record.cursor.is_some(),
+        title: record.title.as_str().into(),
         ..Status::default()
     };
     Ok(Screen::new(cols, lines.into(), status))
 }
 
-fn row(spans: &Value, cols: u16) -> Row {
+fn row(spans: &[Span], cols: u16) -> Row {
     let (mut row, mut room) = (Row::default(), usize::from(cols));
-    for span in spans.as_array().into_iter().flatten() {
-        let text = span["text"].as_str().unwrap_or_default();
+    for span in spans {
         // No cell holds one, and in the cast it would act on the viewer's terminal.
-        let text = &*text.replace(char::is_control, "\u{fffd}");
+        let text = &*span.text.replace(char::is_control, "\u{fffd}");
         let cell = Cell {
-            style: style(span),
+            style: span.style(),
             ..Cell::BLANK
         };
         let mut push = |text, width: u8| {
@@ -165,7 +158,7 @@ fn row(spans: &Value, cols: u16) -> Row {
                 room = left;
             }
         };
-        match small(&span["width"]) {
+        match span.width {
             Some(width) => {
                 let end = text.char_indices().nth(MAX_IN_CELL);
                 let text = end.map_or(text, |(end, _)| &text[..end]);
@@ -180,35 +173,4 @@ fn row(spans: &Value, cols: u16) -> Row {
         }
     }
     row.finish(false)
-}
-
-fn style(span: &Value) -> Style {
-    let mut style = Style::PLAIN;
-    for (key, value) in span.as_object().into_iter().flatten() {
-        match key.as_str() {
-            "text" | "width" => {}
-            "fg" => style.fg = color(value),
-            "bg" => style.bg = color(value),
-            "underline_color" => style.underline_color = color(value),
-            "underline" => {
-                let known = UNDERLINES.iter().find(|(name, _)| value == name);
-                style.underline = known.unwrap_or(&UNDERLINES[0]).1;
-            }
-            _ => {
-                let known = ATTRIBUTES.iter().find(|(name, _)| name == key);
-                style.flags |= known.filter(|_| value == true).map_or(0, |(_, bit)| *bit);
-            }
-        }
-    }
-    style
-}
-
-fn color(value: &Value) -> Color {
-    let digits = value.as_str().and_then(|text| text.strip_prefix('#'));
-    let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    match (value.as_u64().map(u8::try_from), rgb.map(u32::to_be_bytes)) {
-        (Some(Ok(index)), _) => Color::Indexed(index),
-        (_, Some([_, r, g, b])) => Color::Rgb(r, g, b),
-        _ => Color::Default,
-    }
 }

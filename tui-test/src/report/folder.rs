@@ -155,7 +155,7 @@ pub(super) fn prune(runs: &mut Vec<(PathBuf, RunFile)>) {
     runs.sort_by_cached_key(|(folder, _)| age(folder));
     let mut total = 0u64;
     runs.retain(|(folder, run)| {
-        total = total.saturating_add(run.0["bytes"].as_u64().unwrap_or(0));
+        total = total.saturating_add(run.bytes.unwrap_or(0));
         let is_due = total > MAX_BYTES || age(folder).is_some_and(|age| age > MAX_AGE);
         !(is_due && remove(folder))
     });

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
 
 use super::run::read_file;
 use crate::emulator::graphics::decode;
 use crate::screen::{Image, Images, Placed, Rect, Screen};
-use crate::trace::{IMAGES, base64, images_json};
+use crate::trace::{IMAGES, Piece, pieces};
 
 /// Of all the images, decoded.
 const MAX_BYTES: usize = 1 << 30;
@@ -28,14 +29,21 @@ pub(super) struct ImageStore {
     bytes: usize,
 }
 
-fn rect(value: &Value) -> Option<Rect> {
-    let number = |index: usize| {
-        value[index]
-            .as_i64()
-            .filter(|it| (-MAX_COORDINATE..MAX_COORDINATE).contains(it))
-    };
-    let rect = Rect::new(number(0)?, number(1)?, number(2)?, number(3)?);
-    (rect.area() > 0).then_some(rect)
+/// Where the page finds an image.
+#[derive(Serialize)]
+pub(super) struct Source {
+    url: String,
+    width: u32,
+    height: u32,
+}
+
+fn rect(part @ [x, y, width, height]: [i64; 4]) -> Option<Rect> {
+    let is_near = part
+        .iter()
+        .all(|it| (-MAX_COORDINATE..MAX_COORDINATE).contains(it));
+    is_near
+        .then(|| Rect::new(x, y, width, height))
+        .filter(|it| it.area() > 0)
 }
 
 impl ImageStore {
@@ -65,22 +73,22 @@ impl ImageStore {
     }
 
     /// `screen` with the images that its event lists.
-    pub fn place(&mut self, screen: Screen, event: &Value) -> Result<Screen, String> {
+    pub fn place(&mut self, screen: Screen, pieces: &[Piece]) -> Result<Screen, String> {
         let mut placed = Vec::new();
-        for piece in event["images"].as_array().into_iter().flatten() {
-            let image = self.image(piece["file"].as_str().unwrap_or_default())?;
+        for piece in pieces {
+            let image = self.image(&piece.file)?;
             let whole = Rect::new(0, 0, image.width().into(), image.height().into());
-            let source = rect(&piece["source"]).filter(|source| whole.contains(*source));
+            let source = rect(piece.source).filter(|source| whole.contains(*source));
             // A program may stretch an image far past the limit, and the rest is still worth seeing.
             if let (Some(source), Some(target), Some(clip)) =
-                (source, rect(&piece["target"]), rect(&piece["clip"]))
+                (source, rect(piece.target), rect(piece.clip))
             {
                 placed.push(Placed {
                     image,
                     source,
                     target,
                     clip: clip.intersect(target),
-                    z: piece["z"].as_i64().unwrap_or(0) as i32,
+                    z: piece.z,
                 });
             }
         }
@@ -91,32 +99,29 @@ impl ImageStore {
     }
 
     /// For the page: a screen's images, each by its name in [`sources`](Self::sources).
-    pub fn json(&self, screen: &Screen) -> Value {
-        images_json(screen, |wanted| {
+    pub fn pieces(&self, screen: &Screen) -> Vec<Piece> {
+        pieces(screen, |wanted| {
             let mut images = self.images.iter();
             let found = images.find(|(_, (image, _))| std::ptr::eq(image.rgba(), wanted.rgba()));
-            found.map(|(name, _)| name.as_str()).into()
+            found.map(|(name, _)| name.clone()).unwrap_or_default()
         })
     }
 
-    /// The size and address of each image on the page's `screens`. The last are the first to be embedded.
-    pub fn sources(&self, screens: &[Value]) -> Value {
-        let (mut sources, mut embedded) = (serde_json::Map::new(), 0);
-        let pieces = screens
-            .iter()
-            .rev()
-            .filter_map(|it| it["images"].as_array());
-        for name in pieces.flatten().filter_map(|piece| piece["file"].as_str()) {
-            sources.entry(name).or_insert_with(|| {
+    /// The image of each piece, by name. The first are embedded.
+    pub fn sources<'a>(&self, pieces: impl Iterator<Item = &'a Piece>) -> BTreeMap<String, Source> {
+        let (mut sources, mut embedded) = (BTreeMap::new(), 0);
+        for Piece { file: name, .. } in pieces {
+            sources.entry(name.clone()).or_insert_with(|| {
                 let (image, file) = &self.images[name];
                 embedded += file.len();
                 let url = match embedded <= MAX_EMBEDDED {
-                    true => format!("data:image/png;base64,{}", base64(file)),
+                    true => format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file)),
                     false => format!("{IMAGES}/{name}"),
                 };
-                json!({"url": url, "width": image.width(), "height": image.height()})
+                let (width, height) = (image.width(), image.height());
+                Source { url, width, height }
             });
         }
-        sources.into()
+        sources
     }
 }

@@ -34,9 +34,9 @@ pub(super) fn may_replace(path: &Path) -> bool {
 }
 
 pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[String]) -> String {
-    runs.sort_by_cached_key(|(folder, run)| (run.verdict(), folder.clone()));
+    runs.sort_by_cached_key(|(folder, run)| (run.verdict, folder.clone()));
     let counts = [Verdict::Failed, Verdict::Unfinished, Verdict::Passed].map(|verdict| {
-        let count = runs.iter().filter(|(_, run)| run.verdict() == verdict);
+        let count = runs.iter().filter(|(_, run)| run.verdict == verdict);
         (verdict.word(), count.count())
     });
     let mut body = "<header><h1>Test runs</h1><p class=\"facts\">".to_owned();
@@ -46,7 +46,7 @@ pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[S
     body += "</p></header>\n<main class=\"index\"><section class=\"card\"><table><thead><tr>\
              <th>Verdict<th>Test<th class=\"number\">Steps<th class=\"number\">Time</thead><tbody>\n";
     for (folder, run) in &runs {
-        let (word, name) = (run.verdict().word(), escape(run.text("name")));
+        let (word, name) = (run.verdict.word(), escape(&run.name));
         let path = relative(base, folder);
         let (name, note) = match folder.join(SUMMARY).exists() {
             true => (
@@ -58,17 +58,15 @@ pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[S
                 format!("no page yet: tui-test show {}", folder.display()),
             ),
         };
-        let seconds = run.0["duration"].as_u64().map(|it| it as f64 / 1e6);
+        let seconds = run.duration.map(|it| it as f64 / 1e6);
         let _ = writeln!(
             body,
             "<tr><td><span class=\"badge {word}\">{word}</span>\
              <td>{name} <span class=\"quiet\">{}</span><div class=\"headline\">{}</div>\
              <td class=\"number\">{}<td class=\"number\">{}",
-            escape(run.text("suite")),
+            escape(&run.suite),
             escape(&note),
-            run.0["steps"]
-                .as_u64()
-                .map_or(String::new(), |it| it.to_string()),
+            run.steps.map_or(String::new(), |it| it.to_string()),
             seconds.map_or(String::new(), |it| format!("{it:.2} s")),
         );
     }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
 
 use super::events::Events;
 use super::folder::VIDEO;
-use super::run::{RunFile, read_file};
+use super::run::{RunFile, VideoRange, read_file};
 use super::timeline::Timeline;
 use crate::error::Result;
 
@@ -21,13 +22,19 @@ pub(super) enum Effort {
     Full,
 }
 
-#[derive(Default)]
+#[derive(Serialize)]
 pub(super) struct Media {
-    /// The tick of the timeline at which the video begins, if there is one.
-    pub video_from: Option<u64>,
-    pub video: Option<Vec<u8>>,
+    video: Option<Video>,
     /// What is missing and why, and how to get it.
-    pub note: Option<String>,
+    note: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Video {
+    /// The tick of the timeline at which it begins.
+    from: u64,
+    file: &'static str,
+    base64: Option<String>,
 }
 
 pub(super) fn make(
@@ -39,12 +46,12 @@ pub(super) fn make(
 ) -> Result<Media> {
     let encoded = render(folder, events, timeline, effort)?;
     if let Ok(from) = encoded {
-        run.0["video"] = json!({"from": from, "to": timeline.ticks});
+        let to = timeline.ticks;
+        run.video = Some(VideoRange { from, to });
     }
     // One that was made elsewhere, as in CI, still fits if the timeline is as long as it was there.
-    let video = &run.0["video"];
-    let fits = video["to"] == timeline.ticks && folder.join(VIDEO).is_file();
-    let video_from = video["from"].as_u64().filter(|_| fits);
+    let fits = |video: &VideoRange| video.to == timeline.ticks && folder.join(VIDEO).is_file();
+    let video_from = run.video.filter(fits).map(|video| video.from);
     let note = match (video_from, encoded) {
         (None, Err(reason)) => Some(format!("There is no video: {reason}.")),
         (Some(1..), _) if effort == Effort::Quick => Some(
@@ -54,11 +61,16 @@ pub(super) fn make(
         (Some(1..), _) => Some("The run is long, so the video has its last steps only.".into()),
         _ => None,
     };
-    Ok(Media {
-        video_from,
-        video: video_from.and_then(|_| read_file(&folder.join(VIDEO), MAX_EMBEDDED).ok()),
-        note,
-    })
+    let video = video_from.map(|from| {
+        let bytes = read_file(&folder.join(VIDEO), MAX_EMBEDDED).ok();
+        let base64 = bytes.map(|it| BASE64_STANDARD.encode(it));
+        Video {
+            from,
+            file: VIDEO,
+            base64,
+        }
+    });
+    Ok(Media { video, note })
 }
 
 /// The inner error is why there is no video, which is no reason to fail.

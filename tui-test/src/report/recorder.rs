@@ -6,13 +6,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use serde_json::{Value, json};
-
 use super::build::build;
 use super::folder::{self, Lock};
 use super::index;
 use super::media::Effort;
-use super::run::{RunFile, Verdict};
+use super::run::{Excerpt, Failure, RunFile, Verdict};
 use crate::error::{Context, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
@@ -74,7 +72,7 @@ impl Recorder {
         plan.record |= asked.is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let mut run = RunFile::new(&plan.name, &plan.suite, now.as_secs());
-        run.0["rerun"] = plan.rerun.as_str().into();
+        run.rerun = plan.rerun.clone();
         let mut recorder = Self {
             plan,
             trace: trace.clone(),
@@ -136,12 +134,11 @@ impl Recorder {
         if fault.is_none() && !self.plan.record {
             return self.clear_failure().map(|()| None);
         }
-        self.run.0["duration"] = (self.began.elapsed().as_micros() as u64).into();
+        self.run.duration = Some(self.began.elapsed().as_micros() as u64);
         let folder = self.folder()?;
-        let verdict = fault.as_ref().map_or(Verdict::Passed, |_| Verdict::Failed);
-        self.run.0["verdict"] = verdict.word().into();
+        self.run.verdict = fault.as_ref().map_or(Verdict::Passed, |_| Verdict::Failed);
         if let Some(fault) = fault {
-            self.run.0["failure"] = self.describe(&fault);
+            self.run.failure = Some(self.describe(&fault));
             if let Some(screen) = fault.screen {
                 self.trace.failed_on(screen);
                 self.attach(
@@ -171,8 +168,7 @@ impl Recorder {
     fn clear_failure(&self) -> Result<()> {
         let (root, wanted) = (&self.plan.root, self.plan.root.join(&self.plan.folder));
         // Another test's own name may end in `-2`.
-        let is_stale =
-            |run: RunFile| run.verdict() != Verdict::Passed && run.text("name") == self.plan.name;
+        let is_stale = |run: RunFile| run.verdict != Verdict::Passed && run.name == self.plan.name;
         for folder in folder::claimed(&wanted) {
             if RunFile::read(&folder).is_ok_and(is_stale)
                 && Lock::wait(root).is_ok_and(|_root| folder::remove(&folder))
@@ -183,7 +179,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn describe(&self, fault: &Fault<'_>) -> Value {
+    fn describe(&self, fault: &Fault<'_>) -> Failure {
         let secrets = self.trace.secrets();
         let source = fault.location.and_then(|location| {
             let mut parts = location.split(':');
@@ -191,14 +187,14 @@ impl Recorder {
             let text = fs::read_to_string(fault.base.join(file)).ok()?;
             let first = line.saturating_sub(CONTEXT).max(1);
             let lines = text.lines().take(line + CONTEXT).skip(first - 1);
-            let lines = secrets.text(&lines.collect::<Vec<_>>().join("\n"));
-            Some(json!({"first": first, "line": line, "text": cut(&lines)}))
+            let text = cut(&secrets.text(&lines.collect::<Vec<_>>().join("\n")));
+            Some(Excerpt { first, line, text })
         });
-        json!({
-            "message": cut(&secrets.text(fault.message)),
-            "location": fault.location,
-            "source": source,
-        })
+        Failure {
+            message: cut(&secrets.text(fault.message)),
+            location: fault.location.map(str::to_owned),
+            source,
+        }
     }
 }
 

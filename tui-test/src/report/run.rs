@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::error::{Context, Error, Result};
 use crate::trace::write_whole;
@@ -12,13 +13,16 @@ use crate::trace::write_whole;
 pub(super) const RUN: &str = "run.json";
 const FORMAT: &str = "tui-test-trace";
 const VERSION: u64 = 1;
+const WRITER: &str = concat!("tui-test ", env!("CARGO_PKG_VERSION"));
 const MAX_BYTES: u64 = 16 << 20;
 
 /// In the order of the index page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Verdict {
     Failed,
     /// Still running, or killed.
+    #[default]
     Unfinished,
     Passed,
 }
@@ -33,56 +37,97 @@ impl Verdict {
     }
 }
 
-/// Kept as JSON, so that fields from a later release survive a rebuild.
-pub(super) struct RunFile(pub Value);
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct RunFile {
+    pub name: String,
+    pub suite: String,
+    pub rerun: String,
+    pub started: Option<u64>,
+    pub verdict: Verdict,
+    pub duration: Option<u64>,
+    pub steps: Option<usize>,
+    pub bytes: Option<u64>,
+    pub failure: Option<Failure>,
+    pub video: Option<VideoRange>,
+    /// The format, its version and writer, and the fields of a later release, which a rebuild keeps.
+    #[serde(flatten)]
+    other: Map<String, Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Failure {
+    pub message: String,
+    pub location: Option<String>,
+    pub source: Option<Excerpt>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Excerpt {
+    pub first: usize,
+    pub line: usize,
+    pub text: String,
+}
+
+/// In ticks of the timeline.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct VideoRange {
+    pub from: u64,
+    pub to: u64,
+}
 
 impl RunFile {
     pub fn new(name: &str, suite: &str, started: u64) -> Self {
-        Self(json!({
-            "format": FORMAT,
-            "version": VERSION,
-            "writer": concat!("tui-test ", env!("CARGO_PKG_VERSION")),
-            "name": name,
-            "suite": suite,
-            "started": started,
-            "verdict": Verdict::Unfinished.word(),
-        }))
+        let other = [
+            ("format", FORMAT.into()),
+            ("version", VERSION.into()),
+            ("writer", WRITER.into()),
+        ];
+        Self {
+            name: name.to_owned(),
+            suite: suite.to_owned(),
+            started: Some(started),
+            other: Map::from_iter(other.map(|(key, value)| (key.to_owned(), value))),
+            ..Self::default()
+        }
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(RUN);
         let what = || format!("read `{}`", path.display());
         let bytes = read_file(&path, MAX_BYTES)?;
+        // Another version may give the fields other types.
         let run: Value = serde_json::from_slice(&bytes).failed_to(what)?;
-        match run["version"].as_u64() {
-            Some(VERSION) if run["format"] == FORMAT => Ok(Self(run)),
-            Some(version) if run["format"] == FORMAT => Err(format!(
+        match run["version"].as_u64().filter(|_| run["format"] == FORMAT) {
+            Some(VERSION) => serde_json::from_value(run).map_err(|it| it.to_string()),
+            Some(version) => Err(format!(
                 "it is a version {version} trace, and this tui-test reads version {VERSION}"
             )),
-            _ => Err("it is not a tui-test trace".into()),
+            None => Err("it is not a tui-test trace".into()),
         }
         .failed_to(what)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        write(&folder.join(RUN), format!("{:#}\n", self.0))
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        let mut ended = [Verdict::Passed, Verdict::Failed].into_iter();
-        let ended = ended.find(|verdict| self.0["verdict"] == verdict.word());
-        ended.unwrap_or(Verdict::Unfinished)
-    }
-
-    pub fn text(&self, key: &str) -> &str {
-        self.0[key].as_str().unwrap_or_default()
+        let mut run = serde_json::to_value(self).failed_to(|| "encode the run")?;
+        if let Value::Object(fields) = &mut run {
+            fields.retain(|_, it| !it.is_null());
+        }
+        write(&folder.join(RUN), format!("{run:#}\n"))
     }
 
     /// The first line of the failure's message.
     pub fn headline(&self) -> &str {
-        let message = self.0["failure"]["message"].as_str().unwrap_or_default();
-        message.lines().next().unwrap_or_default()
+        let line = self
+            .failure
+            .as_ref()
+            .and_then(|it| it.message.lines().next());
+        line.unwrap_or_default()
     }
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every map's keys are strings")
 }
 
 /// Reads a plain file. A link could bring any file on this machine into a page that is then shared.

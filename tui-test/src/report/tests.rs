@@ -55,10 +55,8 @@ fn an_inputs_result_is_the_screen_that_the_next_step_found() {
     let lines = [0, 10, 20, 30, 40].map(screen).join("\n") + "\n" + &steps.join("\n");
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("events.jsonl"), lines).unwrap();
-    let timeline = Timeline::new(
-        &RunFile::new("", "", 0),
-        &Events::read(folder.path()).unwrap(),
-    );
+    let events = Events::read(folder.path()).unwrap();
+    let timeline = Timeline::new(&RunFile::new("", "", 0), &events);
     let pairs = timeline
         .chapters
         .iter()

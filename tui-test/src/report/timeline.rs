@@ -4,10 +4,11 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
+use serde::Serialize;
 
-use super::events::{Events, time};
+use super::events::{Events, Step};
 use super::run::{RunFile, Verdict};
+use crate::trace::{Record, StepRecord};
 
 /// Time on the timeline is counted in ticks.
 pub(super) const TICKS_PER_SECOND: u64 = 10;
@@ -20,9 +21,10 @@ const HOLD: u64 = 7;
 const MAX_SHOT_TICKS: u64 = 10;
 
 /// A step, or the end of the run. Screens are indexes into [`Events::screens`].
-pub(super) struct Chapter {
-    /// The step's event, or null for the end.
-    pub step: Value,
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Chapter<'a> {
+    /// `None` for the end.
+    pub step: Option<&'a Step>,
     pub caption: String,
     pub failed: bool,
     pub before: Option<usize>,
@@ -39,8 +41,8 @@ pub(super) struct Shot {
 }
 
 #[derive(Default)]
-pub(super) struct Timeline {
-    pub chapters: Vec<Chapter>,
+pub(super) struct Timeline<'a> {
+    pub chapters: Vec<Chapter<'a>>,
     pub shots: Vec<Shot>,
     pub ticks: u64,
 }
@@ -66,16 +68,16 @@ impl Track {
     }
 }
 
-fn terminal(step: &Value) -> u64 {
-    step["terminal"].as_u64().unwrap_or(0)
+fn terminal(step: &Step) -> usize {
+    step.terminal.unwrap_or(0)
 }
 
 /// For each step, the time of the screen that shows its result.
-fn result_times(steps: &[Value]) -> Vec<u64> {
-    let mut next_on: HashMap<u64, u64> = HashMap::new();
+fn result_times(steps: &[Step]) -> Vec<u64> {
+    let mut next_on: HashMap<usize, u64> = HashMap::new();
     let mut times = vec![0; steps.len()];
     for (index, step) in steps.iter().enumerate().rev() {
-        let (sent, end) = (time(step, "sent"), time(step, "end"));
+        let StepRecord { sent, end, .. } = step.record;
         // An input shows its effect only later: when the next wait ends or the next input begins.
         let next = next_on.get(&terminal(step)).copied().unwrap_or(u64::MAX);
         times[index] = end.filter(|_| sent.is_none()).unwrap_or(next);
@@ -84,47 +86,41 @@ fn result_times(steps: &[Value]) -> Vec<u64> {
     times
 }
 
-/// The step's description, or else its innermost helper's call.
-fn description(step: &Value) -> Option<&str> {
-    let helper = step["helpers"].as_array().and_then(|all| all.last());
-    let helper = helper.and_then(|helper| helper["label"].as_str());
-    step["description"].as_str().or(helper)
-}
-
-impl Timeline {
-    pub fn new(run: &RunFile, events: &Events) -> Self {
-        let mut tracks: HashMap<u64, Track> = HashMap::new();
+impl<'a> Timeline<'a> {
+    pub fn new(run: &RunFile, events: &'a Events) -> Self {
+        let mut tracks: HashMap<usize, Track> = HashMap::new();
         for (index, drawn) in events.screens.iter().enumerate() {
             let track = tracks.entry(drawn.terminal).or_default();
             track.screens.push((drawn.time, index));
         }
-        let failed_checks = events.notes.iter().filter(|note| note["ok"] == false);
-        let failed_checks: Vec<&Value> = failed_checks.map(|check| &check["step"]).collect();
+        let failed_checks = events.notes.iter().filter_map(|note| match &note.record {
+            Record::Check(check) if !check.ok => check.step,
+            _ => None,
+        });
+        let failed_checks: Vec<u64> = failed_checks.collect();
         let mut timeline = Self::default();
         let mut purpose = None;
         for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
             let track = tracks.entry(terminal(step)).or_default();
-            let (sent, label) = (
-                time(step, "sent"),
-                step["label"].as_str().unwrap_or_default(),
-            );
-            let mut before = track.at(sent.or(time(step, "time")).unwrap_or(0));
-            if sent.is_some() {
+            let record = &step.record;
+            let mut before = track.at(record.sent.unwrap_or(step.time));
+            if record.sent.is_some() {
                 track.before_input = before;
-            } else if step["wait"] == true {
+            } else if record.wait {
                 // The effect may be up before the wait for it begins.
                 before = track.before_input.take().or(before);
             }
+            let helper = record.helpers.last().map(|helper| &helper.label);
             // An `until` is the second half of its input.
-            purpose = description(step).or(purpose.filter(|_| label.starts_with("until ")));
+            let inherited = purpose.filter(|_| record.label.starts_with("until "));
+            purpose = record.description.as_ref().or(helper).or(inherited);
             let chapter = Chapter {
-                step: step.clone(),
-                caption: purpose.unwrap_or(label).to_owned(),
-                failed: step["end"].is_null() || failed_checks.contains(&&step["id"]),
+                step: Some(step),
+                caption: purpose.unwrap_or(&record.label).clone(),
+                failed: record.end.is_none() || failed_checks.contains(&record.id),
                 before,
                 after: track.at(result),
-                start: 0,
-                result: 0,
+                ..Chapter::default()
             };
             timeline.add(chapter, track, result);
         }
@@ -136,26 +132,24 @@ impl Timeline {
         let track = tracks.entry(if has_steps { last } else { newest });
         let track = track.or_default();
         let end = Chapter {
-            step: Value::Null,
-            caption: match run.verdict() {
+            caption: match run.verdict {
                 Verdict::Passed => "Passed".into(),
                 Verdict::Failed => format!("Failed: {}", run.headline()),
                 Verdict::Unfinished => "The trace stops here".into(),
             },
-            failed: run.verdict() != Verdict::Passed,
+            failed: run.verdict != Verdict::Passed,
             before: timeline.chapters.last().and_then(|chapter| chapter.after),
             after: track.at(u64::MAX),
-            start: 0,
-            result: 0,
+            ..Chapter::default()
         };
         timeline.add(end, track, u64::MAX);
         timeline
     }
 
     /// Plays the track on to `result`.
-    fn add(&mut self, mut chapter: Chapter, track: &mut Track, result: u64) {
+    fn add(&mut self, mut chapter: Chapter<'a>, track: &mut Track, result: u64) {
         chapter.start = self.ticks;
-        if let Some(sent) = time(&chapter.step, "sent") {
+        if let Some(sent) = chapter.step.and_then(|step| step.record.sent) {
             self.add_shot(chapter.before, LEAD_IN);
             track.played = track.played.max(track.count_by(sent));
         }

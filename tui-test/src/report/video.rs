@@ -112,7 +112,7 @@ pub(super) fn encode(
 
 struct Video<'a> {
     events: &'a Events,
-    timeline: &'a Timeline,
+    timeline: &'a Timeline<'a>,
     shots: &'a [Shot],
     width: u32,
     height: u32,
@@ -150,7 +150,7 @@ impl Video<'_> {
             self.timeline.chapters.len() - 1,
         );
         let top = (self.height - CAPTION_HEIGHT) as i32;
-        let accent = match (chapter.failed, chapter.step.is_null()) {
+        let accent = match (chapter.failed, chapter.step.is_none()) {
             (true, _) => [255, 107, 107, 255],
             (false, true) => [98, 214, 138, 255],
             (false, false) => [125, 176, 255, 255],
@@ -160,7 +160,7 @@ impl Video<'_> {
         canvas.blend_rect(0, top, done as u32, 4, accent);
 
         let room = ((self.width - 2 * MARGIN) / u32::from(CELL_PIXELS.0)) as usize;
-        let detail = match chapter.step["label"].as_str() {
+        let detail = match chapter.step.map(|step| &*step.record.label) {
             Some(label) if label != chapter.caption => {
                 format!("step {} of {steps}: {label}", index + 1)
             }
@@ -175,12 +175,12 @@ impl Video<'_> {
 
 /// `canvas` with a growing ring around each click, unless there is none at this `age`.
 fn with_ripple(canvas: &Canvas, chapter: &Chapter, age: u64) -> Option<Canvas> {
-    let clicks = chapter.step["clicks"].as_array();
-    let clicks = clicks.filter(|_| age < RIPPLE_TICKS)?;
+    let clicks = Some(&chapter.step?.record.clicks);
+    let clicks = clicks.filter(|it| !it.is_empty() && age < RIPPLE_TICKS)?;
     let mut canvas = canvas.clone();
     let radius = 10 + 6 * age as i32;
     for click in clicks.iter().take(2) {
-        let [x, y] = [0, 1].map(|axis| click[axis].as_u64().unwrap_or(0).min(1 << 20) as i32);
+        let [x, y] = [click.0, click.1].map(|it| it.min(1 << 20) as i32);
         for (dx, dy) in (-radius..=radius).flat_map(|x| (-radius..=radius).map(move |y| (x, y))) {
             let opacity = match radius - (dx * dx + dy * dy).isqrt() {
                 ..0 => continue,

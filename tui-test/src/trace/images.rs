@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::write_whole;
 use crate::screen::{Image, Rect, Screen};
@@ -30,8 +30,18 @@ fn file_name(image: &Image) -> String {
     )
 }
 
-/// A screen's images from the bottom up, each with what `file` gives for it.
-pub(crate) fn images_json(screen: &Screen, mut file: impl FnMut(&Image) -> Value) -> Value {
+/// An image on a screen. Each part is `[x, y, width, height]`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Piece {
+    pub file: String,
+    pub source: [i64; 4],
+    pub target: [i64; 4],
+    pub clip: [i64; 4],
+    pub z: i32,
+}
+
+/// A screen's images from the bottom up, each with the name that `file` gives it.
+pub(crate) fn pieces(screen: &Screen, mut file: impl FnMut(&Image) -> String) -> Vec<Piece> {
     let rect = |it: Rect| [it.left, it.top, it.width(), it.height()];
     // Placeholders cut one image into many pieces.
     let runs = screen
@@ -39,26 +49,24 @@ pub(crate) fn images_json(screen: &Screen, mut file: impl FnMut(&Image) -> Value
         .chunk_by(|a, b| std::ptr::eq(a.image.rgba(), b.image.rgba()));
     let pieces = runs.flat_map(|pieces| {
         let file = file(&pieces[0].image);
-        pieces.iter().map(move |placed| {
-            json!({
-                "file": file,
-                "source": rect(placed.source),
-                "target": rect(placed.target),
-                "clip": rect(placed.clip),
-                "z": placed.z,
-            })
+        pieces.iter().map(move |placed| Piece {
+            file: file.clone(),
+            source: rect(placed.source),
+            target: rect(placed.target),
+            clip: rect(placed.clip),
+            z: placed.z,
         })
     });
     pieces.collect()
 }
 
 impl ImageStore {
-    pub fn json(&mut self, screen: &Screen) -> Value {
-        images_json(screen, |image| {
+    pub fn add(&mut self, screen: &Screen) -> Vec<Piece> {
+        pieces(screen, |image| {
             let name = file_name(image);
             let entry = self.0.entry(name.clone());
             entry.or_insert_with(|| Some(image.clone()));
-            name.into()
+            name
         })
     }
 

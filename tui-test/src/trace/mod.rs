@@ -4,11 +4,13 @@
 //! text until the trace is written.
 
 mod encode;
+mod format;
 mod helper;
 #[cfg(feature = "graphics")]
 mod images;
 mod log;
 mod secret;
+mod span;
 mod steps;
 mod stream;
 #[cfg(test)]
@@ -18,12 +20,13 @@ mod writer;
 use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) use encode::{ATTRIBUTES, UNDERLINES, base64, row_json};
+pub(crate) use format::{Line, Record, ScreenRecord, StepRecord};
 pub use helper::HelperGuard;
 pub(crate) use helper::{HelperCall, open_helpers};
 #[cfg(feature = "graphics")]
-pub(crate) use images::{IMAGES, images_json};
+pub(crate) use images::{IMAGES, Piece, pieces};
 pub(crate) use secret::Secrets;
+pub(crate) use span::Span;
 pub(crate) use stream::{EVENTS, Stream, write_whole};
 pub(crate) use writer::TraceWriter;
 

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::Trace;
 use super::encode::Encoder;
+use super::format::{Line, Record};
 
 pub(crate) const EVENTS: &str = "events.jsonl";
 
@@ -59,19 +60,21 @@ impl Writer {
         let origin = log.origin.clone();
         drop(log);
 
-        let mut text = String::new();
+        let mut text = Vec::new();
+        let mut put =
+            |line: Line| serde_json::to_writer(&mut text, &line).map(|()| text.push(b'\n'));
         for (what, count) in losses {
-            text += &format!(r#"{{"time":0,"type":"dropped","what":"{what}","count":{count}}}"#);
-            text.push('\n');
+            let what = what.to_owned();
+            put(Line::new(0, None, Record::Dropped { what, count }))?;
         }
         let mut steps = steps.iter().peekable();
         for entry in &entries {
             while let Some(step) = steps.next_if(|step| step.at <= entry.at) {
-                text += &encoder.step(step, origin.as_deref());
+                put(encoder.step(step, origin.as_deref()))?;
             }
-            text.extend(encoder.entry(entry));
+            encoder.entry(entry).map(&mut put).transpose()?;
         }
-        text.extend(steps.map(|step| encoder.step(step, origin.as_deref())));
+        steps.try_for_each(|step| put(encoder.step(step, origin.as_deref())))?;
 
         let (bytes, is_new) = (text.len(), file.is_none());
         // Before the lines that name them.
@@ -79,8 +82,8 @@ impl Writer {
         let bytes = bytes + encoder.images.write(&self.folder)?;
         self.appended = if is_new { 0 } else { self.appended + bytes };
         let file = match file {
-            Some(mut file) => file.write_all(text.as_bytes()).map(|()| file)?,
-            None => write_whole(&self.folder.join(EVENTS), text.as_bytes())?,
+            Some(mut file) => file.write_all(&text).map(|()| file)?,
+            None => write_whole(&self.folder.join(EVENTS), &text)?,
         };
         #[cfg(feature = "graphics")]
         if is_new {

@@ -152,9 +152,3 @@ fn a_streamed_file_is_rewritten_for_a_new_secret_and_when_it_grows() {
     let text = written(&mut writer);
     assert!(text.contains("•••••••") && !text.contains("hunter2"));
 }
-
-#[test]
-fn base64_pads() {
-    let encoded = [&b""[..], b"f", b"fo", b"foo", b"\xfb\xff\xfe\0"].map(base64);
-    assert_eq!(encoded, ["", "Zg==", "Zm8=", "Zm9v", "+//+AA=="]);
-}

@@ -6,15 +6,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::events::Events;
-use super::folder::VIDEO;
 use super::media::Media;
-use super::run::RunFile;
-use super::timeline::{TICKS_PER_SECOND, Timeline};
-use crate::screen::{Row, Screen, printable};
-use crate::trace::{base64, row_json};
+use super::run::{RunFile, to_json};
+use super::timeline::{Chapter, TICKS_PER_SECOND, Timeline};
+use crate::screen::{Screen, printable};
+use crate::trace::{Line, Span};
 
 /// Marks a page as ours to replace.
 pub(super) const GENERATOR: &str = r#"<meta name="generator" content="tui-test">"#;
@@ -38,47 +37,36 @@ pub(super) fn document(title: &str, body: &str) -> String {
     )
 }
 
-/// Screens for the script, with each row stored once.
-struct Screens<'a> {
-    events: &'a Events,
-    rows: Vec<Value>,
-    by_address: HashMap<*const Row, usize>,
-    screens: Vec<Value>,
-    by_index: HashMap<usize, usize>,
+/// What the script reads.
+#[derive(Serialize)]
+struct Data<'a> {
+    run: &'a RunFile,
+    notes: &'a [Line],
+    ticks: u64,
+    rate: u64,
+    /// Each one's tick, screen and chapter.
+    shots: Vec<(u64, usize, usize)>,
+    chapters: Vec<Chapter<'a>>,
+    /// Each one's name, time and screen.
+    stills: Vec<(&'a str, u64, usize)>,
+    failure: Option<usize>,
+    media: &'a Media,
+    #[cfg(feature = "graphics")]
+    images: std::collections::BTreeMap<String, super::images::Source>,
+    rows: Vec<Vec<Span>>,
+    screens: Vec<PageScreen>,
 }
 
-impl Screens<'_> {
-    fn add(&mut self, screen: &Screen) -> usize {
-        let rows = (0..).zip(screen.shared_rows()).map(|(row, line)| {
-            *self.by_address.entry(Arc::as_ptr(line)).or_insert_with(|| {
-                self.rows.push(row_json(screen, row));
-                self.rows.len() - 1
-            })
-        });
-        let (rows, cursor) = (rows.collect::<Vec<_>>(), screen.cursor());
-        #[cfg(feature = "graphics")]
-        let images = self.events.images.json(screen);
-        #[cfg(not(feature = "graphics"))]
-        let images = json!([]);
-        self.screens.push(json!({
-            "images": images,
-            "cols": screen.cols(),
-            "rows": rows,
-            "cursor": screen.cursor_visible().then_some([cursor.row, cursor.col]),
-            "title": screen.title(),
-        }));
-        self.screens.len() - 1
-    }
-
-    fn drawn(&mut self, index: usize) -> usize {
-        let events = self.events;
-        if !self.by_index.contains_key(&index) {
-            let added = self.add(&events.screens[index].screen);
-            self.screens[added]["terminal"] = events.screens[index].terminal.into();
-            self.by_index.insert(index, added);
-        }
-        self.by_index[&index]
-    }
+#[derive(Serialize)]
+struct PageScreen {
+    cols: u16,
+    /// Indexes into [`Data::rows`], where each row is stored once.
+    rows: Vec<usize>,
+    cursor: Option<(u16, u16)>,
+    title: String,
+    terminal: Option<usize>,
+    #[cfg(feature = "graphics")]
+    images: Vec<crate::trace::Piece>,
 }
 
 pub(super) fn summary(
@@ -87,61 +75,70 @@ pub(super) fn summary(
     timeline: &Timeline,
     media: &Media,
 ) -> String {
-    let mut screens = Screens {
-        events,
-        rows: Vec::new(),
-        by_address: HashMap::new(),
-        screens: Vec::new(),
-        by_index: HashMap::new(),
+    let (mut rows, mut screens) = (Vec::new(), Vec::new());
+    let (mut known_rows, mut known_screens) = (HashMap::new(), HashMap::new());
+    let mut add = |screen: &Screen, terminal| {
+        *known_screens
+            .entry(std::ptr::from_ref(screen))
+            .or_insert_with(|| {
+                let indexes = (0..).zip(screen.shared_rows()).map(|(row, line)| {
+                    *known_rows.entry(Arc::as_ptr(line)).or_insert_with(|| {
+                        rows.push(Span::of_row(screen, row));
+                        rows.len() - 1
+                    })
+                });
+                let cursor = screen.cursor();
+                screens.push(PageScreen {
+                    cols: screen.cols(),
+                    rows: indexes.collect(),
+                    cursor: screen.cursor_visible().then_some((cursor.row, cursor.col)),
+                    title: screen.title().to_owned(),
+                    terminal,
+                    #[cfg(feature = "graphics")]
+                    images: events.images.pieces(screen),
+                });
+                screens.len() - 1
+            })
     };
-    let mut drawn = |index| screens.drawn(index);
+    let mut drawn = |at: usize| {
+        add(
+            &events.screens[at].screen,
+            Some(events.screens[at].terminal),
+        )
+    };
     let shots = timeline.shots.iter();
-    let shots = shots.map(|shot| json!([shot.tick, drawn(shot.screen), shot.chapter]));
-    let shots: Value = shots.collect();
-    let chapters = timeline.chapters.iter().map(|chapter| {
-        json!({
-            "step": chapter.step,
-            "caption": chapter.caption,
-            "failed": chapter.failed,
-            "before": chapter.before.map(&mut drawn),
-            "after": chapter.after.map(&mut drawn),
-            "start": chapter.start,
-            "result": chapter.result,
-        })
-    });
-    let chapters: Value = chapters.collect();
-    let stills = events.stills.iter().map(
-        |(name, drawn)| json!({"name": name, "time": drawn.time, "screen": screens.add(&drawn.screen)}),
-    );
-    let stills: Value = stills.collect();
-    let video = media.video_from.map(
-        |from| json!({"from": from, "file": VIDEO, "base64": media.video.as_deref().map(base64)}),
-    );
-    let mut data = json!({
-        "run": run.0,
-        "verdict": run.verdict().word(),
-        "failure": events.failure.as_ref().map(|screen| screens.add(screen)),
-        "notes": events.notes,
-        "ticks": timeline.ticks,
-        "rate": TICKS_PER_SECOND,
-        "mediaNote": media.note,
-    });
-    #[cfg(feature = "graphics")]
-    {
-        data["images"] = events.images.sources(&screens.screens);
+    let shots = shots
+        .map(|it| (it.tick, drawn(it.screen), it.chapter))
+        .collect();
+    let mut chapters = timeline.chapters.clone();
+    for it in &mut chapters {
+        (it.before, it.after) = (it.before.map(&mut drawn), it.after.map(&mut drawn));
     }
-    // `json!` would copy each of these.
-    (data["shots"], data["chapters"], data["stills"]) = (shots, chapters, stills);
-    (data["rows"], data["screens"]) = (screens.rows.into(), screens.screens.into());
-    data["video"] = video.into();
+    let stills = events.stills.iter();
+    let stills = stills.map(|(name, it)| (&**name, it.time, add(&it.screen, None)));
+    let data = Data {
+        run,
+        notes: &events.notes,
+        ticks: timeline.ticks,
+        rate: TICKS_PER_SECOND,
+        shots,
+        chapters,
+        stills: stills.collect(),
+        failure: events.failure.as_ref().map(|screen| add(screen, None)),
+        media,
+        #[cfg(feature = "graphics")]
+        images: (events.images).sources(screens.iter().rev().flat_map(|it| &it.images)),
+        rows,
+        screens,
+    };
     let body = format!(
         "{}<script type=\"application/json\" id=\"data\">{}</script>\n<script>\n{}{}{}</script>",
         include_str!("summary.html"),
-        data.to_string().replace('<', "\\u003c"),
+        to_json(&data).replace('<', "\\u003c"),
         include_str!("screen.js"),
         include_str!("sections.js"),
         include_str!("player.js"),
     );
-    let title = format!("{}: {}", run.verdict().word(), run.text("name"));
+    let title = format!("{}: {}", run.verdict.word(), run.name);
     document(&title, &body)
 }

@@ -34,13 +34,13 @@ function seek(tick, chapter) {
   $("#position").value = shown.tick;
   $("#clock").textContent = `step ${Math.min(shown.chapter + 1, chapters.length - 1)} of ${chapters.length - 1}`;
   // The middle of a frame, so that rounding cannot show the one before.
-  if (data.video) video.currentTime = Math.max(0, shown.tick - data.video.from + 0.5) / data.rate;
+  if (media.video) video.currentTime = Math.max(0, shown.tick - media.video.from + 0.5) / data.rate;
   showView();
 }
 
 function showView() {
   const wanted = $("#switch").getAttribute("aria-pressed") === "true";
-  video.hidden = !(wanted && shown.tick >= data.video.from);
+  video.hidden = !(wanted && shown.tick >= media.video.from);
   $("#replay").hidden = $("#caption").hidden = !video.hidden;
 }
 
@@ -70,7 +70,7 @@ function moveByShot(count) {
 }
 
 function switchView() {
-  if (!data.video) return;
+  if (!media.video) return;
   $("#switch").setAttribute("aria-pressed", $("#switch").getAttribute("aria-pressed") !== "true");
   showView();
 }
@@ -117,9 +117,9 @@ $("#position").addEventListener("input", (event) => {
   seek(+event.target.value);
 });
 
-if (data.video) {
-  const bytes = data.video.base64 && Uint8Array.from(atob(data.video.base64), (byte) => byte.charCodeAt(0));
-  video.src = bytes ? URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) : data.video.file;
+if (media.video) {
+  const bytes = media.video.base64 && Uint8Array.from(atob(media.video.base64), (byte) => byte.charCodeAt(0));
+  video.src = bytes ? URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) : media.video.file;
   $("#switch").hidden = false;
 }
 goTo(linked() >= 0 ? linked() : Math.max(firstFailure, 0));

@@ -107,7 +107,7 @@ function drawScreen(index, marks = [], clicks = []) {
     });
     grid.append(element);
   };
-  for (const piece of screen.images) {
+  for (const piece of screen.images ?? []) {
     const [x, y, width, height] = piece.clip.map((pixels, index) => pixels / CELL[index % 2]);
     place(drawImage(piece), y, x, height, width);
   }
@@ -117,7 +117,7 @@ function drawScreen(index, marks = [], clicks = []) {
   }
   for (const [x, y] of clicks) place(make("div", "over click"), y / CELL[1], x / CELL[0]);
 
-  const which = launches.length > 1 && screen.terminal !== undefined ? `terminal ${screen.terminal + 1}` : "";
+  const which = launches.length > 1 && screen.terminal !== null ? `terminal ${screen.terminal + 1}` : "";
   const heading = [which, `${screen.cols}x${rows}`, screen.title].filter(Boolean).join("  ·  ");
   const frame = make("div", "window", make("div", "bar", heading), grid);
   frame.style.setProperty("--cols", screen.cols);

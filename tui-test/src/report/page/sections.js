@@ -1,6 +1,6 @@
 // The parts of the page that do not move.
 
-const { run, chapters } = data;
+const { run, chapters, media } = data;
 const checks = data.notes.filter((note) => note.type === "check");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const badge = (verdict) => make("span", `badge ${verdict}`, verdict);
@@ -17,7 +17,7 @@ function addRow(section, ...cells) {
 }
 
 function drawHeader() {
-  $("#verdict").append(badge(data.verdict));
+  $("#verdict").append(badge(run.verdict));
   $("#name").textContent = run.name;
   const times = chapters.map(({ step }) => step?.key_to_screen).filter(Number.isFinite).sort((a, b) => a - b);
   setFacts($("#facts"), [
@@ -29,11 +29,11 @@ function drawHeader() {
     run.started && new Date(run.started * 1000).toLocaleString(),
   ]);
   const warn = (text) => $("#warnings").append(make("p", "note", text));
-  if (data.verdict === "unfinished") warn("This run was cut short. The trace has what was written until then.");
+  if (run.verdict === "unfinished") warn("This run was cut short. The trace has what was written until then.");
   const lost = new Set(data.notes.filter((note) => note.type === "dropped").map((note) => note.what));
   if (lost.size) warn(`This run outgrew the trace's limits, so its oldest ${[...lost].join(", ")} were dropped.`);
-  $("#media-note").hidden = !data.mediaNote;
-  $("#media-note").textContent = data.mediaNote;
+  $("#media-note").hidden = !media.note;
+  $("#media-note").textContent = media.note;
 }
 
 function drawFailure({ message, location, source }) {
@@ -106,10 +106,10 @@ function drawTables() {
     name.href = `#step-${index + 1}`;
     addRow($("#checks"), badge(check.ok ? "passed" : "failed"), name, check.detail ?? "");
   }
-  for (const still of data.stills) {
-    const caption = make("figcaption", "", `${still.name} `, make("span", "quiet", `at ${duration(still.time)}`));
+  for (const [name, time, screen] of data.stills) {
+    const caption = make("figcaption", "", `${name} `, make("span", "quiet", `at ${duration(time)}`));
     $("#stills").hidden = false;
-    $("#stills .gallery").append(make("figure", "", caption, drawScreen(still.screen)));
+    $("#stills .gallery").append(make("figure", "", caption, drawScreen(screen)));
   }
   for (const note of data.notes) {
     const text = {

@@ -40,7 +40,7 @@ pub(super) enum Code {
 }
 
 /// One mistake.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Problem {
     /// From 1.
     pub line: usize,
@@ -51,7 +51,9 @@ pub struct Problem {
     /// What is wrong.
     pub message: String,
     /// What to do about it.
+    #[serde(rename = "mend")]
     pub fix: String,
+    #[serde(skip)]
     excerpt: Option<String>,
 }
 
