@@ -1,6 +1,7 @@
 //! The attribute macros of `tui-test`. Use them through that crate.
 
 mod by_name;
+mod duration;
 mod errors;
 mod scenario;
 mod steps;
@@ -22,7 +23,7 @@ use proc_macro::TokenStream;
 /// | `fixture = path` | a `fn(&mut Fixture)` or a closure, applied over the app's own |
 /// | `size = "80x24"` | columns by rows, from 2x2 to 1000x1000; the default is 100x30 |
 /// | `sizes = ["80x24", "40x10"]` | one entry for each, named `function::at_80x24` |
-/// | `timeout = "5s"` | for each wait, in `ms`, `s` or `m`; the default is 25s |
+/// | `timeout = "5s"` | for each wait, in `ms`, `s`, `m`, `h` or `d`; the default is 25s |
 /// | `deadline = "2m"` | for the whole scenario; the default is 5m, or 4 timeouts if that is more |
 /// | `requires = ["tmux"]` | skips it if a program is not on `PATH`, or fails it if `CI` is set |
 /// | `record` | writes its trace and summary page even if it passes |

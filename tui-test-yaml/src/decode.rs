@@ -1,17 +1,20 @@
 //! From the bytes that an editor saved to text.
 
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::{Error, Fault, Place};
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
-    // Without a byte order mark, UTF-16 shows by the zero half of its first character.
-    let (text, is_whole) = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            (valid.to_owned(), valid.len() == bytes.len())
-        }
+    // A byte order mark overrides this. Without one, YAML goes by the zero half of the first character.
+    let encoding = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
     };
+    let mut text = String::with_capacity(2 * bytes.len() + 16);
+    let (ending, _) =
+        (encoding.new_decoder()).decode_to_string_without_replacement(bytes, &mut text, true);
+    let is_whole = ending == DecoderResult::InputEmpty;
     let text = text.trim_start_matches('\u{feff}');
     // Ctrl-Z ends a file that some Windows tools have written.
     let text = text
@@ -34,12 +37,4 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
         place,
         "the file is not UTF-8 or UTF-16 text from here on",
     ))
-}
-
-/// The text up to the first error, and whether that is all of it.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
-    let is_whole = text.encode_utf16().count() * 2 == bytes.len();
-    (text, is_whole)
 }

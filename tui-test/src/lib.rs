@@ -94,5 +94,6 @@ pub mod __private {
     pub use crate::process::AT_EXIT;
     #[cfg(feature = "render")]
     pub use crate::report::StoredRun;
+    pub use crate::sandbox::{FileLock, duration};
     pub use crate::trace::HelperGuard;
 }

@@ -3,6 +3,9 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
+
+use tui_test::__private::duration;
 
 use super::console::{BOX_FAILED, note, or_warn};
 use super::container::{COPY, Container, MOCK, Mode, Plan, script};
@@ -13,7 +16,6 @@ use super::lock::Lock;
 use super::project::Project;
 use super::results::Destination;
 use super::settings::{BoxFlags, CommonFlags, Settings};
-use super::units::show_seconds;
 use super::{cleanup, image, interrupt};
 use crate::error::Result;
 
@@ -180,7 +182,7 @@ impl Session {
             .unwrap_or_default();
         note(format_args!(
             "ready. It ends itself after {} and {GRACE}s of grace.\n  tui-test box exec{engine} {name} [-- COMMAND]\n  tui-test box stop{engine} {name}",
-            show_seconds(self.settings.lifetime)
+            duration::format(Duration::from_secs(self.settings.lifetime))
         ));
         Ok(0)
     }

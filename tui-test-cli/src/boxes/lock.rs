@@ -2,10 +2,10 @@
 //! or remove what no container uses.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use rustix::fs::{FlockOperation, flock};
-use rustix::io::Errno;
+use tui_test::__private::FileLock;
 
 use super::console::note;
 use super::interrupt;
@@ -13,7 +13,7 @@ use crate::error::{Context, Error, Result};
 
 /// Released when dropped, or when the process dies.
 pub(super) struct Lock {
-    _file: File,
+    _held: FileLock,
 }
 
 impl Lock {
@@ -28,14 +28,13 @@ impl Lock {
             .join("tui-test");
         let path = directory.join("box.lock");
         let action = format!("lock `{}`", path.display());
-        let file = fs::create_dir_all(&directory)
-            .and_then(|()| File::options().create(true).append(true).open(&path))
-            .failed_to(&action)?;
+        fs::create_dir_all(&directory).failed_to(&action)?;
         let mut told = false;
         loop {
-            match flock(&file, FlockOperation::NonBlockingLockExclusive) {
-                Err(Errno::WOULDBLOCK | Errno::INTR) => interrupt::check()?,
-                other => return other.map(|()| Self { _file: file }).failed_to(action),
+            let file = File::options().create(true).append(true).open(&path);
+            match file.and_then(FileLock::now) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => interrupt::check()?,
+                other => return other.map(|_held| Self { _held }).failed_to(action),
             }
             if !std::mem::replace(&mut told, true) {
                 note(format_args!(

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use toml_edit::{DocumentMut, Item, Value};
+use tui_test::__private::duration;
 
 use super::engine::Kind;
 use super::project::Project;
@@ -273,7 +274,9 @@ impl Settings {
                 .pick("lifetime", lifetime)
                 .map_or(Ok(6 * 3600), |given| {
                     given.parse("a time from 1s to 365d, such as 6h", |text| {
-                        units::seconds(text).filter(|seconds| (1..=365 * 86400).contains(seconds))
+                        duration::parse(text)
+                            .map(|it| it.as_secs())
+                            .filter(|seconds| (1..=365 * 86400).contains(seconds))
                     })
                 })?,
             env: tables

@@ -6,6 +6,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
 
+use crate::duration;
 use crate::errors::Errors;
 
 const NAMES: [&str; 10] = [
@@ -159,19 +160,8 @@ fn size(value: &Expr) -> syn::Result<(u16, u16)> {
 
 fn milliseconds(value: &Expr) -> syn::Result<u64> {
     let text = string(value, "5s")?.value();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let factor = match unit {
-        "ms" => 1.0,
-        "s" => 1e3,
-        "m" => 6e4,
-        _ => f64::NAN,
-    };
-    match number
-        .trim()
-        .parse::<f64>()
-        .map(|number| (number * factor).round())
-    {
-        Ok(total) if total >= 1.0 => Ok(total as u64),
+    match duration::parse(&text).map(|it| (it.as_micros() + 500) / 1000) {
+        Some(millis @ 1..) => Ok(millis.try_into().unwrap_or(u64::MAX)),
         _ => Err(syn::Error::new_spanned(
             value,
             "expected a time above zero, such as \"500ms\", \"5s\" or \"2m\"",

@@ -10,9 +10,8 @@ use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt,
 use std::os::unix::net::UnixListener;
 use std::path::PathBuf;
 
-use rustix::fs::{FlockOperation, flock};
-
 use crate::error::{Context, Error, Result};
+use crate::sandbox::FileLock;
 
 const VARIABLE: &str = "TUI_TEST_DRIVE_DIR";
 const LOCK_TEXT: &[u8] = b"tui-test drive, version 1\n";
@@ -40,7 +39,7 @@ pub fn check_name(name: &str) -> Result<String, String> {
 /// The directory, locked against other commands until this is dropped.
 pub(super) struct Directory {
     path: PathBuf,
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl Directory {
@@ -70,9 +69,7 @@ impl Directory {
             return Err(Error::new(format!("failed to {}: {cause}", what()))
                 .note(format!("give it mode 700, or set {VARIABLE} to another")));
         }
-        let lock = File::open(&path).failed_to(what)?;
-        rustix::io::retry_on_intr(|| flock(&lock, FlockOperation::LockExclusive))
-            .failed_to(what)?;
+        let lock = File::open(&path).and_then(FileLock::wait).failed_to(what)?;
         let directory = Self { path, _lock: lock };
         for name in directory.names() {
             directory.remove_if_dead(&name);
@@ -108,8 +105,10 @@ impl Directory {
     }
 
     fn remove_if_dead(&self, name: &str) {
-        let is_free = |file: &File| flock(file, FlockOperation::NonBlockingLockExclusive).is_ok();
-        if self.our_lock(name).is_some_and(|file| is_free(&file)) {
+        if self
+            .our_lock(name)
+            .is_some_and(|it| FileLock::now(it).is_ok())
+        {
             remove(&self.socket(name), &self.lock_file(name));
         }
     }
@@ -138,13 +137,13 @@ impl Directory {
             .open(&lock_file);
         let lock = lock.failed_to(what)?;
         let listen = || {
-            flock(&lock, FlockOperation::NonBlockingLockExclusive)?;
-            (&lock).write_all(LOCK_TEXT)?;
+            let lock = FileLock::now(lock)?;
+            (&lock.0).write_all(LOCK_TEXT)?;
             let listener = UnixListener::bind(&socket)?;
             fs::set_permissions(&socket, Permissions::from_mode(0o600))?;
-            listener.set_nonblocking(true).map(|()| listener)
+            listener.set_nonblocking(true).map(|()| (listener, lock))
         };
-        let listener = listen()
+        let (listener, lock) = listen()
             .inspect_err(|_| remove(&socket, &lock_file))
             .failed_to(what)?;
         Ok(Some(Claim {
@@ -173,7 +172,7 @@ pub(super) struct Claim {
     pub listener: UnixListener,
     socket: PathBuf,
     lock_file: PathBuf,
-    lock: File,
+    lock: FileLock,
 }
 
 impl Claim {
@@ -181,6 +180,7 @@ impl Claim {
     pub fn is_reachable(&self) -> bool {
         let both = self
             .lock
+            .0
             .metadata()
             .ok()
             .zip(self.lock_file.symlink_metadata().ok());

@@ -8,9 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::{FlockOperation, flock};
-
 use super::run::{RUN, RunFile};
+use crate::sandbox::FileLock;
 use crate::trace::EVENTS;
 
 pub(super) const CAST: &str = "replay.cast";
@@ -37,28 +36,22 @@ const FOLDERS: [&str; 4] = ["frames", "images", "logs", ENCODING];
 /// Holds the video until it is whole.
 pub(super) const ENCODING: &str = "encoding";
 
-/// A lock on a directory, which ends with this value or with the process.
-pub(super) struct Lock(File);
+/// A lock on a directory. On a file system with no locks, one process at a time still works.
+pub(super) struct Lock {
+    _held: Option<FileLock>,
+}
 
 impl Lock {
     pub fn wait(directory: &Path) -> io::Result<Self> {
-        let file = File::open(directory)?;
-        // On a file system with no locks, one process at a time still works.
-        while flock(&file, FlockOperation::LockExclusive) == Err(rustix::io::Errno::INTR) {}
-        Ok(Self(file))
+        let _held = FileLock::wait(File::open(directory)?).ok();
+        Ok(Self { _held })
     }
 
     pub fn if_free(directory: &Path) -> Option<Self> {
-        let file = File::open(directory).ok()?;
-        let locked = flock(&file, FlockOperation::NonBlockingLockExclusive);
-        (locked != Err(rustix::io::Errno::WOULDBLOCK)).then(|| Self(file))
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread has just forked shares the file.
-        let _ = flock(&self.0, FlockOperation::Unlock);
+        match FileLock::now(File::open(directory).ok()?) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => None,
+            held => Some(Self { _held: held.ok() }),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::env;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::duration;
 use crate::error::{Error, Result};
 
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
@@ -71,22 +72,15 @@ impl Clock {
     /// Names the deadline, once it has passed.
     pub fn overdue(&self) -> Option<String> {
         let (deadline, limit) = self.deadline()?;
-        (Instant::now() >= deadline).then(|| format!("the scenario's deadline of {}", human(limit)))
+        (Instant::now() >= deadline)
+            .then(|| format!("the scenario's deadline of {}", duration::format(limit)))
     }
 
     /// How long a wait of `limit` that has run out lasted: "5s", or "until the … deadline".
     pub fn spent(&self, limit: Duration) -> String {
         match self.overdue() {
             Some(deadline) => format!("until {deadline}"),
-            None => human(self.scaled(limit)),
+            None => duration::format(self.scaled(limit)),
         }
-    }
-}
-
-/// "250ms", "5s" or "1.5s".
-fn human(duration: Duration) -> String {
-    match (duration.as_secs_f64() * 1000.0).round() {
-        millis @ ..1000.0 => format!("{millis}ms"),
-        millis => format!("{}s", millis / 1000.0),
     }
 }

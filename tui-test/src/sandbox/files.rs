@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{FlockOperation, flock};
+use rustix::fs::FlockOperation;
 
 use super::Sandbox;
+use super::lock::lock;
 use crate::error::{Context, Error, Result};
 
 /// The absolute form of `path`, going by its text alone.
@@ -198,9 +199,9 @@ fn write(
     if mode & 0o111 != 0 {
         // A child that another thread has just forked holds our descriptor until it execs, and
         // meanwhile running this file fails with ETXTBSY. The lock goes with the last copy.
-        flock(&file, FlockOperation::LockExclusive)?;
+        lock(&file, FlockOperation::LockExclusive)?;
         drop(file);
-        flock(File::open(path)?, FlockOperation::LockShared)?;
+        lock(&File::open(path)?, FlockOperation::LockShared)?;
     }
     Ok(())
 }

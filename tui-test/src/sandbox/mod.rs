@@ -4,12 +4,14 @@ mod build;
 mod clock;
 mod command;
 mod confine;
+pub mod duration;
 mod environment;
 mod files;
 mod fixture;
 mod git;
 #[cfg(feature = "graphics")]
 mod kitty;
+mod lock;
 mod merge;
 mod tmux;
 
@@ -26,6 +28,7 @@ pub(crate) use command::find_on_host;
 pub use fixture::Fixture;
 pub(crate) use fixture::{Launch, check_size, owned_args};
 pub use git::GitRepo;
+pub use lock::FileLock;
 pub(crate) use tmux::Pane;
 
 use crate::error::{Context, OrPanic, Result};

@@ -7,11 +7,18 @@ use std::env;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
 
 use super::Workflow;
 use crate::error::{Context, Result};
 
+/// Of removed lines, and of added ones.
 const MAX_DIFFERENCES: usize = 10;
+
+/// After this, the diff is no longer the shortest one.
+const DIFF_TIME: Duration = Duration::from_millis(500);
 
 /// Every other byte is written as `%XX`, so that two names never share a file.
 fn file_safe(name: &str) -> String {
@@ -82,6 +89,25 @@ fn note_reference(path: &Path) -> io::Result<()> {
     list.write_all(format!("{}\n", path.display()).as_bytes())
 }
 
+fn differences(old: &str, new: &str) -> Vec<String> {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_slices(&old, &new);
+    let mut counts = [0; 2];
+    let changes = diff
+        .iter_all_changes()
+        .filter(|it| it.tag() != ChangeTag::Equal);
+    let shown = changes.filter(|it| {
+        let count = &mut counts[usize::from(it.tag() == ChangeTag::Insert)];
+        *count += 1;
+        *count <= MAX_DIFFERENCES
+    });
+    shown
+        .map(|it| format!("{} {}", it.tag(), it.value()))
+        .collect()
+}
+
 /// How `text` differs from the stored snapshot, if it does.
 pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<Option<String>> {
     let path = path_of(workflow);
@@ -119,18 +145,7 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
             "is new"
         }
     )];
-    if let Some(old) = &old {
-        let (mut old, mut new) = (old.lines(), text.lines());
-        let pairs =
-            std::iter::from_fn(|| Some((old.next(), new.next())).filter(|it| *it != (None, None)));
-        for (old, new) in pairs.filter(|(old, new)| old != new).take(MAX_DIFFERENCES) {
-            lines.extend(
-                old.map(|it| format!("- {it}"))
-                    .into_iter()
-                    .chain(new.map(|it| format!("+ {it}"))),
-            );
-        }
-    }
+    lines.extend(old.iter().flat_map(|old| differences(old, text)));
     let review = if reviews {
         ", or use `cargo insta review`"
     } else {
@@ -140,4 +155,11 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
         "if it is right, run this manifest with `tui-test run --update-snapshots`{review}"
     ));
     Ok(Some(lines.join("\n")))
+}
+
+#[test]
+fn a_diff_shows_only_the_first_lines_that_changed() {
+    assert_eq!(differences("a\nb\nc", "new\na\nb"), ["+ new", "- c"]);
+    let many = differences(&"a\n".repeat(30), &"b\n".repeat(30));
+    assert_eq!(many, [["- a"; 10], ["+ b"; 10]].concat());
 }

@@ -97,13 +97,9 @@ impl Word for Duration {
 ///
 /// If it has no unit, or is not from 1 ms to a year.
 pub fn duration(word: &str) -> Result<Duration, String> {
-    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
-    let seconds = units
-        .iter()
-        .find_map(|(unit, seconds)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * seconds));
-    seconds
-        .filter(|seconds| (0.001..=365.0 * 24.0 * 3600.0).contains(seconds))
-        .map(Duration::from_secs_f64)
+    let allowed = Duration::from_millis(1)..=Duration::from_secs(365 * 24 * 3600);
+    crate::sandbox::duration::parse(word)
+        .filter(|it| allowed.contains(it))
         .ok_or_else(|| "write a time from 1ms to a year, such as 500ms, 5s, 2m or 6h".into())
 }
 

@@ -11,32 +11,12 @@ use tui_test_yaml::{Node, Place};
 use super::problem::Code;
 use super::reader::Reader;
 use crate::condition::regex;
+use crate::sandbox::duration;
 
 const MAX_BUDGET: Duration = Duration::from_secs(24 * 3600);
 
 /// Each screen is searched for each entry of `expect` and `never`.
 const MAX_PHRASES: usize = 1000;
-
-/// Such as `45s`, `1.5m` or `1m30s`.
-fn duration(mut text: &str) -> Option<Duration> {
-    let in_number = |c: char| c.is_ascii_digit() || c == '.';
-    let mut seconds = 0.0;
-    while !text.is_empty() {
-        let (number, rest) = text.split_at(text.find(|c| !in_number(c))?);
-        let (unit, rest) = rest.split_at(rest.find(in_number).unwrap_or(rest.len()));
-        seconds += number.parse::<f64>().ok()?
-            * match unit.trim() {
-                "ms" => 0.001,
-                "s" => 1.0,
-                "m" => 60.0,
-                "h" => 3600.0,
-                "d" => 86_400.0,
-                _ => return None,
-            };
-        text = rest;
-    }
-    Duration::try_from_secs_f64(seconds).ok()
-}
 
 impl Reader {
     pub(super) fn one_line<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
@@ -147,7 +127,7 @@ impl Reader {
                 let allowed = Duration::from_millis(1)..=MAX_BUDGET;
                 budget = value
                     .text()
-                    .and_then(|it| duration(it.trim()))
+                    .and_then(duration::parse)
                     .filter(|it| allowed.contains(it));
                 if budget.is_none() {
                     self.wrong_shape(
