@@ -95,5 +95,5 @@ pub mod __private {
     #[cfg(feature = "render")]
     pub use crate::report::StoredRun;
     pub use crate::sandbox::{FileLock, duration};
-    pub use crate::trace::HelperGuard;
+    pub use crate::trace::{HelperGuard, create_file, write_file};
 }

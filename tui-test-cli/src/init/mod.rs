@@ -1,11 +1,12 @@
 //! `tui-test init`: a first manifest, or a first scenario. It never overwrites a file.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+use tui_test::__private::{create_file, write_file};
 
 use crate::error::{Context, Error, Result};
 use crate::workflows::{FILE_NAMES, find_in};
@@ -52,8 +53,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn create(path: &str, text: &str) -> Result<()> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.failed_to(format!("create `{path}`"))
+    create_file(path.as_ref(), text.as_bytes()).failed_to(format!("create `{path}`"))
 }
 
 fn add_manifest() -> Result<String> {
@@ -130,22 +130,11 @@ fn add_scenario(mut cargo: DocumentMut, is_crlf: bool, library: Option<PathBuf>)
         false => cargo.to_string(),
     };
 
-    fs::create_dir_all("tests").failed_to("create `tests`")?;
     create(&file, SCENARIO)?;
-    replace(Path::new("Cargo.toml"), &text)
+    write_file(Path::new("Cargo.toml"), text.as_bytes())
         .failed_to("write `Cargo.toml`")
         .inspect_err(|_| drop(fs::remove_file(&file)))?;
     Ok(format!(
         "created {file}, and added it to Cargo.toml\nnext: cargo test --test {TEST}"
     ))
-}
-
-/// Leaves the old text or the new one, whatever happens.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file()
-        .set_permissions(path.metadata()?.permissions())?;
-    new.persist(path).map(drop).map_err(|it| it.error)
 }

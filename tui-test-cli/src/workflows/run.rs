@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use tui_test::__private::workflow::{Manifest, Options, Refusal, Verdict, Workflow};
+use tui_test::__private::write_file;
 
 use super::console::{self, Console};
 use super::{Finished, REFUSED, count, json, junit, locate, markdown};
@@ -161,8 +162,7 @@ fn write(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<()> {
     let Some(path) = path else {
         return Ok(());
     };
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(path, text()))
+    write_file(path, text().as_bytes())
         .failed_to(format!("write `{}`", path.display()))
         .map_err(Error::usage)
 }

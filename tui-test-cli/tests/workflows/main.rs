@@ -1,6 +1,7 @@
 //! Workflows, through the `tui-test` command as its users run it.
 
 mod commands;
+mod files;
 mod judging;
 mod pacing;
 mod reports;

@@ -160,7 +160,6 @@ impl<'a> Evidence<'a> {
             )),
             snapshot_text(&view.masked).trim_end(),
         );
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, text)
+        crate::trace::write_file(path, text.as_bytes())
     }
 }

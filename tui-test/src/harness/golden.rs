@@ -98,8 +98,7 @@ impl Judge {
 
     fn write_diff(&self, expected: &Image) -> String {
         let png = diff(expected, &self.actual, self.tolerance).png();
-        let made = self.diff.parent().map_or(Ok(()), fs::create_dir_all);
-        match made.and_then(|()| fs::write(&self.diff, png)) {
+        match crate::trace::write_file(&self.diff, &png) {
             Ok(()) => format!("diff: {}", self.diff.display()),
             Err(error) => format!("failed to write `{}`: {error}", self.diff.display()),
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::run::{RUN, RunFile};
 use crate::sandbox::FileLock;
-use crate::trace::EVENTS;
+use crate::trace::{EVENTS, PARTIAL};
 
 pub(super) const CAST: &str = "replay.cast";
 pub(super) const SUMMARY: &str = "summary.html";
@@ -99,7 +99,13 @@ fn empty(folder: &Path) {
     for name in FOLDERS {
         let _ = fs::remove_dir_all(folder.join(name));
     }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().ends_with(PARTIAL) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
     for name in FILES {
+        // What release 0.1 left after a kill.
         let _ = fs::remove_file(folder.join(format!("{name}.partial")));
         let _ = fs::remove_file(folder.join(name));
     }

@@ -10,7 +10,7 @@ use super::build::build;
 use super::folder::{self, Lock};
 use super::index;
 use super::media::Effort;
-use super::run::{Excerpt, Failure, RunFile, Verdict};
+use super::run::{Excerpt, Failure, RunFile, Verdict, write};
 use crate::error::{Context, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
@@ -148,12 +148,10 @@ impl Recorder {
             }
         }
         self.attach("steps.txt", self.trace.listing());
-        let saved = self.attached.iter().try_for_each(|(name, contents)| {
-            let path = folder.join(name);
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(path, contents)
-        });
-        let saved = saved.and_then(|()| self.trace.save(&folder));
+        for (name, contents) in &self.attached {
+            write(&folder.join(name), contents)?;
+        }
+        let saved = self.trace.save(&folder);
         saved.failed_to(|| format!("write `{}`", folder.display()))?;
         self.run.write(&folder)?;
         let effort = match self.plan.record {

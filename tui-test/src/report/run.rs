@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::{Context, Error, Result};
-use crate::trace::write_whole;
+use crate::trace::replace_entry;
 
 pub(super) const RUN: &str = "run.json";
 const FORMAT: &str = "tui-test-trace";
@@ -147,6 +147,6 @@ pub(super) fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let written = write_whole(path, contents.as_ref()).map(drop);
+    let written = replace_entry(path, contents.as_ref()).map(drop);
     written.failed_to(|| format!("write `{}`", path.display()))
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::write_whole;
+use super::file::replace_entry;
 use crate::screen::{Image, Rect, Screen};
 
 pub(crate) const IMAGES: &str = "images";
@@ -76,8 +76,7 @@ impl ImageStore {
         for (name, image) in &mut self.0 {
             if let Some(image) = image.take().filter(|_| !folder.join(name).exists()) {
                 let png = image.to_png();
-                fs::create_dir_all(&folder)?;
-                write_whole(&folder.join(name), &png)?;
+                replace_entry(&folder.join(name), &png)?;
                 bytes += png.len();
             }
         }

@@ -4,6 +4,7 @@
 //! text until the trace is written.
 
 mod encode;
+mod file;
 mod format;
 mod helper;
 #[cfg(feature = "graphics")]
@@ -20,6 +21,8 @@ mod writer;
 use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use file::{PARTIAL, replace_entry};
+pub use file::{create_file, write_file};
 pub(crate) use format::{Line, Record, ScreenRecord, StepRecord};
 pub use helper::HelperGuard;
 pub(crate) use helper::{HelperCall, open_helpers};
@@ -27,7 +30,7 @@ pub(crate) use helper::{HelperCall, open_helpers};
 pub(crate) use images::{IMAGES, Piece, pieces};
 pub(crate) use secret::Secrets;
 pub(crate) use span::Span;
-pub(crate) use stream::{EVENTS, Stream, write_whole};
+pub(crate) use stream::{EVENTS, Stream};
 pub(crate) use writer::TraceWriter;
 
 use crate::screen::Screen;

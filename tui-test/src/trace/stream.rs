@@ -1,6 +1,6 @@
 //! Writes `events.jsonl`: as the run goes if it is recorded, and whole at its end.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::Trace;
 use super::encode::Encoder;
+use super::file::replace_entry;
 use super::format::{Line, Record};
 
 pub(crate) const EVENTS: &str = "events.jsonl";
@@ -19,18 +20,6 @@ const INTERVAL: Duration = Duration::from_millis(50);
 
 /// Once this much has been appended, the file starts again from what the log still holds.
 pub(super) const MAX_APPENDED: usize = 32 << 20;
-
-/// Replaces a file at once, so that a reader never sees half of it.
-pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    // A folder from elsewhere may have a link by this name, which must not be followed.
-    let _ = fs::remove_file(&partial);
-    let mut file = File::create_new(&partial)?;
-    file.write_all(contents)?;
-    fs::rename(partial, path)?;
-    Ok(file)
-}
 
 pub(super) struct Writer {
     trace: Trace,
@@ -83,7 +72,7 @@ impl Writer {
         self.appended = if is_new { 0 } else { self.appended + bytes };
         let file = match file {
             Some(mut file) => file.write_all(&text).map(|()| file)?,
-            None => write_whole(&self.folder.join(EVENTS), &text)?,
+            None => replace_entry(&self.folder.join(EVENTS), &text)?,
         };
         #[cfg(feature = "graphics")]
         if is_new {

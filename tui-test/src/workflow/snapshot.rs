@@ -13,6 +13,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::Workflow;
 use crate::error::{Context, Result};
+use crate::trace::write_file;
 
 /// Of removed lines, and of added ones.
 const MAX_DIFFERENCES: usize = 10;
@@ -75,9 +76,8 @@ fn write(workflow: &Workflow, path: &Path, text: &str) -> Result<()> {
             .unwrap_or_default()
             .to_string_lossy(),
     );
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(path, format!("---\nsource: {source}\n---\n{text}\n")))
-        .failed_to(|| format!("write `{}`", path.display()))
+    let text = format!("---\nsource: {source}\n---\n{text}\n");
+    write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
 }
 
 /// Tells `cargo insta test --unreferenced` that the file is in use.
