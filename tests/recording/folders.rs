@@ -15,6 +15,8 @@ fn old_run(parent: &Path, name: &str, format: &str, days: u64, bytes: u64) -> Pa
     let folder = parent.join(name);
     fs::create_dir_all(folder.join("frames")).unwrap();
     fs::write(folder.join("frames/step-0001.png"), "").unwrap();
+    // What a kill in the middle of a write leaves.
+    fs::write(folder.join(".tmpAb12Cd.tui-test-partial"), "").unwrap();
     let run =
         json!({"format": format, "version": 1, "name": name, "verdict": "passed", "bytes": bytes});
     fs::write(folder.join("run.json"), run.to_string()).unwrap();
@@ -42,7 +44,7 @@ fn pruning_takes_old_runs_and_nothing_else() {
     suite.run("fails_if_asked", &[("FAIL", "1")]);
     assert!(!old.exists() && !over_the_size.exists());
     for kept in [recent, foreign, linked] {
-        assert_eq!(files(&kept).len(), 2, "{kept:?}");
+        assert_eq!(files(&kept).len(), 3, "{kept:?}");
     }
     assert_eq!(files(&annotated), [annotated.join("notes.txt")]);
     assert_eq!(suite.index(), "mine");

@@ -208,6 +208,12 @@ fn a_bad_trace_is_an_error_that_names_the_place() {
         ),
         (
             "events.jsonl",
+            r#""rows":6"#,
+            r#""rows":"six""#,
+            r#"line 2: invalid type: string "six", expected u16"#,
+        ),
+        (
+            "events.jsonl",
             r#"{"0":"#,
             r#"{"99":"#,
             "a row is not on the screen",
