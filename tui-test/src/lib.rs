@@ -99,6 +99,8 @@ pub mod __private {
     };
     pub use crate::process::AT_EXIT;
     pub use crate::remote::helpers::{self as steps, STEPS};
-    pub use crate::report::show;
-    pub use crate::trace::HelperGuard;
+    #[cfg(feature = "render")]
+    pub use crate::report::StoredRun;
+    pub use crate::sandbox::{FileLock, duration};
+    pub use crate::trace::{HelperGuard, create_file, write_file};
 }

@@ -6,6 +6,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
 
+use crate::duration;
 use crate::errors::Errors;
 
 const NAMES: [&str; 10] = [
@@ -44,11 +45,11 @@ impl Arguments {
             let known = NAMES.contains(&name.as_str());
             arguments.may_name_a_program |=
                 !known || ["command", "bin", "fixture"].contains(&name.as_str());
-            let rival = seen.iter().find(|other| {
+            let conflict = seen.iter().find(|other| {
                 EXCLUSIVE.contains(&[other.as_str(), &name])
                     || EXCLUSIVE.contains(&[&name, other.as_str()])
             });
-            match (meta, rival) {
+            match (meta, conflict) {
                 _ if !known => errors.add(
                     meta.path(),
                     format!(
@@ -59,9 +60,10 @@ impl Arguments {
                 _ if seen.contains(&name) => {
                     errors.add(meta.path(), format!("`{name}` is given twice"))
                 }
-                (_, Some(rival)) => {
-                    errors.add(meta.path(), format!("give `{rival}` or `{name}`, not both"))
-                }
+                (_, Some(conflict)) => errors.add(
+                    meta.path(),
+                    format!("give `{conflict}` or `{name}`, not both"),
+                ),
                 (Meta::Path(_), None) if name == "record" => arguments.record = true,
                 _ if name == "record" => errors.add(meta, "`record` takes no value"),
                 (Meta::NameValue(pair), None) => arguments.set(&name, &pair.value, errors),
@@ -158,19 +160,8 @@ fn size(value: &Expr) -> syn::Result<(u16, u16)> {
 
 fn milliseconds(value: &Expr) -> syn::Result<u64> {
     let text = string(value, "5s")?.value();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let factor = match unit {
-        "ms" => 1.0,
-        "s" => 1e3,
-        "m" => 6e4,
-        _ => f64::NAN,
-    };
-    match number
-        .trim()
-        .parse::<f64>()
-        .map(|number| (number * factor).round())
-    {
-        Ok(total) if total >= 1.0 => Ok(total as u64),
+    match duration::parse(&text).map(|it| (it.as_micros() + 500) / 1000) {
+        Some(millis @ 1..) => Ok(millis.try_into().unwrap_or(u64::MAX)),
         _ => Err(syn::Error::new_spanned(
             value,
             "expected a time above zero, such as \"500ms\", \"5s\" or \"2m\"",

@@ -4,12 +4,13 @@ use std::env;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::duration;
 use crate::error::{Error, Result};
 
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
 
 /// Longer limits are cut to this, so that `Duration::MAX` cannot overflow an `Instant`.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ impl Clock {
     }
 
     pub fn scaled(&self, limit: Duration) -> Duration {
-        limit.min(LONGEST).mul_f64(self.scale)
+        limit.min(MAX_LIMIT).mul_f64(self.scale)
     }
 
     /// Starts the overall deadline now, or lifts it.
@@ -98,22 +99,15 @@ impl Clock {
     /// Names the deadline, once it has passed.
     pub fn overdue(&self) -> Option<String> {
         let (deadline, limit) = self.deadline()?;
-        (Instant::now() >= deadline).then(|| format!("the scenario's deadline of {}", human(limit)))
+        (Instant::now() >= deadline)
+            .then(|| format!("the scenario's deadline of {}", duration::format(limit)))
     }
 
     /// How long a wait of `limit` that has run out lasted: "5s", or "until the … deadline".
     pub fn spent(&self, limit: Duration) -> String {
         match self.overdue() {
             Some(deadline) => format!("until {deadline}"),
-            None => human(self.scaled(limit)),
+            None => duration::format(self.scaled(limit)),
         }
-    }
-}
-
-/// "250ms", "5s" or "1.5s".
-fn human(duration: Duration) -> String {
-    match (duration.as_secs_f64() * 1000.0).round() {
-        millis @ ..1000.0 => format!("{millis}ms"),
-        millis => format!("{}s", millis / 1000.0),
     }
 }

@@ -4,12 +4,14 @@ mod build;
 mod clock;
 mod command;
 mod confine;
+pub mod duration;
 mod environment;
 mod files;
 mod fixture;
 mod git;
 #[cfg(feature = "graphics")]
 mod kitty;
+mod lock;
 mod merge;
 mod tmux;
 
@@ -27,12 +29,13 @@ pub(crate) use environment::in_ci;
 pub use fixture::Fixture;
 pub(crate) use fixture::{Launch, check_size, owned_args};
 pub use git::GitRepo;
+pub use lock::FileLock;
 pub(crate) use tmux::Pane;
 
 use crate::error::{Context, OrPanic, Result};
 use crate::process::{Process, Supervisor};
 
-/// The private world of one scenario: its files, its processes and its tmux server.
+/// The private environment of one scenario: its files, its processes and its tmux server.
 ///
 /// Paths are relative to the private home. An absolute path must lie inside the sandbox. The
 /// methods panic when they fail, which fails the scenario at the caller's line.
