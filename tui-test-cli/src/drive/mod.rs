@@ -294,7 +294,7 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
             png: Some(file), ..
         } => {
             check_picture(&file)?;
-            fs::write(&file, drive.png().map_err(refused)?)
+            tui_test::__private::write_file(&file, &drive.png().map_err(refused)?)
                 .failed_to(format_args!("write `{}`", file.display()))?;
             Ok(Vec::new())
         }

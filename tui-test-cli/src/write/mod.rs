@@ -4,11 +4,10 @@ mod rust;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tui_test::__private::engine::wire::{Answer, Played, Refusal};
+use tui_test::__private::{create_file, write_file};
 
 use crate::error::Failed;
 use crate::setup::Setup;
@@ -106,20 +105,12 @@ impl Output {
     }
 
     pub(crate) fn write(&self, text: &str) -> Answer<()> {
-        let create = |path: &Path| {
-            let written = File::create_new(path)?.write_all(text.as_bytes());
-            written.inspect_err(|_| _ = fs::remove_file(path))
+        let write = if self.overwrite {
+            write_file
+        } else {
+            create_file
         };
-        // A full disk must not cost the old file too.
-        let replace = |path: PathBuf| -> io::Result<()> {
-            let beside = path.with_extension(format!("{}.new", std::process::id()));
-            create(&beside)?;
-            fs::rename(&beside, &path).inspect_err(|_| _ = fs::remove_file(&beside))
-        };
-        let written = match fs::canonicalize(&self.path) {
-            Ok(old) if self.overwrite => replace(old),
-            _ => create(&self.path),
-        };
+        let written = write(&self.path, text.as_bytes());
         written.or_refuse(format!("write `{}`", self.path.display()))
     }
 }

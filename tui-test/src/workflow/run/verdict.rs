@@ -7,6 +7,7 @@ use super::Job;
 use crate::driver::Crash;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
+use crate::sandbox::duration;
 use crate::step::quoted;
 use crate::workflow::judge::Judge;
 use crate::workflow::{Outcome, Verdict, snapshot};
@@ -23,14 +24,6 @@ pub(super) struct Ending {
     pub watched: Duration,
     /// What stopped the engine. A `never` that was seen comes before it.
     pub error: Option<Error>,
-}
-
-/// "250ms" or "1.5s".
-fn human(time: Duration) -> String {
-    match time.as_millis() {
-        millis @ ..1000 => format!("{millis}ms"),
-        millis => format!("{}s", (millis / 10) as f64 / 100.0),
-    }
 }
 
 impl Job<'_> {
@@ -62,7 +55,7 @@ impl Job<'_> {
         let name = workflow.command[0].rsplit('/').next().unwrap_or_default();
         let budget = format!(
             "the budget of {}",
-            human(self.clock.scaled(workflow.budget))
+            duration::format(self.clock.scaled(workflow.budget))
         );
         let exited = ending
             .exit
@@ -137,7 +130,7 @@ impl Job<'_> {
             };
             reason += &format!(
                 "; watched for {}, until {until}, and nothing forbidden showed",
-                human(ending.watched)
+                duration::format(ending.watched)
             );
         }
         if let Some(exited) = exited.filter(|_| code != Some(0)) {
