@@ -24,7 +24,6 @@ mod store;
 mod strings;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "workflow")]
 mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -38,7 +37,6 @@ use machine::Machine;
 pub(crate) use palette::default_color;
 use printed_text::PrintedText;
 use scanner::{Scanner, Token};
-#[cfg(feature = "workflow")]
 pub(crate) use transcript::{Cut, Transcript};
 
 pub(crate) struct Emulator {

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::Scenario;
 use super::snapshot::{FAILURE, file_stem};
+use crate::driver::{RunVariant, View};
 use crate::error::Result;
 use crate::report::{Fault, Plan, Recorder};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
-use crate::terminal::{Failure, Run, RunState, RunVariant, View};
+use crate::terminal::{Failure, Run, RunState};
 use crate::trace::Trace;
 
 pub(super) struct Evidence<'a> {
@@ -160,7 +161,6 @@ impl<'a> Evidence<'a> {
             )),
             snapshot_text(&view.masked).trim_end(),
         );
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, text)
+        crate::trace::write_file(path, text.as_bytes())
     }
 }

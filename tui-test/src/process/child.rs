@@ -12,37 +12,10 @@ use std::process::{Command, ExitStatus};
 
 use super::supervisor::wire;
 use crate::error::{Context, Error, Result};
-
-/// A signal for [`Terminal::signal`](crate::Terminal::signal).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Signal {
-    /// `SIGHUP`.
-    Hangup,
-    /// `SIGINT`.
-    Interrupt,
-    /// `SIGQUIT`.
-    Quit,
-    /// `SIGKILL`.
-    Kill,
-    /// `SIGTERM`.
-    Terminate,
-    /// `SIGSTOP`.
-    Stop,
-    /// `SIGTSTP`, to the program's whole process group, as Ctrl-Z sends it.
-    Suspend,
-    /// `SIGCONT`, to the program's whole process group, as a shell's `fg` sends it.
-    Continue,
-    /// `SIGUSR1`.
-    User1,
-    /// `SIGUSR2`.
-    User2,
-    /// `SIGWINCH`.
-    WindowChange,
-}
+use crate::input::Signal;
 
 impl Signal {
-    fn number(self) -> i32 {
+    pub(crate) fn number(self) -> i32 {
         match self {
             Self::Hangup => libc::SIGHUP,
             Self::Interrupt => libc::SIGINT,
@@ -113,8 +86,18 @@ impl Child {
                 channel,
                 pid: pid.unsigned_abs(),
             }),
-            errno => Err(spawn.explain(&io::Error::from_raw_os_error(-errno)))
-                .failed_to(|| format!("start `{}`", spawn.program.display())),
+            errno => {
+                let cause = io::Error::from_raw_os_error(-errno);
+                let what = format!("start `{}`", spawn.program.display());
+                match -errno {
+                    // This one is the machine's fault, and not the test's.
+                    libc::EMFILE => Err(cause).failed_to(|| what),
+                    _ => Err(Error::new(format!(
+                        "failed to {what}: {}",
+                        spawn.explain(&cause)
+                    ))),
+                }
+            }
         }
     }
 

@@ -8,19 +8,23 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::{FlockOperation, flock};
-
 use super::run::{RUN, RunFile};
+use crate::sandbox::FileLock;
+use crate::trace::{EVENTS, PARTIAL};
+
+pub(super) const CAST: &str = "replay.cast";
+pub(super) const SUMMARY: &str = "summary.html";
+pub(super) const VIDEO: &str = "verification.mp4";
 
 const MAX_AGE: Duration = Duration::from_secs(14 * 24 * 3600);
 const MAX_BYTES: u64 = 1 << 30;
 
 /// All that we ever put in a run's folder. `run.json`, the proof that it is ours, goes last.
 const FILES: [&str; 9] = [
-    "events.jsonl",
-    "replay.cast",
-    "verification.mp4",
-    "summary.html",
+    EVENTS,
+    CAST,
+    VIDEO,
+    SUMMARY,
     "report.txt",
     "screen.txt",
     "steps.txt",
@@ -32,28 +36,22 @@ const FOLDERS: [&str; 4] = ["frames", "images", "logs", ENCODING];
 /// Holds the video until it is whole.
 pub(super) const ENCODING: &str = "encoding";
 
-/// A lock on a directory, which ends with this value or with the process.
-pub(super) struct Lock(File);
+/// A lock on a directory. On a file system with no locks, one process at a time still works.
+pub(super) struct Lock {
+    _held: Option<FileLock>,
+}
 
 impl Lock {
     pub fn wait(directory: &Path) -> io::Result<Self> {
-        let file = File::open(directory)?;
-        // On a file system with no locks, one process at a time still works.
-        while flock(&file, FlockOperation::LockExclusive) == Err(rustix::io::Errno::INTR) {}
-        Ok(Self(file))
+        let _held = FileLock::wait(File::open(directory)?).ok();
+        Ok(Self { _held })
     }
 
     pub fn if_free(directory: &Path) -> Option<Self> {
-        let file = File::open(directory).ok()?;
-        let locked = flock(&file, FlockOperation::NonBlockingLockExclusive);
-        (locked != Err(rustix::io::Errno::WOULDBLOCK)).then(|| Self(file))
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread has just forked shares the file.
-        let _ = flock(&self.0, FlockOperation::Unlock);
+        match FileLock::now(File::open(directory).ok()?) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => None,
+            held => Some(Self { _held: held.ok() }),
+        }
     }
 }
 
@@ -101,7 +99,13 @@ fn empty(folder: &Path) {
     for name in FOLDERS {
         let _ = fs::remove_dir_all(folder.join(name));
     }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().ends_with(PARTIAL) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
     for name in FILES {
+        // What release 0.1 left after a kill.
         let _ = fs::remove_file(folder.join(format!("{name}.partial")));
         let _ = fs::remove_file(folder.join(name));
     }
@@ -150,7 +154,7 @@ pub(super) fn prune(runs: &mut Vec<(PathBuf, RunFile)>) {
     runs.sort_by_cached_key(|(folder, _)| age(folder));
     let mut total = 0u64;
     runs.retain(|(folder, run)| {
-        total = total.saturating_add(run.0["bytes"].as_u64().unwrap_or(0));
+        total = total.saturating_add(run.bytes.unwrap_or(0));
         let is_due = total > MAX_BYTES || age(folder).is_some_and(|age| age > MAX_AGE);
         !(is_due && remove(folder))
     });

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
 
 use super::events::Events;
-use super::reel::Reel;
-use super::run::{RunFile, read_file};
+use super::folder::VIDEO;
+use super::run::{RunFile, VideoRange, read_file};
+use super::timeline::Timeline;
 use crate::error::Result;
-
-pub(super) const VIDEO: &str = "verification.mp4";
 
 /// A larger video is linked from the page, not held in it.
 const MAX_EMBEDDED: u64 = 8 << 20;
@@ -22,30 +22,36 @@ pub(super) enum Effort {
     Full,
 }
 
-#[derive(Default)]
+#[derive(Serialize)]
 pub(super) struct Media {
-    /// The tick of the reel at which the video begins, if there is one.
-    pub video_from: Option<u64>,
-    pub video: Option<Vec<u8>>,
+    video: Option<Video>,
     /// What is missing and why, and how to get it.
-    pub note: Option<String>,
+    note: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Video {
+    /// The tick of the timeline at which it begins.
+    from: u64,
+    file: &'static str,
+    base64: Option<String>,
 }
 
 pub(super) fn make(
     folder: &Path,
     run: &mut RunFile,
     events: &Events,
-    reel: &Reel,
+    timeline: &Timeline,
     effort: Effort,
 ) -> Result<Media> {
-    let encoded = render(folder, events, reel, effort)?;
+    let encoded = render(folder, events, timeline, effort)?;
     if let Ok(from) = encoded {
-        run.0["video"] = json!({"from": from, "to": reel.ticks});
+        let to = timeline.ticks;
+        run.video = Some(VideoRange { from, to });
     }
-    // One that was made elsewhere, as in CI, still fits if the reel is as long as it was there.
-    let video = &run.0["video"];
-    let fits = video["to"] == reel.ticks && folder.join(VIDEO).is_file();
-    let video_from = video["from"].as_u64().filter(|_| fits);
+    // One that was made elsewhere, as in CI, still fits if the timeline is as long as it was there.
+    let fits = |video: &VideoRange| video.to == timeline.ticks && folder.join(VIDEO).is_file();
+    let video_from = run.video.filter(fits).map(|video| video.from);
     let note = match (video_from, encoded) {
         (None, Err(reason)) => Some(format!("There is no video: {reason}.")),
         (Some(1..), _) if effort == Effort::Quick => Some(
@@ -55,22 +61,36 @@ pub(super) fn make(
         (Some(1..), _) => Some("The run is long, so the video has its last steps only.".into()),
         _ => None,
     };
-    Ok(Media {
-        video_from,
-        video: video_from.and_then(|_| read_file(&folder.join(VIDEO), MAX_EMBEDDED).ok()),
-        note,
-    })
+    let video = video_from.map(|from| {
+        let bytes = read_file(&folder.join(VIDEO), MAX_EMBEDDED).ok();
+        let base64 = bytes.map(|it| BASE64_STANDARD.encode(it));
+        Video {
+            from,
+            file: VIDEO,
+            base64,
+        }
+    });
+    Ok(Media { video, note })
 }
 
 /// The inner error is why there is no video, which is no reason to fail.
 #[cfg(feature = "render")]
-fn render(folder: &Path, events: &Events, reel: &Reel, effort: Effort) -> Result<Result<u64>> {
-    super::film::frames(folder, events, reel, effort)?;
-    Ok(super::film::video(folder, events, reel, effort))
+fn render(
+    folder: &Path,
+    events: &Events,
+    timeline: &Timeline,
+    effort: Effort,
+) -> Result<Result<u64>> {
+    let (max_frames, max_shots) = match effort {
+        Effort::Quick => (4, 8),
+        Effort::Full => (100, 200),
+    };
+    super::video::frames(folder, events, timeline, max_frames)?;
+    Ok(super::video::encode(folder, events, timeline, max_shots))
 }
 
 #[cfg(not(feature = "render"))]
-fn render(_: &Path, _: &Events, _: &Reel, _: Effort) -> Result<Result<u64>> {
+fn render(_: &Path, _: &Events, _: &Timeline, _: Effort) -> Result<Result<u64>> {
     Ok(Err(crate::Error::new(
         "it and the frames need tui-test's cargo feature `render`. \
          Turn that on, or run `tui-test show` on this folder",

@@ -4,12 +4,13 @@ use std::env;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::duration;
 use crate::error::{Error, Result};
 
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
 
 /// Longer limits are cut to this, so that `Duration::MAX` cannot overflow an `Instant`.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
 #[derive(Clone, Debug)]
@@ -17,6 +18,17 @@ pub(crate) struct Clock {
     scale: f64,
     /// When it falls, and how long it was.
     deadline: Arc<Mutex<Option<(Instant, Duration)>>>,
+    /// The time, for a test that moves it itself.
+    #[cfg(test)]
+    pub scripted: Option<Arc<Mutex<Instant>>>,
+}
+
+/// When a wait runs out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deadline {
+    pub end: Instant,
+    /// The timeout that it came from, before scaling.
+    pub timeout: Duration,
 }
 
 impl Clock {
@@ -34,11 +46,27 @@ impl Clock {
         Ok(Self {
             scale,
             deadline: Arc::default(),
+            #[cfg(test)]
+            scripted: None,
         })
     }
 
+    pub fn now(&self) -> Instant {
+        #[cfg(test)]
+        if let Some(now) = &self.scripted {
+            return *now.lock().unwrap();
+        }
+        Instant::now()
+    }
+
+    /// For a wait that starts now.
+    pub fn deadline_in(&self, timeout: Duration) -> Deadline {
+        let end = self.after(timeout);
+        Deadline { end, timeout }
+    }
+
     pub fn scaled(&self, limit: Duration) -> Duration {
-        limit.min(LONGEST).mul_f64(self.scale)
+        limit.min(MAX_LIMIT).mul_f64(self.scale)
     }
 
     /// Starts the overall deadline now, or lifts it.
@@ -63,7 +91,7 @@ impl Clock {
 
     /// When a wait that starts now must end. `limit` is not yet scaled.
     pub fn after(&self, limit: Duration) -> Instant {
-        let end = Instant::now() + self.scaled(limit);
+        let end = self.now() + self.scaled(limit);
         self.deadline()
             .map_or(end, |(deadline, _)| end.min(deadline))
     }
@@ -71,22 +99,15 @@ impl Clock {
     /// Names the deadline, once it has passed.
     pub fn overdue(&self) -> Option<String> {
         let (deadline, limit) = self.deadline()?;
-        (Instant::now() >= deadline).then(|| format!("the scenario's deadline of {}", human(limit)))
+        (Instant::now() >= deadline)
+            .then(|| format!("the scenario's deadline of {}", duration::format(limit)))
     }
 
     /// How long a wait of `limit` that has run out lasted: "5s", or "until the … deadline".
     pub fn spent(&self, limit: Duration) -> String {
         match self.overdue() {
             Some(deadline) => format!("until {deadline}"),
-            None => human(self.scaled(limit)),
+            None => duration::format(self.scaled(limit)),
         }
-    }
-}
-
-/// "250ms", "5s" or "1.5s".
-fn human(duration: Duration) -> String {
-    match (duration.as_secs_f64() * 1000.0).round() {
-        millis @ ..1000.0 => format!("{millis}ms"),
-        millis => format!("{}s", millis / 1000.0),
     }
 }

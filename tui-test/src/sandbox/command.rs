@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use super::Sandbox;
 use crate::error::{Context, Error, Result};
-use crate::process::{Signal, Spawn, describe_exit, wait_readable};
+use crate::input::Signal;
+use crate::process::{Spawn, describe_exit, wait_readable};
 
 const MAX_OUTPUT: usize = 64 << 20;
 
@@ -159,8 +160,8 @@ impl Sandbox {
             return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
         }
         let message = format!("`{}` {}", shown(command), describe_exit(output.status));
-        let said = String::from_utf8_lossy(&output.stderr);
-        Err(Error::new(message).with_notes(said.lines().take(10).map(str::to_owned)))
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        Err(Error::new(message).with_notes(stderr.lines().take(10).map(str::to_owned)))
     }
 }
 

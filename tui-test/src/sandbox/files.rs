@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{FlockOperation, flock};
+use rustix::fs::FlockOperation;
 
 use super::Sandbox;
+use super::lock::lock;
 use crate::error::{Context, Error, Result};
 
 /// The absolute form of `path`, going by its text alone.
@@ -158,7 +159,7 @@ fn copy_link(source: &Path, target: &Path, tree: &Path) -> io::Result<()> {
 /// Whether `link`, written in the file `source`, names a place in `tree` wherever that is copied to.
 fn stays_inside(source: &Path, link: &Path, tree: &Path) -> bool {
     let parent = source.parent().unwrap_or(tree);
-    // One that climbs out and comes back by name would lead from the copy to the original.
+    // One that leaves the tree and re-enters it by name would lead from the copy to the original.
     let mut steps = link.ancestors().map(|part| parent.join(part));
     link.is_relative()
         && steps.all(|step| {
@@ -198,9 +199,9 @@ fn write(
     if mode & 0o111 != 0 {
         // A child that another thread has just forked holds our descriptor until it execs, and
         // meanwhile running this file fails with ETXTBSY. The lock goes with the last copy.
-        flock(&file, FlockOperation::LockExclusive)?;
+        lock(&file, FlockOperation::LockExclusive)?;
         drop(file);
-        flock(File::open(path)?, FlockOperation::LockShared)?;
+        lock(&File::open(path)?, FlockOperation::LockShared)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Writes `events.jsonl`: as the run goes if it is recorded, and whole at its end.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use super::Trace;
 use super::encode::Encoder;
+use super::file::replace_entry;
+use super::format::{Line, Record};
 
 pub(crate) const EVENTS: &str = "events.jsonl";
 
@@ -18,18 +20,6 @@ const INTERVAL: Duration = Duration::from_millis(50);
 
 /// Once this much has been appended, the file starts again from what the log still holds.
 pub(super) const MAX_APPENDED: usize = 32 << 20;
-
-/// Replaces a file at once, so that a reader never sees half of it.
-pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<File> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    // A folder from elsewhere may have a link by this name, which must not be followed.
-    let _ = fs::remove_file(&partial);
-    let mut file = File::create_new(&partial)?;
-    file.write_all(contents)?;
-    fs::rename(partial, path)?;
-    Ok(file)
-}
 
 pub(super) struct Writer {
     trace: Trace,
@@ -59,32 +49,34 @@ impl Writer {
         let origin = log.origin.clone();
         drop(log);
 
-        let mut text = String::new();
+        let mut text = Vec::new();
+        let mut put =
+            |line: Line| serde_json::to_writer(&mut text, &line).map(|()| text.push(b'\n'));
         for (what, count) in losses {
-            text += &format!(r#"{{"time":0,"type":"dropped","what":"{what}","count":{count}}}"#);
-            text.push('\n');
+            let what = what.to_owned();
+            put(Line::new(0, None, Record::Dropped { what, count }))?;
         }
         let mut steps = steps.iter().peekable();
         for entry in &entries {
             while let Some(step) = steps.next_if(|step| step.at <= entry.at) {
-                text += &encoder.step(step, origin.as_deref());
+                put(encoder.step(step, origin.as_deref()))?;
             }
-            text.extend(encoder.entry(entry));
+            encoder.entry(entry).map(&mut put).transpose()?;
         }
-        text.extend(steps.map(|step| encoder.step(step, origin.as_deref())));
+        steps.try_for_each(|step| put(encoder.step(step, origin.as_deref())))?;
 
         let (bytes, is_new) = (text.len(), file.is_none());
         // Before the lines that name them.
         #[cfg(feature = "graphics")]
-        let bytes = bytes + encoder.album.write(&self.folder)?;
+        let bytes = bytes + encoder.images.write(&self.folder)?;
         self.appended = if is_new { 0 } else { self.appended + bytes };
         let file = match file {
-            Some(mut file) => file.write_all(text.as_bytes()).map(|()| file)?,
-            None => write_whole(&self.folder.join(EVENTS), text.as_bytes())?,
+            Some(mut file) => file.write_all(&text).map(|()| file)?,
+            None => replace_entry(&self.folder.join(EVENTS), &text)?,
         };
         #[cfg(feature = "graphics")]
         if is_new {
-            encoder.album.sweep(&self.folder);
+            encoder.images.remove_unused(&self.folder);
         }
         self.file = Some((file, encoder, serial));
         Ok(())
@@ -116,7 +108,7 @@ impl Trace {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("tui-test trace".into());
         let thread = thread.spawn(move || {
-            // An error that lasts is met again, and reported, when the trace is saved at the end.
+            // A lasting error happens again, and is reported, when the trace is saved at the end.
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let _ = writer.write();
             }

@@ -4,16 +4,19 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::Job;
+use crate::driver::Crash;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
-use crate::terminal::driver::died_of_fault;
-use crate::terminal::quoted;
+use crate::sandbox::duration;
+use crate::step::quoted;
 use crate::workflow::judge::Judge;
 use crate::workflow::{Outcome, Verdict, snapshot};
 
 /// What is known when the driving has stopped.
 pub(super) struct Ending {
     pub exit: Option<ExitStatus>,
+    /// Unless the workflow asks for it.
+    pub crash: Option<Crash>,
     /// The index of the first entry of `input` that the program did not get.
     pub unsent: Option<usize>,
     /// How many bytes of output were not looked at in time, and of how many.
@@ -21,14 +24,6 @@ pub(super) struct Ending {
     pub watched: Duration,
     /// What stopped the engine. A `never` that was seen comes before it.
     pub error: Option<Error>,
-}
-
-/// "250ms" or "1.5s".
-fn human(time: Duration) -> String {
-    match time.as_millis() {
-        millis @ ..1000 => format!("{millis}ms"),
-        millis => format!("{}s", (millis / 10) as f64 / 100.0),
-    }
 }
 
 impl Job<'_> {
@@ -60,18 +55,25 @@ impl Job<'_> {
         let name = workflow.command[0].rsplit('/').next().unwrap_or_default();
         let budget = format!(
             "the budget of {}",
-            human(self.clock.scaled(workflow.budget))
+            duration::format(self.clock.scaled(workflow.budget))
         );
         let exited = ending
             .exit
             .map(|status| format!("{name} {}", describe_exit(status)));
-        let failed = |reason: String| Outcome::new(Verdict::Failed, reason);
+        let failed = |reason: String| {
+            let mut outcome = Outcome::new(Verdict::Failed, reason);
+            let quote = ending.crash.iter().flat_map(Crash::quote);
+            outcome
+                .notes
+                .extend(quote.map(|line| crate::workflow::printable(&line)));
+            outcome
+        };
         let blocked = |reason: String| Outcome::new(Verdict::Blocked, reason);
 
         if let Some(hit) = &judge.hit {
             return failed(hit.clone());
         }
-        if let Some(error) = ending.error {
+        if let Some(error) = &ending.error {
             return blocked(error.to_string());
         }
         if let Some(index) = ending.unsent {
@@ -112,11 +114,11 @@ impl Job<'_> {
                 "{state}, and should have exited with status {wanted}"
             ));
         }
-        if let Some(exited) = exited
-            .as_ref()
-            .filter(|_| ending.exit.is_some_and(died_of_fault))
-        {
-            return failed(format!("{exited}, and a crash is never a pass"));
+        if let Some(crash) = &ending.crash {
+            return failed(format!(
+                "{}, and a crash is never a pass",
+                crash.headline(name)
+            ));
         }
 
         let mut reason = "every expectation was met".to_owned();
@@ -128,7 +130,7 @@ impl Job<'_> {
             };
             reason += &format!(
                 "; watched for {}, until {until}, and nothing forbidden showed",
-                human(ending.watched)
+                duration::format(ending.watched)
             );
         }
         if let Some(exited) = exited.filter(|_| code != Some(0)) {

@@ -1,0 +1,178 @@
+//! Divides a trace into chapters and shots, slowed to a pace that a person can follow.
+//!
+//! The page's replay and the video both follow this timeline, so one position seeks both.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::events::{Events, Step};
+use super::run::{RunFile, Verdict};
+use crate::trace::{Record, StepRecord};
+
+/// Time on the timeline is counted in ticks.
+pub(super) const TICKS_PER_SECOND: u64 = 10;
+
+/// How long an input's chapter shows the screen before it, and any chapter its last screen.
+const LEAD_IN: u64 = 4;
+const HOLD: u64 = 7;
+
+/// A screen that stayed up for longer is cut to this.
+const MAX_SHOT_TICKS: u64 = 10;
+
+/// A step, or the end of the run. Screens are indexes into [`Events::screens`].
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Chapter<'a> {
+    /// `None` for the end.
+    pub step: Option<&'a Step>,
+    pub caption: String,
+    pub failed: bool,
+    pub before: Option<usize>,
+    pub after: Option<usize>,
+    /// The tick at which it begins, and the one at which its last screen comes up.
+    pub start: u64,
+    pub result: u64,
+}
+
+pub(super) struct Shot {
+    pub tick: u64,
+    pub screen: usize,
+    pub chapter: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Timeline<'a> {
+    pub chapters: Vec<Chapter<'a>>,
+    pub shots: Vec<Shot>,
+    pub ticks: u64,
+}
+
+/// One terminal's screens.
+#[derive(Default)]
+struct Track {
+    /// Each one's time and index.
+    screens: Vec<(u64, usize)>,
+    /// How many of them the timeline has passed.
+    played: usize,
+    /// The screen before the latest input.
+    before_input: Option<usize>,
+}
+
+impl Track {
+    fn count_by(&self, time: u64) -> usize {
+        self.screens.partition_point(|(drawn, _)| *drawn <= time)
+    }
+
+    fn at(&self, time: u64) -> Option<usize> {
+        Some(self.screens[self.count_by(time).checked_sub(1)?].1)
+    }
+}
+
+fn terminal(step: &Step) -> usize {
+    step.terminal.unwrap_or(0)
+}
+
+/// For each step, the time of the screen that shows its result.
+fn result_times(steps: &[Step]) -> Vec<u64> {
+    let mut next_on: HashMap<usize, u64> = HashMap::new();
+    let mut times = vec![0; steps.len()];
+    for (index, step) in steps.iter().enumerate().rev() {
+        let StepRecord { sent, end, .. } = step.record;
+        // An input shows its effect only later: when the next wait ends or the next input begins.
+        let next = next_on.get(&terminal(step)).copied().unwrap_or(u64::MAX);
+        times[index] = end.filter(|_| sent.is_none()).unwrap_or(next);
+        next_on.insert(terminal(step), sent.unwrap_or(times[index]));
+    }
+    times
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(run: &RunFile, events: &'a Events) -> Self {
+        let mut tracks: HashMap<usize, Track> = HashMap::new();
+        for (index, drawn) in events.screens.iter().enumerate() {
+            let track = tracks.entry(drawn.terminal).or_default();
+            track.screens.push((drawn.time, index));
+        }
+        let failed_checks = events.notes.iter().filter_map(|note| match &note.record {
+            Record::Check(check) if !check.ok => check.step,
+            _ => None,
+        });
+        let failed_checks: Vec<u64> = failed_checks.collect();
+        let mut timeline = Self::default();
+        let mut purpose = None;
+        for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
+            let track = tracks.entry(terminal(step)).or_default();
+            let record = &step.record;
+            let mut before = track.at(record.sent.unwrap_or(step.time));
+            if record.sent.is_some() {
+                track.before_input = before;
+            } else if record.wait {
+                // The effect may be up before the wait for it begins.
+                before = track.before_input.take().or(before);
+            }
+            let helper = record.helpers.last().map(|helper| &helper.label);
+            // An `until` is the second half of its input.
+            let inherited = purpose.filter(|_| record.label.starts_with("until "));
+            purpose = record.description.as_ref().or(helper).or(inherited);
+            let chapter = Chapter {
+                step: Some(step),
+                caption: purpose.unwrap_or(&record.label).clone(),
+                failed: record.end.is_none() || failed_checks.contains(&record.id),
+                before,
+                after: track.at(result),
+                ..Chapter::default()
+            };
+            timeline.add(chapter, track, result);
+        }
+
+        let last = events.steps.last().map_or(0, terminal);
+        // After a relaunch, the last step is on a terminal that has gone.
+        let newest = events.screens.last().map_or(last, |drawn| drawn.terminal);
+        let has_steps = events.steps.iter().any(|step| terminal(step) == newest);
+        let track = tracks.entry(if has_steps { last } else { newest });
+        let track = track.or_default();
+        let end = Chapter {
+            caption: match run.verdict {
+                Verdict::Passed => "Passed".into(),
+                Verdict::Failed => format!("Failed: {}", run.headline()),
+                Verdict::Unfinished => "The trace stops here".into(),
+            },
+            failed: run.verdict != Verdict::Passed,
+            before: timeline.chapters.last().and_then(|chapter| chapter.after),
+            after: track.at(u64::MAX),
+            ..Chapter::default()
+        };
+        timeline.add(end, track, u64::MAX);
+        timeline
+    }
+
+    /// Plays the track on to `result`.
+    fn add(&mut self, mut chapter: Chapter<'a>, track: &mut Track, result: u64) {
+        chapter.start = self.ticks;
+        if let Some(sent) = chapter.step.and_then(|step| step.record.sent) {
+            self.add_shot(chapter.before, LEAD_IN);
+            track.played = track.played.max(track.count_by(sent));
+        }
+        let end = track.count_by(result).max(track.played);
+        let tick_of = |time: u64| time / (1_000_000 / TICKS_PER_SECOND);
+        for pair in track.screens[track.played..end].windows(2) {
+            let ticks = tick_of(pair[1].0) - tick_of(pair[0].0);
+            self.add_shot(Some(pair[0].1), ticks.min(MAX_SHOT_TICKS));
+        }
+        track.played = end;
+        chapter.result = self.ticks;
+        self.add_shot(chapter.after, HOLD);
+        self.chapters.push(chapter);
+    }
+
+    fn add_shot(&mut self, screen: Option<usize>, ticks: u64) {
+        if let Some(screen) = screen.filter(|_| ticks > 0) {
+            self.shots.push(Shot {
+                tick: self.ticks,
+                screen,
+                chapter: self.chapters.len(),
+            });
+            self.ticks += ticks;
+        }
+    }
+}
