@@ -105,7 +105,6 @@ pub(super) struct Scanner {
 
 impl Scanner {
     /// Whether a control string has begun and not ended.
-    #[cfg(feature = "workflow")]
     pub(super) fn in_string(&self) -> bool {
         matches!(self.state, State::String | State::StringEscape)
     }
