@@ -216,10 +216,9 @@ fn parallel_sandboxes_bind_the_same_port() {
         .command(helper_command())
         .env("ROLE", format!("listen {address}"));
     if env::var_os("TUI_TEST_CONFINE").is_none() {
-        server
-            .launch()
-            .unwrap()
-            .wait_for("refused: Address already in use");
+        let mut term = server.launch().unwrap();
+        term.wait_for("refused: Address already in use");
+        assert!(!term.wait_exit().success());
     }
     server.confine();
     let mut terms = [server.launch().unwrap(), server.launch().unwrap()];

@@ -4,6 +4,7 @@ use std::path::{self, Path};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tui_test::__private::engine::pass_backtrace;
 use tui_test::__private::engine::wire::Answer;
 use tui_test::__private::steps::duration;
 use tui_test::{Fixture, GitRepo};
@@ -73,6 +74,7 @@ pub(crate) struct Setup {
     /// A built-in profile to boot.
     pub profile: Option<Profile>,
     pub allow_panics: bool,
+    pub takes_snapshots: bool,
     /// The program is a relative path on the host, rather than in the sandbox.
     pub program_is_local: bool,
 }
@@ -93,6 +95,9 @@ impl Setup {
 
     pub fn fixture(&self) -> Answer<Fixture> {
         let mut fx = Fixture::new();
+        if !self.takes_snapshots {
+            pass_backtrace(&mut fx);
+        }
         if let Some(profile) = self.profile {
             profile.apply(&mut fx, self.command.is_empty())?;
         }

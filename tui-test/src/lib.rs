@@ -50,6 +50,7 @@ mod sandbox;
 mod screen;
 #[cfg(test)]
 mod seeds;
+mod snapshot;
 mod step;
 mod terminal;
 mod trace;

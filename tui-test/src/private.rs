@@ -7,6 +7,7 @@ pub use crate::input::{Button, Gesture, GestureKind, Place, parse_keys, spell_ke
 pub use crate::process::wait_readable;
 pub use crate::remote::helpers::Held;
 pub use crate::remote::{Boot, Keyboard, LIFETIME, Painter, directory, host, secret, wire};
+pub use crate::sandbox::pass_backtrace;
 pub use crate::step::{Outcome, Step};
 
 use crate::emulator::Emulator;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::condition::{Condition, ConditionForm};
 use crate::error::Result;
 use crate::input::{Gesture, Key, Signal, SignalName};
-use crate::screen::{Position, Region, Screen};
+use crate::screen::{Position, Region};
 
 /// One input, wait or check. Those that serde skips can only be made from Rust.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -81,8 +81,6 @@ pub enum Outcome {
     Done,
     /// From [`Step::Locate`].
     Place(Position),
-    /// From [`Step::Snapshot`]: the screen, before masks.
-    Screen(Screen),
     /// From [`Step::WaitExit`].
     Exit(ExitStatus),
 }

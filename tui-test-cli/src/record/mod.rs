@@ -85,6 +85,7 @@ impl Recorder {
         say: &dyn Fn(&str),
     ) -> Answer<Recorded> {
         Console::require("record")?;
+        self.setup.takes_snapshots = true;
         if self.follows_size {
             self.setup.size = Console::size();
         }

@@ -151,7 +151,7 @@ fn a_recording_that_fails_its_replay_says_so(term: &mut Terminal) {
     );
     term.press("enter");
     term.wait_for("ended=1");
-    term.wait_for("the replay failed: the program ended with exit status: 1");
+    term.wait_for("the replay failed: the program exited with status 1");
     has(term, "flow.rs", &["Some(0)"]);
 }
 

@@ -243,6 +243,7 @@ fn a_crash_fails_though_every_expectation_is_met() {
             ending_with("SEGV"),
             "(SIGSEGV), and a crash is never a pass",
         );
-        passes(ending_with("TERM"));
+        fails(ending_with("TERM"), "(SIGTERM), and a crash is never");
+        passes(ending_with("WINCH"));
     }
 }

@@ -20,7 +20,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::screen::{Position, Region, Screen};
+use crate::screen::{Missing, Position, Region, Screen};
 
 pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
 pub use form::ConditionForm;
@@ -213,6 +213,27 @@ impl Condition {
             Node::All(parts) | Node::Any(parts) => parts.iter().all(Condition::is_presence),
             Node::Exited | Node::Title(_) => true,
             _ => false,
+        }
+    }
+
+    /// Whether it asks for absence, a count or a change, which half a redraw can fake.
+    pub(crate) fn needs_whole_frame(&self) -> bool {
+        match &self.0 {
+            Node::Search(search) => matches!(search.count, Count::Exactly(_)),
+            Node::Gone(_) | Node::Changes(_) => true,
+            _ => self.parts().iter().any(Condition::needs_whole_frame),
+        }
+    }
+
+    /// The titles of the boxes in which it looks for text, and which neither screen has.
+    pub(crate) fn boxes_left_out(&self, one: &Screen, other: &Screen) -> Vec<String> {
+        let Node::Search(search) = &self.0 else {
+            let parts = self.parts().iter();
+            return parts.flat_map(|it| it.boxes_left_out(one, other)).collect();
+        };
+        match [one, other].map(|it| search.region.resolve(it)) {
+            [Err(Missing::NoBox(title)), Err(_)] => vec![title.into()],
+            _ => Vec::new(),
         }
     }
 

@@ -14,14 +14,16 @@ use super::never::Never;
 use super::observer::Observers;
 use super::transport::{Transport, Tty};
 use super::wait::FACT_TICK;
-use super::{Driver, Next, Patience, Program, RunVariant, View, check_mask};
-use crate::condition::{Condition, Mask};
+use super::{
+    Driver, Next, Patience, Program, Reference, RunVariant, Shot, Timing, View, check_mask,
+};
+use crate::condition::{Condition, Mask, apply_masks};
 use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Gesture, Key, Mouse, Signal, parse_keys};
+use crate::input::{Gesture, Key, Mouse, Signal, misspelt_key, parse_keys};
 use crate::process::describe_exit;
 use crate::sandbox::{Clock, Deadline, Fixture, Launch, Sandbox, check_size};
-use crate::screen::Screen;
+use crate::screen::{Region, Screen};
 use crate::step::{Outcome, Step};
 use crate::trace::{Trace, TraceWriter};
 
@@ -167,9 +169,12 @@ impl Executor {
         let letters = |text: &str| text.chars().map(Key::char).collect::<Vec<_>>();
         match step {
             Step::Press(key) => driver.sender(doing, deadline).keys(&[*key], false)?,
-            Step::Keys(keys) => driver
-                .sender(doing, deadline)
-                .keys(&parse_keys(keys), false)?,
+            Step::Keys(keys) => {
+                driver.input.misspelt_key = misspelt_key(keys).or(driver.input.misspelt_key.take());
+                driver
+                    .sender(doing, deadline)
+                    .keys(&parse_keys(keys), false)?;
+            }
             Step::Type(text) => driver.sender(doing, deadline).keys(&letters(text), true)?,
             Step::Secret(text) => {
                 driver.program.observers.trace.expect_secret(text);
@@ -204,9 +209,8 @@ impl Executor {
                 driver.waiter(deadline).fact(&label, || Ok(file.exists()))?;
                 self.await_idle()?;
             }
-            Step::Settle => _ = driver.settle(settle, deadline)?,
+            Step::Settle | Step::Snapshot(_) => _ = driver.settle(settle, deadline)?,
             Step::SettleWithin(region) => driver.settle_within(region, settle, deadline)?,
-            Step::Snapshot(_) => return driver.settle(settle, deadline).map(Outcome::Screen),
             Step::Still(name) => {
                 let screen = driver.look(deadline)?;
                 self.trace().still(name, &screen);
@@ -233,6 +237,28 @@ impl Executor {
             quiet_with_events: at_most(Patience::SETTLE.quiet_with_events),
             ..Patience::SETTLE
         }
+    }
+
+    /// Plays [`Step::Snapshot`] for a front end that stores them, and gives the screen to compare.
+    #[track_caller]
+    pub(crate) fn snapshot(
+        &mut self,
+        name: &str,
+        stored: Option<(Timing, &dyn Fn(&Screen) -> bool)>,
+    ) -> Result<Shot> {
+        let (patience, deadline) = (self.settle_patience(), self.deadline(None));
+        let (masks, secrets) = (self.driver.program.masks.clone(), self.trace().secrets());
+        let matches = |screen: &Screen| {
+            stored.is_some_and(|(_, it)| it(&secrets.screen(&apply_masks(screen, &masks))))
+        };
+        let stored = stored.map(|(timing, _)| Reference {
+            timing,
+            matches: &matches,
+        });
+        let (label, _) = Step::Snapshot(name.into()).describe();
+        self.logged(label, false, |it| {
+            it.driver.snapshot(stored.as_ref(), patience, deadline)
+        })
     }
 
     /// The screen, once the program has finished with the input so far.
@@ -332,7 +358,33 @@ impl Executor {
 
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
     pub fn end(&mut self) -> Result<()> {
-        self.driver.end(self.deadline(None))
+        self.driver.end(self.deadline(None))?;
+        self.refuse_unknown_boxes()
+    }
+
+    /// Text in a box that is not there is gone, and never appears, whatever the program does.
+    fn refuse_unknown_boxes(&mut self) -> Result<()> {
+        let screen = self.screen().clone();
+        let of_never = self.launch.never.iter().flat_map(|never| {
+            let titles = never.boxes_left_out(&screen, &screen).into_iter();
+            titles.map(move |title| (title, format!("forbidding {never}")))
+        });
+        let of_waits = self.driver.waits.unseen_boxes.iter();
+        let of_waits = of_waits.map(|(title, it)| (title.clone(), format!("the wait for {it}")));
+        let trace = &self.driver.program.observers.trace;
+        let was_shown =
+            |title: &str| trace.may_have_shown(|it| Region::boxed(title).bounds(it).is_some());
+        let Some((title, check)) = of_waits
+            .chain(of_never)
+            .find(|(title, _)| !was_shown(title))
+        else {
+            return Ok(());
+        };
+        let titles = Some(screen.box_titles()).filter(|it| !it.is_empty());
+        let message = format!("{check} proves nothing: no box was ever titled {title:?}");
+        Err(ErrorKind::Refused
+            .error(message)
+            .with_notes(titles.map(|it| format!("the titles now are {it:?}"))))
     }
 
     fn relaunch(&mut self, command: Vec<OsString>, deadline: Deadline) -> Result<()> {
@@ -345,7 +397,12 @@ impl Executor {
         };
         let next = Self::start(self.sandbox.clone(), launch, self.variant)?;
         self.trace().end_step();
-        let mut old = std::mem::replace(self, next).driver.program;
+        let Driver {
+            program: mut old,
+            waits,
+            ..
+        } = std::mem::replace(self, next).driver;
+        self.driver.waits.unseen_boxes = waits.unseen_boxes;
         self.driver
             .program
             .set_observer(old.observers.front_end.take())

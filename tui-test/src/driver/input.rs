@@ -44,6 +44,8 @@ const SHELLS: [&str; 8] = ["bash", "dash", "fish", "ksh", "nu", "sh", "tmux", "z
 pub(crate) struct Input {
     pub(super) last: Option<Action>,
     pub(super) commands: Commands,
+    /// The latest text in angle brackets that was nearly a key's name, and that key.
+    pub(super) misspelt_key: Option<(String, Key)>,
     /// The length of the unfinished line, in cooked mode.
     line_length: usize,
     /// The last thing written was the byte `ESC` alone: when, and the output count before it.
@@ -132,6 +134,7 @@ impl Sender<'_> {
         }
         let before = program.screen().clone();
         program.observers.trace.sending(&before);
+        program.scrolled.restart(&before);
         (program.observers.crashes).note_input(&*program.transport);
         program.doing = Some(self.doing.clone());
         self.input.last = Some(Action {

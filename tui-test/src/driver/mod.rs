@@ -12,6 +12,8 @@ mod observer;
 mod program;
 mod readiness;
 mod replies;
+mod scrolled;
+mod snapshot;
 mod submit;
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,7 @@ pub(crate) use observer::{Event, Needs, Observer};
 pub(crate) use observer::{Frame, Stream};
 pub(crate) use program::{Next, Program};
 pub(crate) use readiness::Patience;
+pub(crate) use snapshot::{Reference, Shot, Timing};
 pub(crate) use transport::Handles;
 pub(crate) use variant::{RunVariant, RunVariants};
 pub(crate) use view::View;
@@ -84,47 +87,59 @@ impl Driver {
     /// Waits until the program has finished, and gives the screen to judge: the last that showed
     /// what the test has just waited for, should a timer have taken that away meanwhile.
     pub fn finish(&mut self, patience: Patience, deadline: Deadline) -> Result<(Screen, Finish)> {
-        let program = &mut self.program;
-        if let Some(kept) = self.waits.kept(program) {
-            return program.check().map(|()| (kept.clone(), Finish::Finished));
+        self.finish_unless(patience, deadline, |_| false)
+    }
+
+    /// As [`finish`](Self::finish), which an idle screen that `is_enough` cuts short.
+    fn finish_unless(
+        &mut self,
+        mut patience: Patience,
+        deadline: Deadline,
+        is_enough: impl Fn(&Screen) -> bool,
+    ) -> Result<(Screen, Finish)> {
+        let (program, waits) = (&mut self.program, &mut self.waits);
+        if let Some(kept) = waits.kept(program, true) {
+            return program
+                .check()
+                .map(|()| (kept.clone(), Finish::Interrupted));
         }
-        let patience = Patience {
-            least_quiet: patience.least_quiet.max(self.input.esc_window(&patience)),
-            ..patience
-        };
-        let (began, mut kept) = (program.clock.now(), None);
-        let finish = self.readiness.finish(program, &patience, deadline, |it| {
-            let holding = self.waits.holding(it);
-            let is_lost = |(_, held): &(Screen, Vec<bool>)| {
-                held.iter().zip(&holding).any(|(was, is)| was > is)
-            };
-            let goes_on = !kept.as_ref().is_some_and(is_lost);
-            kept = if goes_on {
-                Some((it.clone(), holding))
-            } else {
-                kept.take()
-            };
-            goes_on
-        })?;
-        Ok(match (&finish, kept) {
-            (Finish::Interrupted, Some((kept, _))) => {
-                self.waits.keep(kept.clone(), began, program);
-                (kept, Finish::Finished)
+        patience.least_quiet = patience.least_quiet.max(self.input.esc_window(&patience));
+        let (began, mut held, mut last, mut is_lost) =
+            (program.clock.now(), Vec::new(), None, false);
+        let finish = self
+            .readiness
+            .finish(program, &patience, deadline, |screen| {
+                let holding = waits.holding(screen);
+                is_lost = held.iter().zip(&holding).any(|(was, is)| was > is);
+                if !is_lost {
+                    (held, last) = (holding, Some(screen.clone()));
+                    waits.note_idle_screen(screen);
+                }
+                !is_lost && !is_enough(screen)
+            })?;
+        match last.filter(|_| is_lost) {
+            Some(last) => {
+                waits.keep(last.clone(), began, program, true);
+                Ok((last, finish))
             }
-            _ => (program.screen().clone(), finish),
-        })
+            None => Ok((program.screen().clone(), finish)),
+        }
+    }
+
+    /// Whether the test has just seen its input's effect, and may be about to act on it before a
+    /// timer fires. After typing, what it has seen is more likely the text, with a debounce to come.
+    fn has_just_waited(&self) -> bool {
+        !self.waits.awaited.is_empty() && !self.readiness.follows_typing()
     }
 
     /// The screen once the program has finished with the input so far. It need not stand still.
     fn look(&mut self, deadline: Deadline) -> Result<Screen> {
-        // A test that has just seen its input's effect may be about to act on it, before a timer.
-        let screen = match self.waits.kept(&self.program) {
-            None if !self.waits.awaited.is_empty() && !self.readiness.follows_typing() => {
-                self.readiness.await_idle(&mut self.program)?;
-                self.program.screen().clone()
-            }
-            _ => self.finish(Patience::LOOK, deadline)?.0,
+        let patience = if self.has_just_waited() {
+            Patience::GLANCE
+        } else {
+            Patience::LOOK
         };
+        let (screen, _) = self.finish(patience, deadline)?;
         Ok(self.input.commands.mark(&screen))
     }
 

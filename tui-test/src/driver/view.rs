@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::{Executor, RunVariant};
-use crate::screen::Screen;
+use crate::input::Key;
 use crate::screen::render::framed;
+use crate::screen::{Screen, printable};
 use crate::trace::Secrets;
 
 /// A terminal at one moment.
@@ -16,6 +17,7 @@ pub(crate) struct View {
     program_state: String,
     unknown_sequences: Vec<String>,
     variant: RunVariant,
+    misspelt_key: Option<(String, Key)>,
 }
 
 impl View {
@@ -32,6 +34,7 @@ impl View {
             program_state: program.state(),
             unknown_sequences: program.emulator().unknown_sequences(),
             variant: executor.variant,
+            misspelt_key: executor.driver.input.misspelt_key.clone(),
         }
     }
 
@@ -43,6 +46,10 @@ impl View {
             masked: secrets.screen(&self.masked),
             program_state: self.program_state.clone(),
             variant: self.variant,
+            misspelt_key: self
+                .misspelt_key
+                .clone()
+                .filter(|(word, _)| secrets.text(word) == *word),
             unknown_sequences: sequences.map(|it| secrets.text(it)).collect(),
         }
     }
@@ -54,7 +61,13 @@ impl View {
             "{size}, cursor {}:{}, {}",
             cursor.row, cursor.col, self.program_state
         );
-        let mut text = framed(screen, &heading).trim_end().to_owned();
+        let hint = self.misspelt_key.as_ref().map(|(word, key)| {
+            format!(
+                "{} was typed as text: did you mean <{key}>?\n",
+                printable(word)
+            )
+        });
+        let mut text = hint.unwrap_or_default() + framed(screen, &heading).trim_end();
         #[cfg(feature = "graphics")]
         if let Some(frame) = screen.frame() {
             let (width, height) = (frame.width(), frame.height());

@@ -4,44 +4,65 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::input::Input;
-use super::readiness::{Patience, Readiness};
+use super::readiness::{Patience, Readiness, Whole};
 use super::{Next, Program};
 use crate::condition::{Condition, Scene};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
-use crate::screen::{Position, Screen};
+use crate::screen::{Position, Region, Screen};
 
 pub(super) const FACT_TICK: Duration = Duration::from_millis(10);
 
 /// How many of the test's latest waits say what it wants to see.
 const MAX_AWAITED: usize = 8;
 
+const MAX_IDLE_SCREENS: usize = 16;
+
 /// What the test has waited for.
 #[derive(Default)]
 pub(super) struct Waits {
     pub has_met_any: bool,
+    /// The first and the latest screens on which the program has been idle since the last input.
+    pub idle_screens: Vec<Screen>,
+    /// The titles of boxes that were not there when a condition which names them was met.
+    pub unseen_boxes: Vec<(String, Condition)>,
     /// Since the last input, each with the screen that `changes` compared with.
     pub awaited: Vec<(Condition, Screen)>,
     /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
     /// the real one until the test has had that time back.
-    kept: Option<(Screen, Instant)>,
+    kept: Option<(Screen, Instant, bool)>,
 }
 
 impl Waits {
     /// There is new input.
     pub fn forget(&mut self) {
         self.awaited.clear();
+        self.idle_screens.clear();
         self.kept = None;
     }
 
-    pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program) {
-        let now = program.clock.now();
-        self.kept = Some((screen, now + (now - began)));
+    pub fn note_idle_screen(&mut self, screen: &Screen) {
+        if self.idle_screens.len() == MAX_IDLE_SCREENS {
+            self.idle_screens.remove(MAX_IDLE_SCREENS / 2);
+        }
+        if !self
+            .idle_screens
+            .last()
+            .is_some_and(|it| it.same_cells(screen))
+        {
+            self.idle_screens.push(screen.clone());
+        }
     }
 
-    pub fn kept(&self, program: &Program) -> Option<&Screen> {
-        let (screen, until) = self.kept.as_ref()?;
-        (program.clock.now() < *until).then_some(screen)
+    /// We have been waiting since `began`. Unless it `is_finished`, the screen serves only waits.
+    pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program, is_finished: bool) {
+        let now = program.clock.now();
+        self.kept = Some((screen, now + (now - began), is_finished));
+    }
+
+    pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
+        let (screen, until, is_finished) = self.kept.as_ref()?;
+        (program.clock.now() < *until && *is_finished >= as_finished).then_some(screen)
     }
 
     /// Which of the awaited conditions hold.
@@ -93,6 +114,17 @@ impl Judge<'_> {
 
     fn holds(&self, program: &Program) -> bool {
         self.holds_on(program, program.screen())
+    }
+
+    /// Whether the text has been shown since the last input, and has scrolled off the screen.
+    fn has_scrolled_by(&self, program: &mut Program) -> bool {
+        let entered = self.input.last.iter().flat_map(|it| &it.entered);
+        let is_ours = |line: &str| {
+            let mut typed = entered.clone().flat_map(|(lines, _)| lines.lines());
+            self.input.commands.has_line(line)
+                || typed.any(|it| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end()))
+        };
+        program.scrolled.take_match(self.condition, is_ours)
     }
 
     fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {
@@ -181,7 +213,7 @@ impl Waiter<'_> {
         let (condition, program) = (judge.condition, &mut *self.program);
         let is_kept = self
             .waits
-            .kept(program)
+            .kept(program, false)
             .is_some_and(|it| judge.holds_on(program, it));
         if !is_kept {
             self.waits.kept = None;
@@ -198,6 +230,10 @@ impl Waiter<'_> {
             program.observers.crashes.note_exit_awaited();
         }
         program.observers.crashes.note_awaited(condition);
+        let boxes = condition.boxes_left_out(program.screen(), judge.before);
+        self.waits
+            .unseen_boxes
+            .extend(boxes.into_iter().map(|it| (it, condition.clone())));
         if self.waits.awaited.len() == MAX_AWAITED {
             _ = self.waits.awaited.remove(0);
         }
@@ -205,15 +241,17 @@ impl Waiter<'_> {
             .awaited
             .push((condition.clone(), judge.before.clone()));
         self.waits.has_met_any = true;
+        self.waits.idle_screens.clear();
         Ok(())
     }
 
     /// False if the program has exited first, and `None` at the deadline.
     fn await_met(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<Option<bool>> {
         let (condition, end) = (judge.condition, self.deadline.end);
+        self.program.scrolled.begin_wait();
         loop {
             let met = self.program.wait_until(end, |program| {
-                let holds = judge.holds(program);
+                let holds = judge.holds(program) || judge.has_scrolled_by(program);
                 Next::done_or(
                     (holds || program.exit().is_some()).then_some(holds),
                     Next::Output,
@@ -240,13 +278,14 @@ impl Waiter<'_> {
             let began = program.clock.now();
             // A wait with no time of its own still gets to see one frame through.
             let limit = end.max(program.clock.after(Duration::from_secs(2)));
-            if let Some(whole) = self
-                .readiness
-                .confirm(program, limit, |it| judge.holds(it))?
-            {
-                if !whole.same_cells(program.screen()) {
-                    self.waits.keep(whole, began, program);
-                }
+            let whole =
+                (self.readiness).confirm(program, limit, condition.needs_whole_frame(), |it| {
+                    judge.holds(it)
+                })?;
+            if let Whole::HeldEarlier(screen) = &whole {
+                self.waits.keep(screen.clone(), began, program, false);
+            }
+            if !matches!(whole, Whole::Fails) {
                 // A crash empties or changes the screen too, which must not pass for the text going.
                 let has_failed = program.exit().is_some_and(|status| !status.success());
                 let is_by_crash = has_failed
@@ -284,7 +323,7 @@ impl Waiter<'_> {
             return Err(Error::new(message));
         }
         // A place is only of use on the screen as it is.
-        let on_screen = target.clone().within(crate::screen::Region::rows(0..));
+        let on_screen = target.clone().within(Region::rows(0..));
         let before = self.program.screen().clone();
         let judge = Judge {
             condition: target,

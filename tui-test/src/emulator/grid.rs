@@ -10,6 +10,7 @@ use super::store::Store;
 use crate::screen::{Color, Row};
 
 pub(super) const MAX_HISTORY: usize = 2000;
+const MAX_SCROLLED_OFF: usize = 16 << 20;
 
 #[derive(Default)]
 struct Line {
@@ -49,6 +50,8 @@ pub(super) struct Grid {
     is_uncovered: bool,
     /// Rows that scrolled off the top. The alternate screen keeps none.
     history: Option<VecDeque<String>>,
+    /// The text of those rows since it was last taken, with soft wraps joined and without echo.
+    pub(super) scrolled_off: String,
 }
 
 impl Grid {
@@ -63,6 +66,7 @@ impl Grid {
             blank: Arc::default(),
             is_uncovered: false,
             history: keeps_history.then(VecDeque::new),
+            scrolled_off: String::new(),
         }
     }
 
@@ -278,16 +282,28 @@ impl Grid {
 
     /// Adds a row that is about to leave the screen to the history.
     fn add_to_history(&mut self, row: u16) {
-        let Some(history) = &mut self.history else {
-            return;
-        };
-        let full = history.len() == MAX_HISTORY;
-        let oldest = if full { history.pop_front() } else { None };
+        let line = &self.lines[row as usize];
+        let (wrapped, is_pending) = (line.wrapped, self.is_pending(row));
+        let is_full = |history: &&mut VecDeque<String>| history.len() == MAX_HISTORY;
+        let oldest = self
+            .history
+            .as_mut()
+            .filter(is_full)
+            .and_then(VecDeque::pop_front);
         let mut text = oldest.unwrap_or_default();
-        if self.is_pending(row) {
-            self.lines[row as usize].pending.take_text(&mut text);
+        if is_pending && self.lines[row as usize].pending.take_plain_text(&mut text) {
+            self.scrolled_off.push_str(&text);
         } else {
-            self.read_row(row).as_str().clone_into(&mut text);
+            let read = self.read_row(row);
+            read.as_str().clone_into(&mut text);
+            read.push_without_echo(&mut self.scrolled_off);
+        }
+        if !wrapped {
+            self.scrolled_off.push('\n');
+        }
+        // It is not taken during a synchronized frame, which may never end.
+        if self.scrolled_off.len() > MAX_SCROLLED_OFF {
+            self.scrolled_off.clear();
         }
         if let Some(history) = &mut self.history {
             history.push_back(text);

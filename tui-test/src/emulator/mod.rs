@@ -120,8 +120,19 @@ impl Emulator {
         self.machine.primary().history()
     }
 
+    /// Moves the text that has scrolled off either screen since the last call onto `text`.
+    pub(crate) fn take_scrolled_off(&mut self, text: &mut String) {
+        let Machine {
+            page, other_page, ..
+        } = &mut self.machine;
+        for page in other_page.iter_mut().chain([page]) {
+            text.push_str(&page.grid.scrolled_off);
+            page.grid.scrolled_off.clear();
+        }
+    }
+
     /// Starts or stops collecting text for [`take_printed`](Emulator::take_printed).
-    pub(crate) fn set_tap(&mut self, on: bool) {
+    pub(crate) fn collect_printed(&mut self, on: bool) {
         if on != self.machine.printed.is_some() {
             self.machine.printed = on.then(Default::default);
         }

@@ -21,14 +21,14 @@ pub(super) struct PendingRow {
     text: String,
     runs: Vec<Run>,
     width: u16,
-    conceals: bool,
+    hides: bool,
 }
 
 impl PendingRow {
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.runs.clear();
-        (self.width, self.conceals) = (0, false);
+        (self.width, self.hides) = (0, false);
     }
 
     /// Adds text without combining marks at `col`, which must not be left of what is there.
@@ -39,7 +39,7 @@ impl PendingRow {
         }
         self.text.push_str(text);
         self.width += width;
-        self.conceals |= pen.style.flags & Style::CONCEALED != 0;
+        self.hides |= pen.echo || pen.style.flags & Style::CONCEALED != 0;
         self.runs.push(Run {
             end: self.text.len(),
             end_col: self.width,
@@ -74,13 +74,13 @@ impl PendingRow {
         Some(())
     }
 
-    /// Puts the readable text into `out`, and may take its buffer in exchange.
-    pub(super) fn take_text(&mut self, out: &mut String) {
-        if self.conceals {
-            self.read(false).as_str().clone_into(out);
-        } else {
+    /// Puts the text into `out`, whose buffer the row takes in exchange. False if some of it is
+    /// concealed or echo.
+    pub(super) fn take_plain_text(&mut self, out: &mut String) -> bool {
+        if !self.hides {
             std::mem::swap(&mut self.text, out);
         }
+        !self.hides
     }
 
     pub(super) fn read(&self, wrapped: bool) -> Row {

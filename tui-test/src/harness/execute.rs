@@ -3,13 +3,14 @@
 use std::backtrace::Backtrace;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use super::evidence::Evidence;
 use super::{Scenario, ShouldPanic};
 use crate::Fixture;
 use crate::driver::{RunVariant, RunVariants, View};
+use crate::sandbox::{pass_backtrace, wants_backtrace};
 use crate::terminal::{Failure, Panic, Run, SnapshotSite, catch};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(300);
@@ -42,14 +43,18 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
         ));
     }
     let report = match RunVariants::from_env() {
-        Ok(variants) => variants.first_failure(|variant| run_variant(scenario, variant)),
+        Ok(variants) => variants.first_failure(|variant| run_variant(scenario, variant, true)),
         Err(error) => Some(error.to_string()),
     };
     report.map_or(Verdict::Passed, Verdict::Failed)
 }
 
 /// The report, if it fails.
-fn run_variant(scenario: Scenario, variant: RunVariant) -> Option<String> {
+fn run_variant(
+    scenario: Scenario,
+    variant: RunVariant,
+    may_pass_backtrace: bool,
+) -> Option<String> {
     let module = scenario.source.module.replace("::", "__");
     let site = SnapshotSite {
         directory: scenario.source.path().with_file_name("snapshots"),
@@ -57,11 +62,13 @@ fn run_variant(scenario: Scenario, variant: RunVariant) -> Option<String> {
         assert: scenario.assert_snapshot,
         assert_binary: scenario.assert_binary_snapshot,
     };
+    let passes_backtrace = may_pass_backtrace && wants_backtrace() && !has_snapshots(&site);
     let run = match Run::new(Some(site)) {
         Ok(run) => run,
         Err(error) => return Some(error.to_string()),
     };
     run.state().variant = variant;
+    run.state().passes_backtrace = passes_backtrace;
 
     let mut evidence = match Evidence::start(&scenario, &run) {
         Ok(evidence) => evidence,
@@ -69,11 +76,30 @@ fn run_variant(scenario: Scenario, variant: RunVariant) -> Option<String> {
     };
 
     let (failure, backtrace) = judge(&scenario, run_body(scenario, &run)).unzip();
+    if run.state().needs_plain_run {
+        drop(evidence);
+        drop(run);
+        return run_variant(scenario, variant, false);
+    }
     evidence.record(failure, backtrace.flatten());
     crate::remote::pause_at_failure(&run, &scenario.test_name(), evidence.report());
     let sandbox = run.state().sandbox.take();
     let teardown = sandbox.map_or(Ok(()), |sandbox| sandbox.supervisor().tear_down());
     evidence.finish(teardown)
+}
+
+/// Whether any is stored, which a backtrace on the screen could change.
+fn has_snapshots(site: &SnapshotSite) -> bool {
+    let (files, start) = (fs::read_dir(&site.directory), format!("{}@", site.prefix));
+    let mut names = files
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.file_name());
+    names.any(|name| {
+        name.to_str()
+            .is_some_and(|it| it.starts_with(&start) && it.ends_with(".snap"))
+    })
 }
 
 /// Runs the scenario on a thread of its own, which is left behind if it outlasts the deadline.
@@ -85,6 +111,9 @@ fn run_body(scenario: Scenario, run: &Arc<Run>) -> Ending {
         Run::set_current(Some(Arc::clone(&theirs)));
         let ending = catch(|| {
             let mut fixture = Fixture::new();
+            if theirs.state().passes_backtrace {
+                pass_backtrace(&mut fixture);
+            }
             (scenario.fixture)(&mut fixture);
             if let Some((cols, rows)) = scenario.size {
                 fixture.size(cols, rows);

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::panic::Location;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use insta::internals::SnapshotContents;
@@ -11,7 +11,8 @@ use insta::{Comparator, Snapshot};
 use super::Source;
 use crate::emulator::graphics::decode;
 use crate::report::picture::{diff, render};
-use crate::screen::{Image, Tolerance};
+use crate::screen::{Image, Screen, Tolerance};
+use crate::snapshot::Stored;
 use crate::terminal::Terminal;
 
 impl Terminal {
@@ -22,7 +23,13 @@ impl Terminal {
     #[track_caller]
     pub fn snapshot_png(&mut self, name: &str, tolerance: Tolerance) {
         let caller = Location::caller();
-        self.compare_with(name, |site, stem, screen, notes| {
+        let matches = |path: &Path, _: &Stored, screen: &Screen| {
+            let png = fs::read(path.with_extension("snap.png")).unwrap_or_default();
+            let canvas = render(screen);
+            let actual = Image::new(canvas.width, canvas.height, canvas.rgba);
+            decode::png(&png, false).is_ok_and(|stored| actual.matches(&stored, tolerance))
+        };
+        self.compare_with(name, matches, |site, stem, screen, notes| {
             let canvas = render(screen);
             let png = canvas.png();
             let judge = Judge {

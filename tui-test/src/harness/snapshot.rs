@@ -1,15 +1,16 @@
 //! Screens as insta snapshots.
 
+use std::io::{self, Write};
 use std::panic::Location;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::source;
-use crate::driver::View;
+use crate::driver::{Shot, Timing, View};
 use crate::error::{Error, Result};
 use crate::screen::Screen;
 use crate::screen::render::{snapshot_styled, snapshot_text};
-use crate::step::{Outcome, Step};
+use crate::snapshot::{Stored, description, is_updating};
 use crate::terminal::{Failure, SnapshotSite, Terminal, catch};
 
 /// The name of the pending snapshot that a failure leaves.
@@ -39,49 +40,98 @@ impl Terminal {
 
     #[track_caller]
     fn compare(&mut self, name: &str, render: fn(&Screen) -> String) {
-        self.compare_with(name, |site, stem, screen, _| {
+        let matches =
+            |_: &Path, stored: &Stored, screen: &Screen| render(screen).trim() == stored.text;
+        self.compare_with(name, matches, |site, stem, screen, _| {
             (site.assert)(stem, &render(screen))
         });
     }
 
-    /// `assert` gets the file's stem and the masked screen. Before it panics, it may leave notes.
+    /// `matches` gets the stored snapshot with its path, and `assert` the file's stem. Both get a
+    /// masked screen. Before `assert` panics, it may leave notes.
     #[track_caller]
     pub(super) fn compare_with(
         &mut self,
         name: &str,
+        matches: impl Fn(&Path, &Stored, &Screen) -> bool,
         assert: impl FnOnce(&SnapshotSite, &str, &Screen, &Arc<OnceLock<Vec<String>>>),
     ) {
         let caller = Location::caller();
         let key = self.engine(|_| self.claim_name(name));
-        let Outcome::Screen(screen) = self.step(&Step::Snapshot(name.into())) else {
-            unreachable!("a snapshot gives a screen");
-        };
-        let view = View::showing(&screen, &self.executor());
-        let plain_test = self
-            .run()
-            .site
-            .is_none()
-            .then(|| site_of_plain_test(caller));
+        let plain_test = (self.run().site.is_none()).then(|| site_of_plain_test(caller));
         let Some(site) = self.run().site.as_ref().or(plain_test.as_ref()) else {
             return;
         };
         let size = self.run().state().size.unwrap_or_default();
         let stem = file_stem(&site.prefix, size, &key);
+        let path = site.directory.join(format!("{stem}.snap"));
+        // insta says what is wrong with a file that cannot be read.
+        let stored = Stored::read(&path).ok().flatten();
+        let matches =
+            |screen: &Screen| stored.as_ref().is_some_and(|it| matches(&path, it, screen));
+        let timing = stored.as_ref().map(|it| {
+            if is_updating() {
+                Timing::Finished
+            } else {
+                it.timing
+            }
+        });
+        let shot = self
+            .executor()
+            .snapshot(name, timing.map(|it| (it, &matches as _)));
+        let Shot {
+            screen,
+            timing,
+            warning,
+        } = self.engine(|_| shot);
+        let executor = self.executor();
+        let (view, has_panicked) = (
+            View::showing(&screen, &executor),
+            executor
+                .driver
+                .program
+                .observers
+                .crashes
+                .may_show_backtrace(),
+        );
+        drop(executor);
+        if self.run().state().passes_backtrace
+            && (has_panicked || screen.text().contains("_BACKTRACE"))
+        {
+            self.run().state().needs_plain_run = true;
+            return;
+        }
 
         let mut settings = insta::Settings::clone_current();
         settings.set_snapshot_path(&site.directory);
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
+        if let Some(description) = description(timing).filter(|_| settings.description().is_none())
+        {
+            settings.set_description(description);
+        }
         let notes = Arc::default();
         if let Err(panic) = catch(|| settings.bind(|| assert(site, &stem, &view.masked, &notes))) {
             let error = mismatch(name, &site.directory, &stem, &panic.failure.message)
-                .with_notes(notes.get().cloned().unwrap_or_default());
+                .with_notes(notes.get().cloned().unwrap_or_default())
+                .with_notes(warning);
             if plain_test.is_some() {
                 self.fail(&error);
             }
             let mut state = self.run().state();
             let failure = Failure::of(&error, caller, view, &state.trace);
             state.mismatches.push(failure);
+        } else if let Some(warning) = warning {
+            let advice = match timing {
+                Timing::Unknown => {
+                    "\n  to store the finished screen, run the test with INSTA_UPDATE=always"
+                }
+                _ => "",
+            };
+            // Not `eprintln!`, which the stock harness hides for a test that passes.
+            let text =
+                format!("warning: the snapshot {name:?}: {warning}\n  --> {caller}{advice}\n");
+            let _ = io::stderr().write_all(text.as_bytes());
         }
     }
 

@@ -14,6 +14,7 @@ mod tests;
 pub use key::{IntoKey, Key};
 pub(crate) use mouse::HeldButton;
 pub use mouse::{Button, Gesture, GestureKind, Mouse, Place, Point};
+pub(crate) use names::misspelt_key;
 pub use names::{parse_keys, spell_keys};
 pub(crate) use paste::{encode_focus, encode_paste};
 pub use signal::Signal;

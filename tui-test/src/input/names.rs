@@ -185,6 +185,24 @@ pub fn parse_keys(mut text: &str) -> Vec<Key> {
     keys
 }
 
+/// The first `<word>` that is typed as text, but is one letter from the name of a key.
+pub(crate) fn misspelt_key(text: &str) -> Option<(String, Key)> {
+    text.match_indices('<').find_map(|(at, _)| {
+        let (word, _) = text[at + 1..]
+            .split_once('>')
+            .filter(|_| bracketed(&text[at..]).is_none())?;
+        let key = suggest(word).filter(|_| word.len() > 2)?;
+        let plain = |name: &str| name.to_ascii_lowercase().replace('-', "+");
+        let aliases = KEYS
+            .iter()
+            .filter(|(it, _)| *it == key)
+            .flat_map(|(_, names)| *names);
+        let mut names = aliases.map(|it| it.to_string()).chain([key.to_string()]);
+        let is_near = names.any(|name| strsim::osa_distance(&plain(&name), &plain(word)) == 1);
+        is_near.then(|| (format!("<{word}>"), key))
+    })
+}
+
 /// Keys as [`parse_keys`] reads them.
 pub fn spell_keys(keys: &[Key]) -> String {
     let spelled = |escaped: bool| -> String {

@@ -170,13 +170,11 @@ impl Line {
 pub(crate) struct LineMode(Termios);
 
 impl LineMode {
-    /// The mode of a new terminal, or that of a full-screen program.
+    /// The mode of a new terminal, made raw.
     #[cfg(test)]
-    pub fn sample(is_raw: bool) -> Self {
+    pub fn raw() -> Self {
         let mut mode = Pty::open((2, 2), (1, 1)).unwrap().line.mode().unwrap();
-        if is_raw {
-            mode.0.make_raw();
-        }
+        mode.0.make_raw();
         mode
     }
 

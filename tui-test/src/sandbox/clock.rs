@@ -20,7 +20,7 @@ pub(crate) struct Clock {
     deadline: Arc<Mutex<Option<(Instant, Duration)>>>,
     /// The time, for a test that moves it itself.
     #[cfg(test)]
-    pub scripted: Option<Arc<Mutex<Instant>>>,
+    scripted: Option<Arc<Mutex<Instant>>>,
 }
 
 /// When a wait runs out.
@@ -49,6 +49,16 @@ impl Clock {
             #[cfg(test)]
             scripted: None,
         })
+    }
+
+    /// One that reads `now`, and scales nothing.
+    #[cfg(test)]
+    pub fn scripted(now: Arc<Mutex<Instant>>) -> Self {
+        Self {
+            scale: 1.0,
+            deadline: Arc::default(),
+            scripted: Some(now),
+        }
     }
 
     pub fn now(&self) -> Instant {

@@ -136,3 +136,7 @@ fn check(name: &OsString, value: &EnvValue) -> Result<()> {
 pub(crate) fn in_ci() -> bool {
     env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no))
 }
+
+pub(crate) fn wants_backtrace() -> bool {
+    env::var_os("RUST_BACKTRACE").is_some_and(|it| it != "0")
+}

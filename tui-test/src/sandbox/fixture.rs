@@ -338,3 +338,13 @@ pub(crate) fn check_size((cols, rows): (u16, u16)) -> Result<()> {
         ))),
     }
 }
+
+/// Gives a panic's report a backtrace if the user has asked for those. Errors that a program only
+/// prints, such as anyhow's, get none.
+pub fn pass_backtrace(fixture: &mut Fixture) {
+    if super::wants_backtrace() {
+        fixture
+            .env_inherit("RUST_BACKTRACE")
+            .env("RUST_LIB_BACKTRACE", "0");
+    }
+}

@@ -25,8 +25,9 @@ use std::{fmt, fs};
 
 pub(crate) use clock::{Clock, Deadline};
 pub(crate) use command::find_on_host;
-pub(crate) use environment::in_ci;
+pub(crate) use environment::{in_ci, wants_backtrace};
 pub use fixture::Fixture;
+pub use fixture::pass_backtrace;
 pub(crate) use fixture::{Launch, check_size, owned_args};
 pub use git::GitRepo;
 pub use lock::FileLock;

@@ -167,6 +167,18 @@ impl Row {
         &self.unconcealed.as_ref().unwrap_or(&self.text)[..self.trimmed_len]
     }
 
+    /// Adds what a person reads in it to `text`, with blanks for the echo of the test's typing.
+    pub(crate) fn push_without_echo(&self, text: &mut String) {
+        let cells = (0..self.len()).map(|col| self.cell(col));
+        text.extend(cells.map(|cell| {
+            if cell.is_echo() {
+                " "
+            } else {
+                super::shown(cell)
+            }
+        }));
+    }
+
     pub(super) fn same_cells(&self, other: &Row) -> bool {
         self.as_str() == other.as_str()
             && (0..self.slots.len().max(other.slots.len())).all(|col| {

@@ -52,6 +52,9 @@ pub(crate) struct RunState {
     pub view: Option<View>,
     /// The line to point at for a failure that no call of the test's has raised.
     pub blamed: Option<&'static Location<'static>>,
+    /// The program was given `RUST_BACKTRACE`; and a snapshot may show that, so it must run again without.
+    pub passes_backtrace: bool,
+    pub needs_plain_run: bool,
     pub snapshot_names: HashSet<String>,
     /// Snapshots that did not match, and checks that failed. The scenario goes on, and fails at its end.
     pub mismatches: Vec<Failure>,
@@ -71,6 +74,8 @@ impl Run {
                 kept: None,
                 view: None,
                 blamed: None,
+                passes_backtrace: false,
+                needs_plain_run: false,
                 snapshot_names: HashSet::new(),
                 mismatches: Vec::new(),
             }),

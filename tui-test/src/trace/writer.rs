@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::panic::Location;
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::log::Event;
 use super::secret::Typing;
 use super::steps::Step;
-use super::{Trace, open_helpers};
+use super::{Secrets, Trace, open_helpers};
 use crate::screen::Screen;
 
 /// What a driver logs through.
@@ -75,6 +76,23 @@ impl TraceWriter {
         }
         self.drawn = Instant::now();
         self.trace.log().draw(self.terminal, shown, self.drawn);
+    }
+
+    pub fn secrets(&self) -> Arc<Secrets> {
+        self.trace.secrets()
+    }
+
+    /// Whether any terminal of the run has shown such a screen, as far as the trace can tell.
+    pub fn may_have_shown(&self, is_wanted: impl Fn(&Screen) -> bool) -> bool {
+        let mut log = self.trace.log();
+        log.catch_up();
+        let has_lost_some = log.losses().any(|(what, _)| what == "screens");
+        let entries = log.entries_after(0);
+        drop(log);
+        has_lost_some
+            || entries
+                .iter()
+                .any(|it| matches!(&it.event, Event::Screen(screen) if is_wanted(screen)))
     }
 
     /// `screen` without any secret.

@@ -12,7 +12,10 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use super::Workflow;
+use crate::driver::Timing;
 use crate::error::{Context, Result};
+use crate::sandbox::in_ci;
+use crate::snapshot::{Stored, description, is_updating};
 use crate::trace::write_file;
 
 /// Of removed lines, and of added ones.
@@ -51,23 +54,12 @@ fn path_of(workflow: &Workflow) -> PathBuf {
     workflow.folder().join("snapshots").join(name)
 }
 
-/// What is under the header of a stored snapshot.
-fn stored(path: &Path) -> Result<Option<String>> {
-    let text = match fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other
-            .failed_to(|| format!("read `{}`", path.display()))?
-            .replace("\r\n", "\n"),
-    };
-    Ok(Some(
-        text.split_once("\n---\n")
-            .map_or(&*text, |it| it.1)
-            .trim()
-            .to_owned(),
-    ))
+pub(super) fn stored(workflow: &Workflow) -> Result<Option<Stored>> {
+    Stored::read(&path_of(workflow))
 }
 
 fn write(workflow: &Workflow, path: &Path, text: &str) -> Result<()> {
+    let description = description(Timing::Finished).unwrap_or_default();
     // A JSON string is a YAML string too.
     let source = serde_json::Value::from(
         workflow
@@ -76,7 +68,7 @@ fn write(workflow: &Workflow, path: &Path, text: &str) -> Result<()> {
             .unwrap_or_default()
             .to_string_lossy(),
     );
-    let text = format!("---\nsource: {source}\n---\n{text}\n");
+    let text = format!("---\nsource: {source}\ndescription: {description}\n---\n{text}\n");
     write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
 }
 
@@ -113,14 +105,10 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
     let path = path_of(workflow);
     let pending = path.with_extension("snap.new");
     note_reference(&path).failed_to(|| "tell cargo-insta of the snapshot")?;
-    let old = stored(&path)?;
+    let old = stored(workflow)?.map(|it| it.text);
     let mode = env::var("INSTA_UPDATE").unwrap_or_default();
     let same = old.as_deref() == Some(text);
-    if same
-        || update
-        || ["always", "1", "force"].contains(&&*mode)
-        || (mode == "unseen" && old.is_none())
-    {
+    if same || update || is_updating() || (mode == "unseen" && old.is_none()) {
         if !same {
             write(workflow, &path, text)?;
         }
@@ -128,8 +116,7 @@ pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<O
         return Ok(None);
     }
 
-    let in_ci = env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no));
-    let reviews = mode == "new" || (mode != "no" && !in_ci);
+    let reviews = mode == "new" || (mode != "no" && !in_ci());
     if reviews {
         write(workflow, &pending, text)?;
     }

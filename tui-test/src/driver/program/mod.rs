@@ -11,6 +11,7 @@ use super::chaos::Chaos;
 use super::echo::{self, Expected};
 use super::observer::{Event, Frame, Lookahead, Observers, Stream};
 use super::replies::Replies;
+use super::scrolled::Scrolled;
 use super::transport::{Ready, Transport};
 use crate::condition::Mask;
 use crate::emulator::Emulator;
@@ -70,6 +71,7 @@ pub(crate) struct Program {
     pub observers: Observers,
     pub(super) transport: Box<dyn Transport>,
     pub(super) chaos: Option<Chaos>,
+    pub(super) scrolled: Scrolled,
     life: Life,
     /// Fails every later call.
     broken: Option<Error>,
@@ -123,6 +125,7 @@ impl Program {
             masks: Vec::new(),
             observers,
             chaos: None,
+            scrolled: Scrolled::default(),
             life: Life::Running,
             broken: None,
             inbox: Inbox::default(),
@@ -272,7 +275,7 @@ impl Program {
 
     fn feed(&mut self) {
         let (needs, display) = (self.observers.needs(), &mut self.display);
-        display.emulator.set_tap(needs.printed);
+        display.emulator.collect_printed(needs.printed);
         if needs.frames || display.watches_frames {
             display.lookahead.get_or_insert_default();
         } else {
@@ -319,6 +322,7 @@ impl Program {
         if display.emulator.in_frame() {
             display.frame = Frame::Partial;
         } else {
+            self.scrolled.take_from(&mut display.emulator);
             display.drawn = self.inbox.consumed();
         }
         if let Some(fault) = display.emulator.fault() {

@@ -15,9 +15,6 @@ use crate::screen::{Region, Screen};
 /// program that ticks is watched for this long after an input, until it is known not to need that.
 const HIDDEN_TIMERS: Duration = Duration::from_millis(500);
 
-/// Once an input is answered, a longer timer is a clock's, or waits for the rest of a key chord.
-const HORIZON_AFTER_ANSWER: Duration = Duration::from_millis(900);
-
 /// How long a program that is known to be animated is followed.
 const ANIMATED: Duration = Duration::from_millis(250);
 
@@ -36,6 +33,8 @@ pub(crate) struct Patience {
     pub quiet_when_busy: Duration,
     /// How long a program that something may yet wake gets to begin its answer.
     pub first_answer: Duration,
+    /// The longest timer that counts, once the input has been answered.
+    pub horizon: Duration,
     /// How long timers that keep changing the screen are followed.
     pub moving: Duration,
     /// How long to watch for timers that do not show. `None` to learn that from the program.
@@ -52,10 +51,20 @@ impl Patience {
         quiet_with_events: Duration::ZERO,
         quiet_when_busy: Duration::ZERO,
         first_answer: Duration::ZERO,
+        // A timer of a whole second is a clock's, or waits for the rest of a key chord.
+        horizon: Duration::from_millis(900),
         // Long enough to see a clock move twice.
         moving: Duration::from_millis(2200),
         hidden_timers: None,
         must_stand: false,
+    };
+
+    /// For reading the screen that has just met a wait: only the rest of its frame is to come.
+    pub const GLANCE: Self = Self {
+        horizon: Duration::from_millis(50),
+        moving: Duration::from_millis(50),
+        hidden_timers: Some(Duration::ZERO),
+        ..Self::LOOK
     };
 
     /// For `settle` and snapshots.
@@ -78,6 +87,7 @@ impl Patience {
     pub const SECOND_LOOK: Self = Self {
         quiet_with_events: HIDDEN_TIMERS,
         quiet_when_busy: HORIZON,
+        horizon: HORIZON.saturating_mul(2),
         hidden_timers: Some(HORIZON.saturating_add(SLACK)),
         ..Self::LOOK
     };
@@ -291,7 +301,7 @@ impl Watch<'_> {
                 .max(self.patience.first_answer),
         };
         self.readiness.is_never_idle |= is_endless;
-        self.is_animated |= gives_up;
+        self.is_animated |= gives_up && self.patience.moving >= ANIMATED;
         is_endless && now >= self.after(program, least) && (gives_up || (has_run && stood >= quiet))
     }
 
@@ -341,9 +351,9 @@ impl Watch<'_> {
         let Patience { first_answer, .. } = self.patience;
         let may_wake = sleep.events || !sleep.timers.is_empty();
         let is_answered = !may_wake || self.is_answered(program);
-        let horizon = match is_answered && first_answer.is_zero() {
-            true => HORIZON_AFTER_ANSWER,
-            false => HORIZON,
+        let horizon = match is_answered || self.patience.moving < ANIMATED {
+            true => self.patience.horizon,
+            false => self.patience.horizon.max(HORIZON),
         };
         // A far timer shows its whole length, so one that does not wait for us may be due.
         let is_blocked = !sleep.events && (sleep.listens || sleep.timers.is_empty());
@@ -357,11 +367,16 @@ impl Watch<'_> {
         };
         let stood_since = self.idle_screen.as_ref().map_or(now, |it| it.since);
         let mut end = stood_since + program.clock.scaled(quiet.max(self.patience.least_quiet));
-        if self.is_ticking && self.has_moved_enough(program, now) && self.changed_rows.len() > 1 {
-            self.is_animated = true;
-            let ticks = &mut self.readiness.hints.ticks;
-            sleep.timers.iter().for_each(|timer| ticks.learn(timer));
-            return (self.patience.must_stand && now < end).then(|| end - now);
+        let has_moved_enough = self.has_moved_enough(program, now);
+        if has_moved_enough && !self.patience.must_stand {
+            end = now;
+        }
+        if has_moved_enough && self.is_ticking && self.changed_rows.len() > 1 {
+            // A glance is too short to tell an animation from a slow redraw.
+            self.is_animated = self.patience.moving >= ANIMATED;
+            let ticks = sleep.timers.iter().filter(|_| self.is_animated);
+            ticks.for_each(|timer| self.readiness.hints.ticks.learn(timer));
+            return (now < end).then(|| end - now);
         }
         if !is_answered && (sleep.listens || self.is_ticking) {
             end = end.max(self.after(program, first_answer));
@@ -408,7 +423,7 @@ impl Watch<'_> {
                 .chunk_by(|a, b| a == b)
                 .filter(|it| it.len() > 1);
             (hints.moving_rows.get_or_insert_default()).extend(repeated.map(|rows| rows[0]));
-        } else if !self.is_ticking {
+        } else if !self.is_ticking && self.patience.moving >= ANIMATED {
             hints.moving_rows = None;
         }
         // Only a watch that began with the input has seen all that followed it.

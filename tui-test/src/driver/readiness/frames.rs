@@ -15,6 +15,20 @@ const MID_FRAME: Duration = Duration::from_millis(350);
 /// A program that is never idle must draw this many frames in a row that agree.
 const FRAMES: u32 = 3;
 
+/// What a whole frame says of a condition.
+pub(in crate::driver) enum Whole {
+    Fails,
+    Holds,
+    /// It holds, and so it did on this frame, which a timer has since replaced.
+    HeldEarlier(Screen),
+}
+
+impl From<bool> for Whole {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Holds } else { Self::Fails }
+    }
+}
+
 /// Whether `new` only fills blank cells of `old`, as the rest of a frame does.
 fn only_adds(old: &Screen, new: &Screen) -> bool {
     let mut rows = (0..old.rows()).filter(|row| old.row_str(*row) != new.row_str(*row));
@@ -27,22 +41,25 @@ fn only_adds(old: &Screen, new: &Screen) -> bool {
 }
 
 impl Readiness {
-    /// Whether `holds`, which is true of the screen now, is true of a whole frame. If so, gives the
-    /// first on which the program was idle, unless the later ones have only added to it.
+    /// Whether `holds`, which is true of the screen now, is true of a whole frame. Unless it
+    /// `must_last`, it may be true of one frame of an animation only, as a pixel or a function is.
     pub(in crate::driver) fn confirm(
         &mut self,
         program: &mut Program,
         end: Instant,
+        must_last: bool,
         holds: impl Fn(&Program) -> bool,
-    ) -> Result<Option<Screen>> {
-        let cpu = self.work(program).left.max(MAX_WORK);
-        let mut work = Work::start(program, cpu, MAX_TIME);
+    ) -> Result<Whole> {
+        let mut work = self.work(program);
+        if must_last {
+            work = Work::start(program, work.left, MAX_TIME);
+        }
         // Of the frames that the program has ended itself: how many, and how many in a row hold.
         let (mut frames, mut holding, mut judged_at) = (0, 0, None);
         let mut has_always_held = true;
         let mut asleep_on: Option<(Screen, Instant)> = None;
         let mut timers = SeenTimers::default();
-        let ticks = &mut self.hints.ticks;
+        let (is_never_idle, ticks) = (self.is_never_idle, &mut self.hints.ticks);
         program.doubt_idle();
         let whole = program.wait_until(end, |program| {
             let screen = program.screen().clone();
@@ -54,24 +71,21 @@ impl Readiness {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
             if !program.is_idle() {
-                let is_known = work.is_endless(program) && program.frame() != Frame::Scrolling;
-                let verdict = if frames > 1 {
-                    holding >= FRAMES.min(frames)
-                } else {
-                    has_always_held
+                let is_known = work.is_endless(program) || (is_never_idle && holding >= FRAMES);
+                let verdict = match frames {
+                    0 | 1 => has_always_held || (is_held && !must_last),
+                    _ => holding >= if must_last { FRAMES.min(frames) } else { 1 },
                 };
-                return Next::done_or(
-                    is_known.then(|| verdict.then_some(screen)),
-                    Next::Tick(TICK),
-                );
+                return Next::done_or(is_known.then(|| Whole::from(verdict)), Next::Tick(TICK));
             }
             let (now, mut sleep) = (program.clock.now(), program.transport.sleep());
             work = Work::start(program, MAX_WORK, MAX_TIME);
             if let Some((earlier, _)) = asleep_on.take_if(|(it, _)| !it.same_cells(&screen)) {
                 timers.sources().for_each(|source| ticks.forget(source));
                 timers = SeenTimers::default();
-                if is_held && has_always_held && !only_adds(&earlier, &screen) && frames < 2 {
-                    return Ok(Next::Done(Some(earlier)));
+                if (!must_last || (has_always_held && frames < 2)) && !only_adds(&earlier, &screen)
+                {
+                    return Ok(Next::Done(Whole::HeldEarlier(earlier)));
                 }
             }
             let (_, since) = asleep_on.get_or_insert((screen.clone(), now));
@@ -84,16 +98,16 @@ impl Readiness {
                 .iter()
                 .filter(|it| timers.may_paint(it, now, ticks, false));
             Ok(match pending.map(|timer| timer.length).min() {
-                _ if !is_held => Next::Done(None),
+                _ if !is_held => Next::Done(Whole::Fails),
                 Some(soonest) if holding < FRAMES => {
                     Next::After(soonest.clamp(TICK / 2, TICK * 10))
                 }
-                _ if program.is_idle() => Next::Done(Some(screen)),
+                _ if program.is_idle() => Next::Done(Whole::Holds),
                 _ => Next::Tick(TICK),
             })
         })?;
         self.has_started = true;
         program.drain();
-        program.check().map(|()| whole.flatten())
+        program.check().map(|()| whole.unwrap_or(Whole::Fails))
     }
 }

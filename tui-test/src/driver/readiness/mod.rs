@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 pub(super) use finish::Finish;
 pub(crate) use finish::Patience;
+pub(super) use frames::Whole;
 
 use super::{Next, Program};
 use crate::error::Result;
@@ -223,6 +224,16 @@ impl Readiness {
 
     pub(super) fn unsettle(&mut self) {
         self.settled_at = None;
+    }
+
+    /// Whether its timers have been seen to go on changing the screen.
+    pub(super) fn is_animated(&self) -> bool {
+        self.hints.moving_rows.is_some()
+    }
+
+    /// Makes the next wait watch every row again.
+    pub(super) fn forget_animation(&mut self) {
+        self.hints.moving_rows = None;
     }
 
     pub(super) fn follows_typing(&self) -> bool {

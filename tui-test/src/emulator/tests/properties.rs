@@ -17,8 +17,8 @@ fn any_split_of_the_stream_gives_the_same_result() {
         let ((cols, rows), flood) = (size(rng), rng.bool());
         let bytes: Vec<u8> = (0..120).flat_map(|_| piece(rng, flood)).collect();
         let [mut whole, mut split] = [(); 2].map(|()| Emulator::new(cols, rows));
-        whole.set_tap(true);
-        split.set_tap(true);
+        whole.collect_printed(true);
+        split.collect_printed(true);
         whole.feed(&bytes);
         let mut rest = &bytes[..];
         while !rest.is_empty() {

@@ -155,7 +155,7 @@ fn echo_is_marked_until_the_program_draws_over_it() {
 #[test]
 fn the_tap_hears_text_that_does_not_stay() {
     let mut emulator = fed("before\r\n");
-    emulator.set_tap(true);
+    emulator.collect_printed(true);
     emulator.feed(b"pan\x1b[31m");
     emulator.feed_echo(b"typed");
     emulator.feed(b"icked\r\x1b[Ka\x1b[8msecret\x1b[mb\r\nc\x1b[Hd\x1b[1;2He");

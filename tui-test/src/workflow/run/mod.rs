@@ -11,7 +11,7 @@ use std::time::Instant;
 use super::{Options, Outcome, Verdict, Workflow};
 use crate::condition::regex;
 use crate::error::Error;
-use crate::sandbox::{Clock, Fixture, Sandbox, find_on_host};
+use crate::sandbox::{Clock, Fixture, Sandbox, find_on_host, pass_backtrace};
 use crate::terminal::Run;
 
 const BASE_URL: &str = "AF_BASE_URL";
@@ -159,6 +159,9 @@ impl Workflow {
         };
         if let Some((cols, rows)) = self.screen {
             fixture.size(cols, rows);
+        }
+        if !self.snapshot {
+            pass_backtrace(&mut fixture);
         }
         fixture.env_inherit(BASE_URL);
         self.inherit.iter().fold(&mut fixture, Fixture::env_inherit);

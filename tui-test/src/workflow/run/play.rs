@@ -4,14 +4,17 @@ use std::time::{Duration, Instant};
 
 use super::Job;
 use super::verdict::Ending;
-use crate::driver::{Driver, Executor, Next, Patience, RunVariant, View};
+use crate::condition::apply_masks;
+use crate::driver::{Driver, Executor, Next, Patience, Reference, RunVariant, Timing, View};
 use crate::error::Result;
 use crate::input::{Key, spell_keys};
 use crate::sandbox::{Launch, Sandbox};
+use crate::screen::Screen;
 use crate::screen::render::{framed, snapshot_text};
+use crate::snapshot::is_updating;
 use crate::step::{Step, quoted};
 use crate::workflow::judge::{Judge, SharedJudge};
-use crate::workflow::{Entry, Event, Outcome, Verdict};
+use crate::workflow::{Entry, Event, Outcome, Verdict, snapshot};
 
 /// These reach a program that is not reading, which is what they are for.
 const SIGNALLING: [Key; 2] = [Key::char('c').ctrl(), Key::char('z').ctrl()];
@@ -58,16 +61,24 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
         .and_then(|()| player.watch(&mut executor));
     let ending = player.ending(&mut executor, played, started.elapsed());
 
-    let snapshot = match workflow.snapshot && workflow.screen.is_some() {
-        true => snapshot_text(&executor.masked(executor.screen())),
-        false => String::new(),
-    };
+    let wants_shot = workflow.snapshot && workflow.screen.is_some() && ending.error.is_none();
+    let shot = wants_shot.then(|| take_snapshot(job, &mut executor));
+    let warning = shot
+        .iter()
+        .flatten()
+        .find_map(|(_, warning)| warning.clone());
     executor.driver.program.set_observer(None)?;
     let mut judge = player.judge.lock();
     let mut outcome = job.conclude(&judge, ending, || match &judge.output {
         Some(output) => output.snapshot(&workflow.masks, &sandbox.id()),
-        None => Ok(snapshot),
+        None => shot.map_or(Ok(String::new()), |it| it.map(|(text, _)| text)),
     });
+    if let Some(warning) = warning {
+        match outcome.verdict {
+            Verdict::Passed => outcome.reason += &format!("; warning: the snapshot: {warning}"),
+            _ => outcome.notes.push(warning),
+        }
+    }
     match judge.output.take() {
         Some(output) => output.finish(&mut outcome, job.options),
         None => {
@@ -78,6 +89,33 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
         }
     }
     Ok(outcome)
+}
+
+/// The text to compare, and any warning.
+fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Option<String>)> {
+    let (stored, masks) = (
+        snapshot::stored(job.workflow)?,
+        executor.driver.program.masks.clone(),
+    );
+    let text_of = |screen: &Screen| snapshot_text(&apply_masks(screen, &masks));
+    let matches = |screen: &Screen| stored.as_ref().is_some_and(|it| it.text == text_of(screen));
+    let is_updating = job.options.update_snapshots || is_updating();
+    let timing = stored.as_ref().map(|it| {
+        if is_updating {
+            Timing::Finished
+        } else {
+            it.timing
+        }
+    });
+    let stored = timing.map(|timing| Reference {
+        timing,
+        matches: &matches,
+    });
+    let (screen, deadline) = (executor.screen().clone(), executor.deadline(None));
+    let shot = executor
+        .driver
+        .reconsider(screen, stored.as_ref(), deadline)?;
+    Ok((text_of(&shot.screen), shot.warning))
 }
 
 fn show_last_screen(job: &Job<'_>, executor: &Executor, judge: &Judge, outcome: &mut Outcome) {
@@ -154,6 +192,7 @@ impl Player<'_> {
             quiet_with_timer: QUIET,
             quiet_when_busy: QUIET,
             first_answer: first_answer.min(budget / 4),
+            horizon: Duration::from_secs(1),
             moving: MOVING.min(budget / 4),
             hidden_timers: Some(Duration::ZERO),
             ..Patience::LOOK

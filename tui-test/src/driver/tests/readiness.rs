@@ -1,0 +1,178 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::*;
+use crate::driver::{Reference, Timing};
+use crate::screen::Screen;
+
+fn ticking(fake: &mut Fake) {
+    ready(fake);
+    fake.every(250, |_| {});
+}
+
+/// Shows a new number on the last row at each tick.
+fn counting(millis: u64) -> impl Fn(&mut Fake) {
+    move |fake| {
+        ready(fake);
+        fake.every(millis, |it| {
+            it.print(&format!("\x1b7\x1b[6;3H{}\x1b8", it.elapsed().as_millis()))
+        });
+    }
+}
+
+fn debounced(is_hidden: bool) -> impl Fn(&mut Fake) + Send + Sync {
+    move |fake| {
+        fake.print("typed ");
+        fake.hides_next_timer = is_hidden;
+        fake.after(300, |it| it.print("filtered "));
+    }
+}
+
+#[test]
+fn a_program_that_is_blocked_on_its_terminal_has_settled_at_once() {
+    let mut rig = rig(ready, |it| it.print("moved"));
+    assert_eq!(
+        rig.time(|it| assert_eq!(it.keys("j").settle().unwrap(), "ready\nmoved")),
+        0
+    );
+    let patience = Patience {
+        least_quiet: Duration::from_millis(80),
+        ..Patience::SETTLE
+    };
+    assert_eq!(
+        rig.time(|it| {
+            let deadline = it.deadline();
+            it.keys("j").driver.settle(patience, deadline)
+        }),
+        80
+    );
+}
+
+#[test]
+fn a_timer_is_outwaited_only_if_it_is_near() {
+    let mut near = rig(ready, debounced(false));
+    assert!(near.keys("a").look().contains("filtered"));
+    let mut far = rig(ready, |it| it.after(3000, |it| it.print("late")));
+    assert_eq!(far.time(|it| assert_eq!(it.keys("a").look(), "ready")), 0);
+}
+
+#[test]
+fn a_tick_that_changes_nothing_is_paid_for_once() {
+    let mut rig = rig(ticking, |it| it.print("."));
+    assert!(rig.time(|it| it.keys("j").look()) >= 500);
+    assert_eq!(rig.time(|it| it.keys("j").look()), 0);
+    assert!(rig.time(|it| it.keys("j").settle()) <= 51);
+}
+
+#[test]
+fn a_known_tick_is_still_waited_for_while_the_key_is_unanswered() {
+    let start =
+        |fake: &mut Fake| fake.every(250, |it| it.print(&format!("\r{} keys", it.received.len())));
+    let mut rig = rig(start, |_| {});
+    for count in 1..=4 {
+        assert_eq!(rig.keys("j").look(), format!("{count} keys"));
+    }
+}
+
+#[test]
+fn a_debounce_that_hides_behind_a_tick_is_learned() {
+    let mut rig = rig(ticking, debounced(true));
+    rig.look();
+    for count in 1..=3 {
+        assert_eq!(
+            rig.keys("a")
+                .look()
+                .replace('\n', "")
+                .matches("filtered")
+                .count(),
+            count
+        );
+    }
+}
+
+#[test]
+fn an_animation_is_followed_once_and_settles_only_if_it_pauses() {
+    let mut slow = rig(counting(100), |it| it.print("."));
+    assert!(slow.time(|it| it.settle().unwrap()) >= 2200);
+    slow.keys("j").look();
+    assert_eq!(slow.time(|it| it.keys("j").look()), 0);
+
+    let mut fast = rig(counting(10), |_| {});
+    fails(fast.settle(), ErrorKind::Timeout, "row 5 last went from");
+}
+
+#[test]
+fn a_busy_program_is_waited_for_until_it_seems_endless() {
+    let works = |millis| rig(|it| it.busy_until = Duration::from_millis(millis), |_| {});
+    let await_idle = |rig: &mut Rig| {
+        rig.driver
+            .readiness
+            .await_idle(&mut rig.driver.program)
+            .unwrap()
+    };
+    assert!(await_idle(&mut works(900)));
+    let mut endless = works(60_000);
+    assert!(!await_idle(&mut endless));
+    assert!(endless.time(await_idle) <= 11);
+}
+
+fn toast(fake: &mut Fake) {
+    fake.print("Saved");
+    fake.after(400, |it| it.print("\r\x1b[K"));
+}
+
+#[test]
+fn a_toast_that_was_waited_for_stays_on_the_settled_screen() {
+    let mut rig = rig(ready, toast);
+    rig.keys("s").until("Saved").unwrap();
+    assert_eq!(rig.time(|it| assert_eq!(it.look(), "ready\nSaved")), 0);
+    assert_eq!(rig.settle().unwrap(), "ready\nSaved");
+    rig.wait("Saved").unwrap();
+    assert_eq!(rig.keys("s").settle().unwrap(), "ready");
+}
+
+fn shot(rig: &mut Rig, stored: Option<(Timing, &str)>) -> (String, Option<String>) {
+    let matches = |screen: &Screen| stored.is_some_and(|(_, text)| screen.text() == text);
+    let stored = stored.map(|(timing, _)| Reference {
+        timing,
+        matches: &matches,
+    });
+    let shot = (rig.driver)
+        .snapshot(stored.as_ref(), Patience::SETTLE, rig.deadline())
+        .unwrap();
+    (shot.screen.text(), shot.warning)
+}
+
+#[test]
+fn only_a_snapshot_of_unknown_timing_may_match_the_screen_before_a_timer() {
+    let taken = |timing| {
+        shot(
+            rig(ready, debounced(false)).keys("a"),
+            Some((timing, "ready\ntyped")),
+        )
+    };
+    assert_eq!(
+        taken(Timing::Finished),
+        ("ready\ntyped filtered".into(), None)
+    );
+    let (screen, warning) = taken(Timing::Unknown);
+    assert_eq!(screen, "ready\ntyped");
+    assert!(warning.unwrap().contains("before a timer"));
+}
+
+#[test]
+fn a_new_snapshot_gets_a_second_look() {
+    let keys = AtomicUsize::new(0);
+    let late_the_second_time = move |fake: &mut Fake| match keys.fetch_add(1, Relaxed) {
+        0 => fake.print("first "),
+        _ => debounced(true)(fake),
+    };
+    let mut late = rig(ticking, late_the_second_time);
+    late.keys("a").look();
+    assert_eq!(
+        shot(late.keys("b"), None),
+        ("ready\nfirst typed filtered".into(), None)
+    );
+
+    let (_, warning) = shot(&mut rig(counting(1000), |_| {}), None);
+    assert!(warning.unwrap().contains("Region::rect(5..6, 2.."));
+}
