@@ -30,3 +30,29 @@ fn each_mistake_is_an_error() {
     project.write("tests/suite/fix_leak.rs", "#[test]\nfn plain() {}");
     again().failed(&["a plain #[test] never runs", "tests/suite/fix_leak.rs:1"]);
 }
+
+#[test]
+fn a_plain_test_in_a_shared_module_is_an_error() {
+    let project = Project::new("shared", "[[test]]\nname = \"suite\"\nharness = false\n");
+    let modules = "mod common;\n#[path = \"../support/far.rs\"]\nmod far;\n";
+    project.write("tests/suite.rs", &[modules, SCENARIO, MAIN].concat());
+    let plain = "#[test]\nfn plain() {}\n";
+    let files = [
+        ("tests/common/mod.rs", "pub mod deep;\n"),
+        ("tests/common/deep.rs", "\n"),
+        ("tests/../support/far.rs", "\n"),
+    ];
+    for (file, text) in files {
+        project.write(file, text);
+    }
+    // Other targets run these.
+    project.write("tests/other.rs", plain);
+    project.write("tests/common/undeclared.rs", plain);
+    project.cargo("test --test suite").passed(&["1 passed"]);
+    for (file, text) in files {
+        project.write(file, &[text, plain].concat());
+        let ran = project.cargo("test --test suite");
+        ran.failed(&["a plain #[test] never runs", &format!("{file}:2")]);
+        project.write(file, text);
+    }
+}

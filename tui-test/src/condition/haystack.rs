@@ -12,7 +12,8 @@ pub(super) const JOINT: char = '\r';
 /// How cells become text.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Layout {
-    /// NFD with joints, for literal text; or else NFC, in which a regex sees `é` as one character.
+    /// NFD with joints and each blank a space, for literal text; or else NFC, in which a regex sees
+    /// `é` as one character.
     pub(super) literal: bool,
     pub(super) fold_case: bool,
     /// Keeps the blanks at the end of each row.
@@ -33,14 +34,29 @@ impl Layout {
             }
         } else if self.fold_case {
             // By way of upper case, so that both Greek sigmas are the same.
-            let upper = text.nfd().flat_map(char::to_uppercase);
+            let upper = text.nfd().map(blank_as_space).flat_map(char::to_uppercase);
             out.extend(upper.flat_map(char::to_lowercase));
         } else if self.literal {
-            out.extend(text.nfd());
+            out.extend(text.nfd().map(blank_as_space));
         } else {
             out.extend(text.nfc());
         }
     }
+}
+
+/// A space for each of Unicode's spaces, such as the no-break one: on a screen they look the same.
+pub(crate) fn blank_as_space(c: char) -> char {
+    match c {
+        '\u{a0}' | '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => {
+            ' '
+        }
+        other => other,
+    }
+}
+
+/// Whether a cell's text is one of those.
+pub(super) fn is_blank(cell: &str) -> bool {
+    cell == " " || cell.chars().map(blank_as_space).eq([' '])
 }
 
 /// Whether every normal form writes `c` the same way: ASCII, lines, shapes and dingbats.
@@ -63,6 +79,7 @@ impl Haystack {
         };
         for row in area.rows.clone() {
             let text_at = |col| match screen.cell(row, col) {
+                Some(cell) if layout.rejoined && is_blank(cell.text()) => " ",
                 Some(cell) if layout.reveal => cell.text(),
                 cell => cell.map_or("", shown),
             };

@@ -24,6 +24,8 @@ use crate::screen::{Position, Region, Screen};
 
 pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
 pub use form::ConditionForm;
+#[cfg(feature = "workflow")]
+pub(crate) use haystack::blank_as_space;
 pub(crate) use mask::{Mask, apply_masks};
 #[cfg(feature = "graphics")]
 pub use pixels::{frame, new_frame, pixel, pixel_near};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 use regex::{Regex, RegexBuilder};
+use regex_syntax::ast::{self, AssertionKind, Ast, ClassSetItem, Span};
 use unicode_normalization::UnicodeNormalization;
 
-use super::haystack::{JOINT, Layout, is_stable};
+use super::haystack::{JOINT, Layout, blank_as_space, is_stable};
 use crate::screen::printable;
 
 #[derive(Clone)]
@@ -28,9 +29,8 @@ enum Compiled {
 struct Literal {
     /// In the form that the haystack has.
     needle: String,
-    /// A part of it that any row with a match must contain, byte for byte.
-    fragment: String,
-    /// The same without spaces, which the end of a soft-wrapped row loses.
+    /// A part of it that any row with a match must contain, byte for byte. It has no space, which
+    /// may be any blank there, and which the end of a soft-wrapped row loses.
     word: String,
     layout: Layout,
 }
@@ -82,13 +82,11 @@ impl Pattern {
         }
     }
 
-    /// Text that a row with a match contains, and text that soft-wrapped rows do when joined.
+    /// Text that a row with a match contains, as soft-wrapped rows do when joined.
     /// `None` if the pattern has to see all rows at once.
-    pub(super) fn fragments(&self) -> Option<(&str, &str)> {
+    pub(super) fn word(&self) -> Option<&str> {
         match self.compiled() {
-            Compiled::Literal(literal) if !literal.needle.contains('\n') => {
-                Some((&literal.fragment, &literal.word))
-            }
+            Compiled::Literal(literal) if !literal.needle.contains('\n') => Some(&literal.word),
             _ => None,
         }
     }
@@ -105,10 +103,17 @@ impl Pattern {
 
 fn compile_regex(source: &str, ignore_case: bool) -> Result<Regex, String> {
     let shown = printable(source);
-    let regex = RegexBuilder::new(&source.nfc().collect::<String>())
-        .multi_line(true)
-        .case_insensitive(ignore_case)
-        .build()
+    let source: String = source.nfc().collect();
+    let build = |source: &str| {
+        RegexBuilder::new(source)
+            .multi_line(true)
+            .case_insensitive(ignore_case)
+            .build()
+    };
+    // A mistake is reported as it was written, and `(?-u)` allows no blank but the space.
+    let regex = with_any_blanks(&source)
+        .and_then(|widened| build(&widened).ok())
+        .map_or_else(|| build(&source), Ok)
         .map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default();
@@ -125,9 +130,58 @@ fn compile_regex(source: &str, ignore_case: bool) -> Result<Regex, String> {
     Ok(regex)
 }
 
+/// The regex with each space matching any blank, and `$` passing over blanks. The text is left as
+/// it is, so that an escape such as `\xA0` still finds just that character.
+fn with_any_blanks(source: &str) -> Option<String> {
+    struct Edits(Vec<(Span, &'static str)>);
+
+    impl Edits {
+        fn literal(&mut self, literal: &ast::Literal) {
+            let is_verbatim = literal.kind == ast::LiteralKind::Verbatim;
+            if literal.c == ' ' || is_verbatim && blank_as_space(literal.c) == ' ' {
+                self.0.push((literal.span, r"\p{Zs}"));
+            }
+        }
+    }
+
+    impl ast::Visitor for Edits {
+        type Output = Self;
+        type Err = ();
+
+        fn finish(self) -> Result<Self, ()> {
+            Ok(self)
+        }
+
+        fn visit_pre(&mut self, ast: &Ast) -> Result<(), ()> {
+            match ast {
+                Ast::Literal(literal) => self.literal(literal),
+                Ast::Assertion(end) if end.kind == AssertionKind::EndLine => {
+                    self.0.push((end.span, r"(?:\p{Zs}*$)"));
+                }
+                _ => {}
+            }
+            Ok(())
+        }
+
+        fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<(), ()> {
+            if let ClassSetItem::Literal(literal) = item {
+                self.literal(literal);
+            }
+            Ok(())
+        }
+    }
+
+    let ast = ast::parse::Parser::new().parse(source).ok()?;
+    let mut widened = source.to_owned();
+    for (span, text) in ast::visit(&ast, Edits(Vec::new())).ok()?.0.iter().rev() {
+        widened.replace_range(span.start.offset..span.end.offset, text);
+    }
+    Some(widened)
+}
+
 impl Literal {
     fn new(source: &str, fold_case: bool) -> Result<Literal, String> {
-        let text = source.replace("\r\n", "\n");
+        let text: String = (source.replace("\r\n", "\n").chars().map(blank_as_space)).collect();
         if text.trim().is_empty() {
             return Err(format!(
                 "the text {source:?} is blank, so it proves nothing"
@@ -151,12 +205,11 @@ impl Literal {
         } else {
             text.nfc().collect()
         };
-        let varies = |c: char| !is_stable(c) || fold_case && c.is_alphabetic();
-        let fragment = longest(composed.split(varies).map(str::trim));
+        let varies = |c: char| c == ' ' || !is_stable(c) || fold_case && c.is_alphabetic();
+        let word = composed.split(varies).max_by_key(|it| it.len());
         Ok(Literal {
             needle,
-            word: longest(fragment.split(' ')),
-            fragment,
+            word: word.unwrap_or_default().to_owned(),
             layout,
         })
     }
@@ -175,10 +228,6 @@ impl Literal {
             from = start + first.len_utf8();
         }
     }
-}
-
-fn longest<'a>(parts: impl Iterator<Item = &'a str>) -> String {
-    parts.max_by_key(|p| p.len()).unwrap_or_default().to_owned()
 }
 
 /// What follows `needle` in `hay`, if `hay` starts with it.

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::haystack::{Haystack, Layout, flows_on};
+use super::haystack::{Haystack, Layout, flows_on, is_blank};
 use super::pattern::Pattern;
 use crate::screen::{Area, Cell, Color, Position, Region, Screen, Style, label_continues, shown};
 
@@ -42,7 +42,7 @@ impl Look {
     /// The first cell of a match in the wrong style. Programs often skip the blanks between words
     /// instead of drawing them, so those count only in a match that has nothing else.
     pub(super) fn misfit<'a>(&self, screen: &'a Screen, found: &'a [Position]) -> Option<Cell<'a>> {
-        let is_blank = |cell: &Cell<'_>| shown(*cell) == " ";
+        let is_blank = |cell: &Cell<'_>| is_blank(shown(*cell));
         let all_blank = cells(screen, found).all(|cell| is_blank(&cell));
         cells(screen, found).find(|c| (all_blank || !is_blank(c)) && !self.admits(c.style()))
     }
@@ -105,7 +105,7 @@ impl Search {
             found.extend(wanted.map(|at| with_second_halves(screen, at)));
             found.len() == limit
         };
-        let Some((fragment, word)) = self.pattern.fragments().filter(|_| !self.wrapped) else {
+        let Some(word) = self.pattern.word().filter(|_| !self.wrapped) else {
             search(area);
             return found;
         };
@@ -118,7 +118,7 @@ impl Search {
             let rows = first..last + 1;
             let promising = if first == last {
                 let row = screen.row_str(last);
-                !row.is_empty() && row.contains(fragment)
+                !row.is_empty() && row.contains(word)
             } else {
                 let line: String = rows.clone().map(|row| screen.row_str(row)).collect();
                 line.contains(word)

@@ -42,7 +42,8 @@ pub(super) fn check(main: &Source, scenarios: &[Scenario]) -> Result<()> {
         .chain([main])
         .map(|source| (PathBuf::from(source.file), source.path()));
     let beside = modules.iter().map(|it| (it.shown.clone(), it.path.clone()));
-    for (shown, path) in sources.chain(beside).collect::<BTreeSet<_>>() {
+    let declared = declared_in(main);
+    for (shown, path) in (sources.chain(beside).chain(declared)).collect::<BTreeSet<_>>() {
         if let Some(line) = line_with(&path, &["#[test]", "#[tokio::test"]) {
             return Err(Error::new("a plain #[test] never runs under `harness = false`")
                 .note(format!("  --> {}:{line}", shown.display()))
@@ -75,6 +76,75 @@ fn line_with(file: &Path, attributes: &[&str]) -> Option<usize> {
             .any(|it| line.trim_start().starts_with(it))
     };
     text.lines().position(has_attribute).map(|index| index + 1)
+}
+
+/// The file of each module that `main` declares, at any depth: as it is shown, and where it is.
+fn declared_in(main: &Source) -> Vec<(PathBuf, PathBuf)> {
+    let workspace = main.workspace();
+    let mut found = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut pending = vec![(PathBuf::from(main.file), true)];
+    while let Some((shown, owns_directory)) = pending.pop() {
+        let path = workspace.join(&shown);
+        if path.canonicalize().is_ok_and(|it| seen.insert(it)) {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            pending.extend(module_files(&shown, owns_directory, &text));
+            found.push((shown, path));
+        }
+    }
+    found
+}
+
+/// Where the modules that `text` declares may be, each with whether its own modules are beside it.
+/// It goes by lines, as rustfmt leaves them.
+fn module_files(file: &Path, owns_directory: bool, text: &str) -> Vec<(PathBuf, bool)> {
+    let beside = file.with_file_name("");
+    let below = match owns_directory {
+        true => beside.clone(),
+        false => file.with_extension(""),
+    };
+    let mut files = Vec::new();
+    // The inline modules that are open, each with its indent.
+    let mut inline: Vec<(usize, &str)> = Vec::new();
+    let mut chosen = None;
+    for line in text.lines() {
+        let mut code = line.trim_start();
+        let indent = line.len() - code.len();
+        if code.starts_with('}') {
+            inline.retain(|(opened_at, _)| *opened_at < indent);
+        }
+        while let Some((attribute, rest)) =
+            code.strip_prefix("#[").and_then(|it| it.split_once(']'))
+        {
+            if attribute.starts_with("path") {
+                chosen = attribute.split('"').nth(1);
+            }
+            code = rest.trim_start();
+        }
+        let Some((visibility, rest)) = code.split_once("mod ") else {
+            continue;
+        };
+        let is_visibility = visibility.starts_with("pub") && !visibility.contains(['=', '{', '/']);
+        let Some(end) = rest
+            .find([';', '{'])
+            .filter(|_| visibility.is_empty() || is_visibility)
+        else {
+            continue;
+        };
+        let name = rest[..end].trim().trim_start_matches("r#");
+        let directory = (inline.iter()).fold(below.clone(), |path, (_, name)| path.join(name));
+        match (rest[end..].starts_with(';'), chosen.take()) {
+            (true, Some(path)) if inline.is_empty() => files.push((beside.join(path), true)),
+            (true, Some(path)) => files.push((directory.join(path), true)),
+            (true, None) => files.extend([
+                (directory.join(format!("{name}.rs")), false),
+                (directory.join(name).join("mod.rs"), true),
+            ]),
+            (false, path) if !rest.contains('}') => inline.push((indent, path.unwrap_or(name))),
+            (false, _) => {}
+        }
+    }
+    files
 }
 
 /// A file that `mod NAME;` in a `main.rs` would bring in.
@@ -131,4 +201,29 @@ fn forgotten<'a>(main: &Path, modules: &'a [Module]) -> Option<&'a Module> {
             || line_with(path, &["#[tui_scenario", "#[tui_test::tui_scenario"]).is_some();
         !declared && has_scenarios() && !registered()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modules_are_sought_where_the_compiler_seeks_them() {
+        let text = "// mod old;\npub const A: &str = \"mod text;\";\n\
+                    #[path = \"../x.rs\"]\n#[allow(unused)]\npub(crate) mod x;\n\
+                    mod outer {\n    fn f() {\n    }\n    #[path = \"y.rs\"] mod y;\n}\n\
+                    mod empty {}\n#[macro_use] mod last; // why\n";
+        let files = |owns_directory| {
+            let files = module_files(Path::new("t/a.rs"), owns_directory, text).into_iter();
+            Vec::from_iter(files.map(|it| it.0.display().to_string())).join(" ")
+        };
+        assert_eq!(
+            files(true),
+            "t/../x.rs t/outer/y.rs t/last.rs t/last/mod.rs"
+        );
+        assert_eq!(
+            files(false),
+            "t/../x.rs t/a/outer/y.rs t/a/last.rs t/a/last/mod.rs"
+        );
+    }
 }

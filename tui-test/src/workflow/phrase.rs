@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::condition::{Condition, text};
+use crate::condition::{Condition, blank_as_space, text};
 
 /// Words that join or narrate a sentence, and that a screen need not repeat.
 const CONNECTIVES: &str = "after also and are because been before but can for from had has have \
@@ -27,11 +27,11 @@ pub(super) fn fold(text: &str) -> String {
     folded
 }
 
-/// Text with each accent written one way.
+/// Text with each accent written one way, and each blank as a space.
 pub(super) fn exact(text: &str) -> String {
     match text.is_ascii() {
         true => text.to_owned(),
-        false => text.nfc().collect(),
+        false => text.nfc().map(blank_as_space).collect(),
     }
 }
 
@@ -178,6 +178,18 @@ mod tests {
     fn words_are_trimmed_at_the_edges_only() {
         let expectation = Expectation::new("The (total_cents) of v1.2.3, is ÉTÉ: été, OK!");
         assert_eq!(expectation.parts, ["total_cents", "v1.2.3", "été"]);
+    }
+
+    #[test]
+    fn every_blank_is_a_space() {
+        let is_in = |written: &str, text: &str| {
+            let expectation = Expectation::new(written);
+            (expectation.parts_in(&exact(text), &fold(text))).all(|found| found)
+        };
+        assert!(is_in("\"Not found\"", "Not\u{a0}found"));
+        assert!(is_in("\"Not\u{202f}found\"", "Not found"));
+        assert!(!is_in("\"Not found\"", "Not\u{a0} found"));
+        assert_eq!(Forbidden::new("Not found").folded, fold("NOT\u{a0}found"));
     }
 
     #[test]

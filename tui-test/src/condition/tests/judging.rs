@@ -303,3 +303,47 @@ fn an_emulated_screen_is_judged_like_a_canned_one() {
     ];
     check(&emulator.screen(), yes, no);
 }
+
+#[test]
+fn every_blank_matches_a_space() {
+    let blanks = ('\0'..=char::MAX).filter(|c| c.is_whitespace() && !c.is_control());
+    for blank in blanks.filter(|c| !matches!(c, '\u{2028}' | '\u{2029}')) {
+        let line = format!("Not{blank}found{blank}");
+        let yes = [
+            text("Not found"),
+            text("not FOUND").ignore_case(),
+            text("Not\u{a0}found\u{a0}"),
+            regex("^Not +found$"),
+            regex("Not\u{a0}found"),
+            regex(r"(?x) Not [_\ ] found"),
+        ];
+        let no = [
+            text("Notfound"),
+            text("Not  found"),
+            regex("Not[^ ]found"),
+            gone("Not found"),
+        ];
+        for (conditions, is_met) in [(&yes[..], true), (&no[..3], false)] {
+            for condition in conditions {
+                let end = condition.end_in_text(&format!("{line}\n"));
+                assert_eq!(end.is_some(), is_met, "{condition} in {line:?}");
+            }
+        }
+        check(&screen(&line), yes, no);
+    }
+    let wrapped = text("Not found").wrapped();
+    check(&screen("Not\u{a0}\n\u{a0}found"), [wrapped], []);
+}
+
+#[test]
+fn a_regex_can_name_one_blank() {
+    let named = || {
+        [
+            regex(r"a b\xA0c"),
+            regex(r"c\u{a0}$"),
+            regex(r"[^\x00-\x7f]"),
+        ]
+    };
+    check(&screen("a\u{2009}b\u{a0}c\u{a0}"), named(), []);
+    check(&screen("a b c"), [regex("(?-u)a[ ]b")], named());
+}

@@ -66,6 +66,7 @@ pub struct Workflow {
     pub(super) inherit: Vec<String>,
     pub(super) files: Vec<(String, String)>,
     pub(super) exit: Option<u8>,
+    pub(super) allow_panics: bool,
     pub(super) snapshot: bool,
     pub(super) masks: Vec<String>,
     /// The absolute path of its manifest.

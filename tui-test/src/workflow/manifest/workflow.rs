@@ -10,7 +10,7 @@ use super::reader::Reader;
 use crate::workflow::keys::Entry;
 use crate::workflow::phrase::{Expectation, Forbidden};
 
-pub(super) const KEYS: [&str; 17] = [
+pub(super) const KEYS: [&str; 18] = [
     "name",
     "description",
     "command",
@@ -25,6 +25,7 @@ pub(super) const KEYS: [&str; 17] = [
     "inherit",
     "files",
     "exit",
+    "allow_panics",
     "snapshot",
     "mask",
     "surface",
@@ -68,6 +69,7 @@ impl Reader {
                 "inherit" => workflow.inherit = self.inherit(value),
                 "files" => workflow.files = self.files(value),
                 "exit" => workflow.exit = self.number(value, key, 0..=255),
+                "allow_panics" => workflow.allow_panics = self.flag(value, key),
                 "snapshot" => workflow.snapshot = self.flag(value, key),
                 "mask" => workflow.masks = self.masks(value),
                 _ => self.surface(value),

@@ -160,6 +160,9 @@ impl Workflow {
         if let Some((cols, rows)) = self.screen {
             fixture.size(cols, rows);
         }
+        if self.allow_panics {
+            fixture.allow_panics();
+        }
         fixture.env_inherit(BASE_URL);
         self.inherit.iter().fold(&mut fixture, Fixture::env_inherit);
         let base_url = options.base_url.iter().map(|url| (BASE_URL, url));
