@@ -1,0 +1,64 @@
+//! Absence, a count or a change must hold on whole frames.
+
+use super::{ENTER, TIMED_OUT};
+use crate::case::Front::Rust;
+use crate::case::Step::*;
+use crate::case::Want::{Change, Count, Gone, Text};
+use crate::case::{Case, Step, Want, case};
+use crate::program::{file, sh};
+
+const OPEN: Step = Wait(Text("DIALOG"));
+const CLOSED: Want = Gone(&Text("DIALOG"));
+
+pub fn cases() -> Vec<Case> {
+    let closes = "exec 3<&0; { read x <&3; : >closed; } &\n\
+                  while :; do clear; seq 20; [ -e closed ] || echo DIALOG; done";
+    let mut cases = vec![
+        case(
+            "shell_loop",
+            sh(closes),
+            &[Size(40, 24), OPEN, ENTER, Wait(CLOSED)],
+        )
+        .broken_program(
+            sh("while :; do clear; seq 20; echo DIALOG; done"),
+            TIMED_OUT,
+        )
+        .in_soak(true),
+    ];
+    for (name, program, cols, rows) in [
+        ("never_rests", "frames.c 18 30", 40, 24),
+        ("60fps_200x50", "frames.c 45 199 60fps", 200, 50),
+        ("sleeps_in_mid_frame", "frames.c 18 30 stalls", 40, 24),
+        (
+            "sleeps_long_in_mid_frame",
+            "frames.c 18 30 stalls-long home",
+            40,
+            24,
+        ),
+    ] {
+        let after_a_key = |check, last| {
+            let steps = [Size(cols, rows), OPEN, Keys("x"), last];
+            case(format!("{name}_{check}"), file(program), &steps)
+        };
+        cases.extend([
+            after_a_key("gone", Wait(CLOSED))
+                .broken(TIMED_OUT)
+                .in_soak(cols == 200),
+            after_a_key("until_gone", Until(CLOSED)).broken(TIMED_OUT),
+            after_a_key("count", Wait(Count("item", 2))).broken(TIMED_OUT),
+            after_a_key("change", Until(Change(rows))).broken(TIMED_OUT),
+            // A scenario has `gone`, above.
+            after_a_key("refute", Refute("DIALOG"))
+                .broken("\"DIALOG\"")
+                .not_in(Rust),
+        ]);
+    }
+    let steps = [OPEN, Keys("x"), NewSnapshot("...\nitem one\nitem two")];
+    let snapshot = case(
+        "sleeps_in_mid_frame_snapshot",
+        file("frames.c 1 3 stalls"),
+        &steps,
+    );
+    cases.push(snapshot.broken("item DIALOG"));
+    cases
+}

@@ -1,0 +1,121 @@
+//! What the test typed is no evidence, for a wait or against a `never`.
+
+use super::{ENTER, FORBIDDEN, READY};
+use crate::case::Front::Yaml;
+use crate::case::Step::*;
+use crate::case::Want::{AnyCase, Text};
+use crate::case::{Case, Step, case};
+use crate::program::{Program, file, installed, sh};
+
+/// A wait runs out, and an `until` or a workflow may be refused at once.
+const NOT_MET: &str = "waited|WF022|typ";
+
+const DONE: Step = Wait(Text("DONE"));
+
+/// It draws what is typed by itself, with the terminal's echo off.
+fn bash(prompt: &str) -> Program {
+    sh(format!("echo ready; PS1='{prompt} ' exec bash --norc")).needs("bash")
+}
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    let [prints, types_only] = ["echo DO''NE", ": DONE"];
+    for (name, send) in [("paste", Paste as fn(_) -> _), ("bytes", Bytes)] {
+        let at_a_prompt = |line| [READY, Wait(Text("$ ")), send(line), ENTER, DONE];
+        let reader = |then| sh(format!("echo ready; read x; {then}; read x"));
+        cases.extend([
+            case(
+                format!("{name}_at_a_prompt"),
+                bash("$"),
+                &at_a_prompt(prints),
+            )
+            .broken_steps(&at_a_prompt(types_only), NOT_MET),
+            case(
+                format!("{name}_echoed_by_the_terminal"),
+                reader("echo $x | tr -d ' '"),
+                &[READY, send("DO NE\n"), DONE],
+            )
+            .broken_steps(&[READY, send("it is DONE"), DONE], NOT_MET),
+        ]);
+    }
+    let until_done = |line| [READY, Wait(Text("$ ")), Bytes(line), Until(Text("DONE"))];
+    cases.push(
+        case(
+            "bytes_with_a_line_end",
+            bash("$"),
+            &until_done("echo DO''NE\r"),
+        )
+        .broken_steps(&until_done(": DONE\r"), NOT_MET),
+    );
+    for (name, prompt) in [("angle", "> "), ("chevron", "❯ "), ("dollar", "$ ")] {
+        let typed = |line| [READY, Wait(Text(prompt)), Keys(line), ENTER, DONE];
+        let program = bash(prompt.trim());
+        let at_a_prompt = case(format!("typed_at_{name}_prompt"), program, &typed(prints));
+        cases.push(at_a_prompt.broken_steps(&typed(types_only), NOT_MET));
+    }
+    let in_python = |line| [Wait(Text(">>> ")), Keys(line), DONE];
+    cases.extend([
+        case(
+            "typed_in_a_repl",
+            installed("python3", &["-q"]),
+            &in_python("'done'.upper()<enter>"),
+        )
+        .broken_steps(&in_python("x = 'DONE'<enter>"), NOT_MET),
+        // A search box that draws the query has answered, although it looks like a prompt.
+        case(
+            "drawn_by_a_search_box",
+            file("search.c poll"),
+            &[READY, Keys("ba"), Until(Text("> ba"))],
+        )
+        .broken_program(sh("printf 'ready\\n> '; read x"), NOT_MET)
+        .not_in(Yaml),
+    ]);
+    for (name, send, never) in [
+        ("keys", Keys as fn(_) -> _, Text("error")),
+        ("paste", Paste, Text("error")),
+        ("keys_ignoring_case", Keys, AnyCase("ERROR")),
+    ] {
+        let greps = |line| {
+            [
+                Never(never),
+                READY,
+                Wait(Text("$ ")),
+                send(line),
+                ENTER,
+                DONE,
+            ]
+        };
+        cases.push(
+            case(
+                format!("grep_error_by_{name}"),
+                bash("$"),
+                &greps("echo fine | grep error; echo DO''NE"),
+            )
+            .broken_steps(
+                &greps("echo an err''or | grep error; echo DO''NE"),
+                FORBIDDEN,
+            )
+            // A workflow that types its own `never` is refused.
+            .not_in(Yaml),
+        );
+    }
+    let greps = |line| {
+        [
+            Never(Text("error")),
+            READY,
+            Submit(line),
+            Submit("echo DO''NE"),
+            DONE,
+        ]
+    };
+    cases.push(
+        case(
+            "grep_error_by_submit",
+            bash("$"),
+            &greps("echo fine | grep error"),
+        )
+        .broken_steps(&greps("echo err''or | grep error"), FORBIDDEN)
+        .not_in(Yaml),
+    );
+    cases
+}
