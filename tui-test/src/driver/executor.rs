@@ -362,6 +362,8 @@ impl Executor {
             if program.exit().is_none() {
                 program.observers.crashes.note_exit_awaited();
                 program.transport.signal(signal);
+                // A stopped program would not act on the hangup.
+                program.transport.signal(Signal::Continue);
                 program.wait_until(program.clock.after(limit), |it| {
                     Next::done_or(it.exit(), Next::Output)
                 })?;

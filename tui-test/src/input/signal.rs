@@ -18,9 +18,9 @@ pub enum Signal {
     Terminate,
     /// `SIGSTOP`.
     Stop,
-    /// `SIGTSTP`.
+    /// `SIGTSTP`, to the program's whole process group, as Ctrl-Z sends it.
     Suspend,
-    /// `SIGCONT`.
+    /// `SIGCONT`, to the program's whole process group, as a shell's `fg` sends it.
     Continue,
     /// `SIGUSR1`.
     User1,

@@ -55,21 +55,19 @@ impl Spawn {
     }
 
     /// `exec` blames the script for a missing interpreter, so look at its first line.
-    fn explain(&self, cause: &io::Error) -> Error {
+    fn explain(&self, cause: &io::Error) -> String {
         let mut head = Vec::new();
         let _ = File::open(&self.program).and_then(|file| file.take(256).read_to_end(&mut head));
         let head = String::from_utf8_lossy(&head);
         let interpreter = (head.strip_prefix("#!"))
             .and_then(|line| line.trim_start_matches(' ').split([' ', '\n']).next());
-        let cause = match interpreter {
+        match interpreter {
             Some(name) if name.ends_with('\r') => {
                 "its #! line ends in a carriage return; save it with Unix line endings".to_owned()
             }
             Some(name) => format!("its #! line names `{name}`: {cause}"),
             None => cause.to_string(),
-        };
-        let program = self.program.display();
-        Error::new(format!("failed to start `{program}`: {cause}"))
+        }
     }
 }
 
@@ -88,7 +86,18 @@ impl Child {
                 channel,
                 pid: pid.unsigned_abs(),
             }),
-            errno => Err(spawn.explain(&io::Error::from_raw_os_error(-errno))),
+            errno => {
+                let cause = io::Error::from_raw_os_error(-errno);
+                let what = format!("start `{}`", spawn.program.display());
+                match -errno {
+                    // This one is the machine's fault, and not the test's.
+                    libc::EMFILE => Err(cause).failed_to(|| what),
+                    _ => Err(Error::new(format!(
+                        "failed to {what}: {}",
+                        spawn.explain(&cause)
+                    ))),
+                }
+            }
         }
     }
 
