@@ -1,6 +1,7 @@
 //! The folder in which one test runs, and what the front ends share.
 
 use std::ffi::OsStr;
+use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -21,6 +22,8 @@ impl<'a> Desk<'a> {
     pub fn new(script: &'a Script) -> Result<Self, String> {
         // Not under $TMPDIR, which may be too long for a drive's socket.
         let folder = TempDir::with_prefix_in("corpus-", "/tmp").unwrap();
+        // A video of each failure would take most of the run's time.
+        symlink("/bin/false", folder.path().join("ffmpeg")).unwrap();
         Ok(Self {
             script,
             program: script.program.command(folder.path())?,
@@ -41,6 +44,14 @@ impl<'a> Desk<'a> {
         let mut command = at_a_desk(program.as_ref().to_str().unwrap());
         command
             .current_dir(&self.folder)
+            .env(
+                "PATH",
+                format!(
+                    "{}:{}",
+                    self.folder.path().display(),
+                    env::var("PATH").unwrap()
+                ),
+            )
             .env("INSTA_WORKSPACE_ROOT", self.folder.path())
             .env("TUI_TEST_OUTPUT", self.path("output"))
             .env("TUI_TEST_DRIVE_DIR", self.path("drives"));

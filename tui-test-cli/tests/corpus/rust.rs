@@ -28,7 +28,7 @@ pub fn run(desk: &Desk, name: &str) -> Ran {
     command
         .env(SCRIPT, name)
         .env(PROGRAM, desk.program.join("\n"));
-    let stem = file!().replace("rust.rs", "snapshots/rust__plays");
+    let stem = file!().replace("rust.rs", "snapshots/corpus__rust__plays");
     desk.run_with_snapshot(&mut command, &stem, "__last")
 }
 

@@ -60,9 +60,13 @@ fn signals() -> Vec<Case> {
             &interrupts,
         )
         .broken_program(traps("INT", "exit 101"), "101"),
-        case("own_ctrl_c_in_python", file("app.py"), &interrupts)
-            .broken_program(file("app.py broken"), MESSAGE)
-            .broken_steps(&SAVES, MESSAGE),
+        case(
+            "own_ctrl_c_in_python",
+            file("app.py"),
+            &[READY, Keys("<ctrl-c>"), End("KeyboardInterrupt")],
+        )
+        .broken_program(file("app.py broken"), MESSAGE)
+        .broken_steps(&SAVES, MESSAGE),
     ];
     for signal in [
         "SIGABRT", "SIGHUP", "SIGINT", "SIGKILL", "SIGPIPE", "SIGTERM", "SIGUSR1",
@@ -87,12 +91,12 @@ fn exits() -> Vec<Case> {
         cases.push(case(name, file(program), &SAVES).broken(MESSAGE));
     }
     let asks_for = |code| [READY, ENTER, Exit(Some(code))];
-    let in_a_repl = |mistake, last| {
+    let in_a_repl = |mistake, print, last| {
         let prompt = Wait(Text("> "));
         [
             prompt,
             Submit(mistake),
-            Submit("6006 * 7"),
+            Submit(print),
             Until(Text("42042")),
             Submit(last),
             End("42042"),
@@ -138,16 +142,23 @@ fn exits() -> Vec<Case> {
         case(
             "python_repl",
             installed("python3", &["-q"]),
-            &in_a_repl("1 / 0", "exit(1)"),
+            &in_a_repl("1 / 0", "6006 * 7", "exit(1)"),
         )
-        .broken_steps(&in_a_repl("1 / 0", "import os; os.abort()"), "SIGABRT"),
+        .broken_steps(
+            &in_a_repl("1 / 0", "6006 * 7", "import os; os.abort()"),
+            "SIGABRT",
+        ),
         case(
             "node_repl",
             installed("node", &[]),
-            &in_a_repl("null.x", "process.exit(0)"),
+            &in_a_repl("null.x", "console.log(6006 * 7)", "process.exit(0)"),
         )
         .broken_steps(
-            &in_a_repl("null.x", "process.kill(process.pid, 9)"),
+            &in_a_repl(
+                "null.x",
+                "console.log(6006 * 7)",
+                "process.kill(process.pid, 9)",
+            ),
             "SIGKILL",
         ),
     ]);
@@ -216,7 +227,11 @@ fn hangs() -> Vec<Case> {
     ];
     let hang = |(how, sound)| {
         case(format!("hung_in_a_{how}"), file(sound), &steps)
-            .broken_program(file("keys.c").arg(how), "unread|not read|never read")
+            .broken_program(
+                file("keys.c").arg(how),
+                "unread|not read|never read|keys unsent",
+            )
+            .runs_out()
     };
     [
         ("deadlock", "keys.c"),
