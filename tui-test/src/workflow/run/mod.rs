@@ -160,6 +160,9 @@ impl Workflow {
         if let Some((cols, rows)) = self.screen {
             fixture.size(cols, rows);
         }
+        if self.allow_panics {
+            fixture.allow_panics();
+        }
         if !self.snapshot {
             pass_backtrace(&mut fixture);
         }
