@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["step", "trace"],
     &["process", "sandbox"],
     &["driver"],
-    &["report"],
+    &["report", "snapshot"],
     &["terminal"],
     &["app", "panes"],
     &["workflow", "remote"],

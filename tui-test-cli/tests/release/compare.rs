@@ -25,6 +25,7 @@ pub fn folders(then: &Path, now: &Path) -> Vec<String> {
                 found.push(format!("{name} has other pixels"));
             }
             Some("png") => {}
+            Some("snap") => found.extend(values(&name, &snapshot(&then), &snapshot(&now))),
             _ => found.extend(values(&name, &text(&then).into(), &text(&now).into())),
         }
     }
@@ -84,6 +85,15 @@ fn same_type(a: &Value, b: &Value) -> bool {
 
 fn text(path: &Path) -> String {
     fs::read_to_string(path).unwrap()
+}
+
+/// A snapshot's lines, but for the description, which the release did not write.
+fn snapshot(path: &Path) -> Value {
+    let text = text(path);
+    let lines = text.split('\n');
+    lines
+        .filter(|it| !it.starts_with("description: "))
+        .collect()
 }
 
 /// The file's JSON values, as a list.

@@ -356,6 +356,12 @@ impl Executor {
         self.driver.add_never(condition)
     }
 
+    /// Fails if a program in raw mode never reads the last input.
+    pub(crate) fn refuse_hang(&mut self) -> Result<()> {
+        let deadline = self.deadline(None);
+        (self.driver.input).refuse_hang(&mut self.driver.program, deadline)
+    }
+
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
     pub fn end(&mut self) -> Result<()> {
         self.driver.end(self.deadline(None))?;

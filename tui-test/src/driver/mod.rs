@@ -122,7 +122,7 @@ impl Driver {
                 waits.keep(last.clone(), began, program, true);
                 Ok((last, finish))
             }
-            None => Ok((program.screen().clone(), finish)),
+            None => Ok((program.whole_screen(), finish)),
         }
     }
 

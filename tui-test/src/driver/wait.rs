@@ -217,9 +217,7 @@ impl Waiter<'_> {
             .is_some_and(|it| judge.holds_on(program, it));
         if !is_kept {
             self.waits.kept = None;
-            program.watch_frames(!condition.is_presence());
             let met = self.await_met(judge, is_unheard);
-            self.program.watch_frames(false);
             self.explain(judge, met?)?;
         }
         let program = &mut *self.program;

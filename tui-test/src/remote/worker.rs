@@ -190,7 +190,9 @@ impl<'a> Worker<'a> {
     fn assert(&mut self, condition: Condition) -> Answer<()> {
         let settled = self.term.executor().run(&Step::Settle, Some(MAX_SETTLING));
         let has_settled = match settled {
-            Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => false,
+            Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => {
+                self.term.executor().refuse_hang().map(|()| false)?
+            }
             // The condition may be the very report of the crash.
             Err(error) if ErrorKind::of(&error) == ErrorKind::Crashed => false,
             other => self.tell(other).map(|_| true)?,

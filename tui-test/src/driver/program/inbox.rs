@@ -2,6 +2,7 @@
 
 use crate::driver::transport::Transport;
 use crate::error::Result;
+use crate::process::find_bytes;
 
 /// The most output taken in between two looks at the screen.
 const CHUNK: usize = 64 << 10;
@@ -12,6 +13,8 @@ pub(super) struct Inbox {
     fed: usize,
     /// How many bytes have been read in all.
     pub total: u64,
+    /// The last read has a sequence that may clear the screen.
+    pub may_clear: bool,
 }
 
 impl Inbox {
@@ -38,6 +41,9 @@ impl Inbox {
             }
         }
         self.total += self.bytes.len() as u64;
+        let has = |sequence: &[u8]| find_bytes(&self.bytes, sequence).is_some();
+        self.may_clear =
+            self.bytes.contains(&b'J') && (has(b"[2J") || has(b"H\x1b[J") || has(b"H\x1b[0J"));
         Ok(&self.bytes)
     }
 

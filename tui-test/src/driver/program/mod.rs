@@ -2,6 +2,7 @@
 //! loop that waits on a transport.
 
 mod inbox;
+mod redraws;
 mod state;
 
 use std::process::ExitStatus;
@@ -20,6 +21,8 @@ use crate::process::Activity;
 use crate::sandbox::Clock;
 use crate::screen::Screen;
 use inbox::Inbox;
+use redraws::Redraws;
+pub(super) use redraws::only_adds;
 
 /// The most that the kernel holds for us, in a terminal and in a pipe. Reading this much empties
 /// what was written before.
@@ -92,10 +95,9 @@ struct Display {
     drawn_at: Instant,
     /// How many bytes have reached the screen. Those of an open synchronized frame have not.
     drawn: u64,
-    /// Present from the first time that anybody needs to know of frames.
+    /// Present while an observer needs it, or the output clears the screen.
     lookahead: Option<Lookahead>,
-    /// A wait needs to know.
-    watches_frames: bool,
+    redraws: Redraws,
 }
 
 #[derive(Default)]
@@ -136,7 +138,7 @@ impl Program {
                 drawn_at: clock.now(),
                 drawn: 0,
                 lookahead: None,
-                watches_frames: false,
+                redraws: Redraws::default(),
             },
             outbox: Outbox {
                 maybe_unread: transport.is_pipe(),
@@ -276,7 +278,7 @@ impl Program {
     fn feed(&mut self) {
         let (needs, display) = (self.observers.needs(), &mut self.display);
         display.emulator.collect_printed(needs.printed);
-        if needs.frames || display.watches_frames {
+        if needs.frames || self.inbox.may_clear {
             display.lookahead.get_or_insert_default();
         } else {
             display.lookahead = None;
@@ -298,6 +300,9 @@ impl Program {
                 count
             }
         };
+        if unfed[..count].ends_with(b"\x1b[?2026l") {
+            display.frame = Frame::Whole;
+        }
         self.inbox.consume(count);
         self.chaos.iter_mut().for_each(|it| it.note_fed(count));
         let replies = display.emulator.take_replies();
@@ -323,6 +328,9 @@ impl Program {
             display.frame = Frame::Partial;
         } else {
             self.scrolled.take_from(&mut display.emulator);
+            if display.frame == Frame::Fleeting {
+                display.redraws.note_end(&display.screen, display.drawn_at);
+            }
             display.drawn = self.inbox.consumed();
         }
         if let Some(fault) = display.emulator.fault() {
@@ -459,6 +467,7 @@ impl Program {
     pub(super) fn write(&mut self, bytes: &[u8]) -> Result<usize> {
         let count = self.transport.write(bytes)?;
         self.outbox.mid_write = count < bytes.len();
+        self.display.redraws.note_input();
         self.expect_unread();
         Ok(count)
     }
@@ -479,6 +488,7 @@ impl Program {
 
     pub(super) fn resize(&mut self, size: (u16, u16)) -> Result<()> {
         self.observers.trace.resize(size);
+        self.display.redraws.note_input();
         self.display.emulator.resize(size.0, size.1);
         self.take_frame();
         self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))

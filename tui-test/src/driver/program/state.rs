@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitStatus;
 
-use super::{Event, Frame, Life, Program};
+use super::{Event, Frame, Life, Program, Redraws};
 use crate::condition::apply_masks;
 use crate::driver::Observer;
 use crate::driver::crashes::Crash;
@@ -32,13 +32,13 @@ impl Program {
         self.display.emulator.scrollback()
     }
 
-    /// What the screen is. Only [`watch_frames`](Self::watch_frames) finds those of a busy program.
+    /// What the screen is. A busy program's is whole only at the end of a synchronized frame.
     pub(in crate::driver) fn frame(&self) -> Frame {
         self.display.frame
     }
 
-    pub(in crate::driver) fn watch_frames(&mut self, on: bool) {
-        self.display.watches_frames = on;
+    pub(in crate::driver) fn redraws(&self) -> &Redraws {
+        &self.display.redraws
     }
 
     /// Whether an observer has yet to be told that the screen is whole.

@@ -85,10 +85,11 @@ impl Patience {
 
     /// For a snapshot that is new or differs, which is worth more time.
     pub const SECOND_LOOK: Self = Self {
+        quiet_with_timer: HORIZON.saturating_add(SLACK),
         quiet_with_events: HIDDEN_TIMERS,
         quiet_when_busy: HORIZON,
         horizon: HORIZON.saturating_mul(2),
-        hidden_timers: Some(HORIZON.saturating_add(SLACK)),
+        hidden_timers: Some(HORIZON),
         ..Self::LOOK
     };
 }
@@ -109,20 +110,20 @@ struct Standing {
 }
 
 impl Standing {
-    fn new(program: &Program) -> Self {
+    fn new(screen: &Screen, program: &Program) -> Self {
         Self {
-            screen: program.screen().clone(),
+            screen: screen.clone(),
             masked: None,
             since: program.clock.now(),
         }
     }
 
     /// The masked screens before and after, if it has changed.
-    fn follow(&mut self, program: &Program) -> Option<(Screen, Screen)> {
-        if self.screen.same_cells(program.screen()) {
+    fn follow(&mut self, screen: &Screen, program: &Program) -> Option<(Screen, Screen)> {
+        if self.screen.same_cells(screen) {
             return None;
         }
-        let old = std::mem::replace(&mut self.screen, program.screen().clone());
+        let old = std::mem::replace(&mut self.screen, screen.clone());
         let new = program.masked(&self.screen);
         let old = (self.masked.replace(new.clone())).unwrap_or_else(|| program.masked(&old));
         (!old.same_cells(&new)).then(|| {
@@ -138,6 +139,8 @@ struct Watch<'a> {
     patience: Patience,
     began: Instant,
     work: Work,
+    /// How many frames the program had drawn and cleared as it began.
+    redraws: u64,
     /// Every screen counts for a busy program. Otherwise those between two idle moments may be
     /// half drawn, and do not.
     any_screen: Standing,
@@ -185,7 +188,8 @@ impl Readiness {
             readiness: self,
             patience,
             began,
-            any_screen: Standing::new(program),
+            any_screen: Standing::new(program.screen(), program),
+            redraws: program.redraws().count,
             idle_screen: None,
             last_change: None,
             at_change: None,
@@ -219,7 +223,12 @@ impl Watch<'_> {
         let is_unread = program.has_unread_input() && program.exit().is_none();
         let is_idle = program.is_idle();
         let now = program.clock.now();
-        if let Some(change) = self.any_screen.follow(program) {
+        let whole = program.frame_before_this_one(is_idle);
+        let is_half = whole.is_some();
+        if let Some(change) = self
+            .any_screen
+            .follow(whole.unwrap_or(program.screen()), program)
+        {
             (self.last_change, self.at_change) = (Some(change), None);
             self.moving_since.get_or_insert(now);
         }
@@ -240,6 +249,9 @@ impl Watch<'_> {
                 false => Next::Tick(TICK),
             };
         }
+        if is_half && (must_stand || now < self.after(program, moving.max(HORIZON))) {
+            return Next::After(TICK);
+        }
         self.readiness.is_never_idle = false;
         self.work = self.readiness.work(program);
         let is_new =
@@ -247,8 +259,15 @@ impl Watch<'_> {
         if is_new && !goes_on(program.screen()) {
             return Next::Done(Finish::Interrupted);
         }
-        match self.idle_screen.as_mut().map(|it| it.follow(program)) {
-            None => (self.idle_screen, self.changed_at) = (Some(Standing::new(program)), now),
+        match self
+            .idle_screen
+            .as_mut()
+            .map(|it| it.follow(program.screen(), program))
+        {
+            None => {
+                (self.idle_screen, self.changed_at) =
+                    (Some(Standing::new(program.screen(), program)), now)
+            }
             Some(Some((old, new))) => self.note_change(&old, &new, now),
             Some(None) => {}
         }
@@ -300,9 +319,17 @@ impl Watch<'_> {
                 .unwrap_or_default()
                 .max(self.patience.first_answer),
         };
+        // The frame in hand, and the one in the terminal's buffer, may be older than the input.
+        let redraws = program.redraws();
+        let is_behind = redraws.is_loop
+            && redraws.count < self.redraws + 3
+            && now < self.after(program, HORIZON);
         self.readiness.is_never_idle |= is_endless;
         self.is_animated |= gives_up && self.patience.moving >= ANIMATED;
-        is_endless && now >= self.after(program, least) && (gives_up || (has_run && stood >= quiet))
+        is_endless
+            && !is_behind
+            && now >= self.after(program, least)
+            && (gives_up || (has_run && stood >= quiet))
     }
 
     fn note_change(&mut self, old: &Screen, new: &Screen, now: Instant) {

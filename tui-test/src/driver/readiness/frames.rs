@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::timers::SeenTimers;
 use super::{MAX_TIME, MAX_WORK, Readiness, TICK, Work};
 use crate::driver::observer::Frame;
+use crate::driver::program::only_adds;
 use crate::driver::{Next, Program};
 use crate::error::Result;
-use crate::screen::{Screen, shown};
+use crate::screen::Screen;
 
 /// The longest sleep that may be in the middle of a frame. Text that is away for longer blinks.
 const MID_FRAME: Duration = Duration::from_millis(350);
@@ -29,15 +30,34 @@ impl From<bool> for Whole {
     }
 }
 
-/// Whether `new` only fills blank cells of `old`, as the rest of a frame does.
-fn only_adds(old: &Screen, new: &Screen) -> bool {
-    let mut rows = (0..old.rows()).filter(|row| old.row_str(*row) != new.row_str(*row));
-    rows.all(|row| {
-        (0..old.used_cols(row)).all(|col| {
-            let [was, is] = [old, new].map(|it| it.cell(row, col).map_or(" ", shown));
-            was == " " || was == is
-        })
-    })
+impl Program {
+    /// The last whole frame, if the screen now is probably the first part of the next.
+    pub(in crate::driver) fn frame_before_this_one(&self, is_idle: bool) -> Option<&Screen> {
+        let (whole, ended) = self
+            .redraws()
+            .whole_for(self.screen())
+            .filter(|_| self.exit().is_none())?;
+        let will_go_on = || {
+            let is_recent = self.clock.now() < *ended + MID_FRAME * 2;
+            is_recent
+                && self
+                    .transport
+                    .sleep()
+                    .timers
+                    .iter()
+                    .any(|it| it.length <= MID_FRAME)
+        };
+        (!is_idle || will_go_on()).then_some(whole)
+    }
+
+    /// The screen, unless it is half drawn.
+    pub fn whole_screen(&mut self) -> Screen {
+        let may_be_half = self.redraws().whole_for(self.screen()).is_some();
+        let is_idle = may_be_half && (self.is_idle() || self.is_idle());
+        self.frame_before_this_one(is_idle)
+            .unwrap_or(self.screen())
+            .clone()
+    }
 }
 
 impl Readiness {

@@ -111,7 +111,10 @@ fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Opti
         timing,
         matches: &matches,
     });
-    let (screen, deadline) = (executor.screen().clone(), executor.deadline(None));
+    let (screen, deadline) = (
+        executor.driver.program.whole_screen(),
+        executor.deadline(None),
+    );
     let shot = executor
         .driver
         .reconsider(screen, stored.as_ref(), deadline)?;

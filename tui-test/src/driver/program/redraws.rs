@@ -1,0 +1,58 @@
+//! Follows a program that clears its screen and draws it again, over and over.
+
+use std::time::Instant;
+
+use crate::screen::{Screen, shown};
+
+/// This many frames with no input between them show that the program draws by itself.
+const LOOP: u64 = 3;
+
+#[derive(Default)]
+pub(in crate::driver) struct Redraws {
+    /// The last screen that was cleared, and when.
+    last: Option<(Screen, Instant)>,
+    /// How many have been, in all and at the last input.
+    pub count: u64,
+    at_input: u64,
+    pub is_loop: bool,
+}
+
+/// Whether `new` only fills blank cells of `old`, as the rest of a frame does.
+pub(in crate::driver) fn only_adds(old: &Screen, new: &Screen) -> bool {
+    let mut rows = (0..old.rows()).filter(|row| old.row_str(*row) != new.row_str(*row));
+    rows.all(|row| {
+        (0..old.used_cols(row)).all(|col| {
+            let [was, is] = [old, new].map(|it| it.cell(row, col).map_or(" ", shown));
+            was == " " || was == is
+        })
+    })
+}
+
+fn last_row(screen: &Screen) -> Option<u16> {
+    (0..screen.rows()).rfind(|row| !screen.row_str(*row).is_empty())
+}
+
+impl Redraws {
+    pub fn note_input(&mut self) {
+        self.at_input = self.count;
+    }
+
+    /// `screen` is about to be cleared.
+    pub fn note_end(&mut self, screen: &Screen, now: Instant) {
+        if last_row(screen).is_some() {
+            self.last = Some((screen.clone(), now));
+            self.count += 1;
+            self.is_loop |= self.count - self.at_input >= LOOP;
+        }
+    }
+
+    /// The last whole frame and when it ended, if `screen` looks like only a part of another.
+    pub fn whole_for(&self, screen: &Screen) -> Option<&(Screen, Instant)> {
+        self.last.as_ref().filter(|(last, _)| {
+            self.is_loop
+                && (last.cols(), last.rows()) == (screen.cols(), screen.rows())
+                && (last_row(screen) < last_row(last)
+                    || (only_adds(screen, last) && !only_adds(last, screen)))
+        })
+    }
+}
