@@ -14,9 +14,7 @@ use super::never::Never;
 use super::observer::Observers;
 use super::transport::{Transport, Tty};
 use super::wait::FACT_TICK;
-use super::{
-    Driver, Next, Patience, Program, Reference, RunVariant, Shot, Timing, View, check_mask,
-};
+use super::{Driver, Next, Patience, Program, Reference, RunVariant, Shot, View, check_mask};
 use crate::condition::{Condition, Mask, apply_masks};
 use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
@@ -241,18 +239,15 @@ impl Executor {
 
     /// Plays [`Step::Snapshot`] for a front end that stores them, and gives the screen to compare.
     #[track_caller]
-    pub(crate) fn snapshot(
-        &mut self,
-        name: &str,
-        stored: Option<(Timing, &dyn Fn(&Screen) -> bool)>,
-    ) -> Result<Shot> {
+    pub(crate) fn snapshot(&mut self, name: &str, stored: Option<Reference<'_>>) -> Result<Shot> {
         let (patience, deadline) = (self.settle_patience(), self.deadline(None));
         let (masks, secrets) = (self.driver.program.masks.clone(), self.trace().secrets());
         let matches = |screen: &Screen| {
-            stored.is_some_and(|(_, it)| it(&secrets.screen(&apply_masks(screen, &masks))))
+            (stored.as_ref())
+                .is_some_and(|it| (it.matches)(&secrets.screen(&apply_masks(screen, &masks))))
         };
-        let stored = stored.map(|(timing, _)| Reference {
-            timing,
+        let stored = stored.as_ref().map(|it| Reference {
+            timing: it.timing,
             matches: &matches,
         });
         let (label, _) = Step::Snapshot(name.into()).describe();

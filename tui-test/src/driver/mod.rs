@@ -150,7 +150,7 @@ impl Driver {
             return self.program.refuse_crash().map(|()| screen);
         };
         let mut notes = self.program.stall_notes();
-        if let Some((old, new)) = last_change.filter(|_| notes.is_empty()) {
+        if let Some((old, new)) = last_change.as_deref().filter(|_| notes.is_empty()) {
             let row = (0..old.rows().min(new.rows())).find(|&row| old.row(row) != new.row(row));
             notes.push(
                 row.map_or("its styles or images keep changing".into(), |row| {

@@ -260,8 +260,13 @@ impl Waiter<'_> {
             }
             let program = &mut *self.program;
             if is_unheard && program.has_unread_input() {
-                let screen = program.screen().clone();
-                return Err(self.was_there(condition, &screen, "before the program had read"));
+                let screen = match condition.is_presence() {
+                    true => program.screen().clone(),
+                    false => program.whole_screen(),
+                };
+                if condition.is_presence() || judge.holds_on(program, &screen) {
+                    return Err(self.was_there(condition, &screen, "before the program had read"));
+                }
             }
             if program.observers.crashes.quotes(condition) {
                 self.readiness

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::source;
-use crate::driver::{Shot, Timing, View};
+use crate::driver::{Reference, Shot, Timing, View};
 use crate::error::{Error, Result};
 use crate::screen::Screen;
 use crate::screen::render::{snapshot_styled, snapshot_text};
@@ -69,16 +69,15 @@ impl Terminal {
         let stored = Stored::read(&path).ok().flatten();
         let matches =
             |screen: &Screen| stored.as_ref().is_some_and(|it| matches(&path, it, screen));
-        let timing = stored.as_ref().map(|it| {
-            if is_updating() {
+        let reference = stored.as_ref().map(|it| Reference {
+            timing: if is_updating() {
                 Timing::Finished
             } else {
                 it.timing
-            }
+            },
+            matches: &matches,
         });
-        let shot = self
-            .executor()
-            .snapshot(name, timing.map(|it| (it, &matches as _)));
+        let shot = self.executor().snapshot(name, reference);
         let Shot {
             screen,
             timing,

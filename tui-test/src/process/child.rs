@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 
 use super::supervisor::wire;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::input::Signal;
 
 impl Signal {
@@ -113,7 +113,9 @@ impl Child {
     /// Blocks until the program exits. Call it once.
     pub fn wait(&self) -> Result<ExitStatus> {
         let status = wire::read_number(&self.channel).map(ExitStatus::from_raw);
-        status.map_err(|_| Error::new("lost the program: the process that watched it has ended"))
+        status.map_err(|_| {
+            ErrorKind::System.error("lost the program: the process that watched it has ended")
+        })
     }
 }
 

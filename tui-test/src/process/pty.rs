@@ -12,7 +12,7 @@ use rustix::termios::{
 };
 
 use super::os;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, ErrorKind, Result};
 
 /// The longest line that a terminal in cooked mode passes on whole. It cuts a longer one silently.
 pub(crate) const LINE_LIMIT: usize = if cfg!(target_os = "linux") {
@@ -37,7 +37,8 @@ impl Pty {
         let pair = native_pty_system().openpty(pty_size(size, cell_pixels));
         let pair = pair.failed_to(what)?;
         let path = pair.master.tty_name();
-        let path = path.ok_or_else(|| Error::new("the pseudo-terminal has no name"))?;
+        let path =
+            path.ok_or_else(|| ErrorKind::System.error("the pseudo-terminal has no name"))?;
         let io = os::duplicate_master(&*pair.master).failed_to(what)?;
         Self::new(Some(pair.master), io, path)
     }

@@ -10,7 +10,7 @@ use super::picture::{Canvas, render};
 use super::run::write;
 use super::timeline::{Chapter, Shot, TICKS_PER_SECOND, Timeline};
 use crate::emulator::CELL_PIXELS;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::sandbox::find_on_host;
 use crate::screen::Screen;
 
@@ -81,7 +81,8 @@ pub(super) fn encode(
     max_shots: u64,
 ) -> Result<u64> {
     let program = find_on_host("ffmpeg").ok_or_else(|| {
-        Error::new("ffmpeg is not on PATH. Install it, then run `tui-test show` on this folder")
+        ErrorKind::System
+            .error("ffmpeg is not on PATH. Install it, then run `tui-test show` on this folder")
     })?;
     let sizes = timeline.shots.iter();
     let sizes = sizes.map(|shot| size(&events.screens[shot.screen].screen));
@@ -106,7 +107,7 @@ pub(super) fn encode(
         video.width, video.height
     );
     ffmpeg::encode(&program, &options, folder, |input| video.play(input))
-        .map_err(|error| Error::new(format!("ffmpeg failed: {error}")))?;
+        .map_err(|error| ErrorKind::System.error(format!("ffmpeg failed: {error}")))?;
     Ok(video.shots[0].tick)
 }
 

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use super::fixture::Cwd;
 use super::{Fixture, find_on_host, owned_args};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, ErrorKind, Result};
 
 const SWITCH: &str = "TUI_TEST_CONFINE";
 
@@ -49,7 +49,8 @@ pub(super) fn command(
     let bwrap = find_on_host("bwrap")
         .filter(|_| cfg!(target_os = "linux"))
         .ok_or_else(|| {
-            Error::new("failed to confine the sandbox: it takes Linux, and `bwrap` on PATH")
+            ErrorKind::System
+                .error("failed to confine the sandbox: it takes Linux, and `bwrap` on PATH")
                 .note("install bubblewrap; a test that asks for confinement never runs without it")
         })?;
     let hidden = hidden(root);
@@ -111,7 +112,7 @@ fn switched_on(value: Option<OsString>) -> Result<bool> {
     match value.as_deref().map(OsStr::to_str) {
         None | Some(Some("" | "0")) => Ok(false),
         Some(Some("1")) => Ok(true),
-        _ => Err(Error::new(format!(
+        _ => Err(ErrorKind::System.error(format!(
             "{SWITCH} is {:?}, and must be 1 or 0",
             value.unwrap_or_default()
         ))),

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use super::{Sandbox, owned_args};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, ErrorKind, Result};
 use crate::process::{Line, Process, pane_host_command, wait_readable};
 
 /// Options that make a pane behave like a terminal of its own.
@@ -77,9 +77,7 @@ impl Pane {
             }
         }
         let spent = sandbox.clock().spent(sandbox.0.timeout);
-        Err(Error::new(format!(
-            "waited {spent} for a tmux pane to start"
-        )))
+        Err(ErrorKind::System.error(format!("waited {spent} for a tmux pane to start")))
     }
 
     pub fn attach_command(&self) -> Vec<OsString> {

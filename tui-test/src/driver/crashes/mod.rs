@@ -54,6 +54,8 @@ pub(crate) struct Crashes {
     caused: Vec<i32>,
     /// The output since the last input.
     recent: Vec<u8>,
+    /// The program has had its time to die of a traceback in that.
+    has_had_time: bool,
     /// Where in that a panic's report may begin.
     suspect: Option<usize>,
     /// The first panic of a thread that the test has not waited for.
@@ -120,7 +122,7 @@ impl Crashes {
         self.find_thread_panic(transport);
         self.recent.clear();
         self.awaited.clear();
-        self.suspect = None;
+        (self.suspect, self.has_had_time) = (None, false);
     }
 
     pub(super) fn note_signal(&mut self, signal: Signal) {
@@ -148,11 +150,19 @@ impl Crashes {
         self.awaited.push(condition.clone());
     }
 
-    /// Whether the only output that can meet `condition` is source code which a report quotes.
+    /// Whether `condition` may be met only by source code which a report quotes. Node's report is
+    /// known for one only by its last line, which comes later.
     pub(super) fn quotes(&self, condition: &Condition) -> bool {
         report::may_quote_source(&self.recent)
             && Report::in_output(&plain_text(&self.recent))
-                .is_some_and(|report| report.only_quotes(condition))
+                .is_none_or(|report| report.only_quotes(condition))
+    }
+
+    /// Whether there may be a traceback that the program is about to die of. True once an input.
+    pub(super) fn take_suspicion(&mut self) -> bool {
+        !self.has_had_time
+            && report::may_quote_source(&self.recent)
+            && !std::mem::replace(&mut self.has_had_time, true)
     }
 
     /// Whether a Rust program's output may differ by `RUST_BACKTRACE`.

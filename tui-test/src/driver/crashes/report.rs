@@ -46,7 +46,7 @@ pub(super) struct Report {
 
 /// A cheap test for the runtimes whose reports quote source code.
 pub(super) fn may_quote_source(output: &[u8]) -> bool {
-    ["most recent call last", "  File \"", NODE]
+    ["most recent call last", "  File \"", "\n    at ", NODE]
         .iter()
         .any(|it| find_bytes(output, it.as_bytes()).is_some())
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 use std::process::ExitStatus;
+use std::time::Duration;
 
-use super::{Event, Frame, Life, Program, Redraws};
+use super::{Event, Frame, Life, Next, Program, Redraws};
 use crate::condition::apply_masks;
 use crate::driver::Observer;
 use crate::driver::crashes::Crash;
@@ -13,6 +14,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::process::{Activity, describe_exit};
 use crate::sandbox::Deadline;
 use crate::screen::Screen;
+
+/// How long a program that has printed a traceback, and is not reading, gets to exit.
+const DYING: Duration = Duration::from_millis(500);
 
 impl Program {
     /// The last complete frame, without reading on.
@@ -126,6 +130,14 @@ impl Program {
 
     /// Fails if the program has crashed, unless the test has asked for that.
     pub fn refuse_crash(&mut self) -> Result<()> {
+        // Node prints its report, and may then seem idle for a moment before it exits.
+        if self.exit().is_none() && self.observers.crashes.take_suspicion() {
+            self.wait_until(self.clock.after(DYING), |it| {
+                let goes_on = it.is_idle() && it.transport.sleep().listens;
+                let is_known = goes_on || it.exit().is_some();
+                Next::done_or(is_known.then_some(()), Next::Tick(DYING / 50))
+            })?;
+        }
         match self.crash() {
             Some(crash) => Err(crash.error(&self.name).followed_by(&self.after())),
             None => Ok(()),

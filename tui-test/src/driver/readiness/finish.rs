@@ -99,7 +99,7 @@ pub(crate) enum Finish {
     /// The caller has seen enough.
     Interrupted,
     /// With the last change of the masked screen, if there was one.
-    TimedOut(Option<(Screen, Screen)>),
+    TimedOut(Option<Box<(Screen, Screen)>>),
 }
 
 /// A screen, and since when it has stood, masked cells aside.
@@ -203,7 +203,8 @@ impl Readiness {
             is_animated: false,
         };
         let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
-        let finish = finish.unwrap_or_else(|| Finish::TimedOut(watch.last_change.take()));
+        let finish =
+            finish.unwrap_or_else(|| Finish::TimedOut(watch.last_change.take().map(Box::new)));
         if matches!(finish, Finish::Finished) {
             watch.learn(program);
         }

@@ -87,6 +87,14 @@ impl Readiness {
             let is_ended = is_new && program.frame() != Frame::Partial && !screen.text().is_empty();
             let is_held = holds(program);
             has_always_held &= is_held;
+            // On a loaded machine each look at the idle program may fall in the same half frame.
+            if !is_held {
+                timers.sources().for_each(|source| ticks.forget(source));
+                timers = SeenTimers::default();
+                asleep_on
+                    .iter_mut()
+                    .for_each(|it| it.1 = program.clock.now());
+            }
             if is_ended {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use super::role::{SERVE_CONFINED, control_pair};
 use super::{Supervisor, serve, wire};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::process::os::{self, Entry, SignalPipe, Takeover};
 use crate::process::{Pty, Spawn};
 
@@ -62,7 +62,8 @@ impl Supervisor {
         });
         let pid = first
             .ok_or_else(|| {
-                Error::new("failed to confine the sandbox: `bwrap` made no process namespace")
+                ErrorKind::System
+                    .error("failed to confine the sandbox: `bwrap` made no process namespace")
             })?
             .pid;
         let root = File::open(format!("/proc/{pid}/root")).failed_to(what)?;
@@ -138,7 +139,7 @@ fn refusal(stderr: UnixStream) -> Error {
     let _ = stderr.take(4096).read_to_end(&mut message);
     let message = String::from_utf8_lossy(&message);
     let message = Some(message.trim()).filter(|message| !message.is_empty());
-    Error::new(format!("failed to confine the sandbox: {}", message.unwrap_or("`bwrap` did not start it, and gave no reason")))
+    ErrorKind::System.error(format!("failed to confine the sandbox: {}", message.unwrap_or("`bwrap` did not start it, and gave no reason")))
         .note("bubblewrap must be allowed to make namespaces, which most containers and some distributions forbid")
 }
 

@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use self::pool::Worker;
 use super::os::{self, ActivityProbe};
 use super::{Child, Process, Spawn};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, ErrorKind, Result};
 
 pub(super) use pool::end_idle;
 pub(super) use role::Role;
@@ -52,10 +52,11 @@ impl State {
     /// The socket to the supervisor, once that has taken the directory on.
     fn control(&mut self) -> Result<&UnixStream> {
         let Some(Worker { control, .. }) = &self.worker else {
-            return Err(Error::new("the sandbox has been torn down"));
+            return Err(ErrorKind::System.error("the sandbox has been torn down"));
         };
         if !std::mem::replace(&mut self.is_ready, true) && wire::read_number(control).is_err() {
-            return Err(Error::new("the sandbox's supervisor ended as it started")
+            return Err(ErrorKind::System
+                .error("the sandbox's supervisor ended as it started")
                 .note("tui-test must be linked into the executable, not into a shared library"));
         }
         Ok(control)
@@ -178,9 +179,7 @@ impl Supervisor {
             remove_files();
         }
         let root = self.root.display();
-        Err(Error::new(format!(
-            "failed to clean up `{root}`: {problem}"
-        )))
+        Err(ErrorKind::System.error(format!("failed to clean up `{root}`: {problem}")))
     }
 }
 

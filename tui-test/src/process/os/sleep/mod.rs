@@ -50,8 +50,8 @@ impl Sleep {
         let mut sleep = Self::default();
         #[cfg(target_os = "linux")]
         if super::native() {
-            let known = processes.iter().map(|it| linux::process(it, &mut sleep));
-            if known.fold(true, |all, one| all && one.is_some()) {
+            let unknown = (processes.iter()).filter(|it| linux::process(it, &mut sleep).is_none());
+            if unknown.count() == 0 {
                 return sleep;
             }
         }
