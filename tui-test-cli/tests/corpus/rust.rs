@@ -27,7 +27,7 @@ pub fn run(desk: &Desk, name: &str) -> Ran {
     let mut command = desk.command(env::current_exe().unwrap());
     command
         .env(SCRIPT, name)
-        .env(PROGRAM, desk.program.join("\n"));
+        .env(PROGRAM, desk.program.join("\x1f"));
     let stem = file!().replace("rust.rs", "snapshots/corpus__rust__plays");
     desk.run_with_snapshot(&mut command, &stem, "__last")
 }
@@ -64,7 +64,7 @@ fn condition(want: Want) -> Condition {
 fn settings(fx: &mut Fixture) {
     let script = script();
     let (cols, rows) = script.size();
-    fx.command(env::var(PROGRAM).unwrap().split('\n'))
+    fx.command(env::var(PROGRAM).unwrap().split('\x1f'))
         .size(cols, rows);
     for step in script.steps {
         match step {

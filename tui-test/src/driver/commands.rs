@@ -19,14 +19,26 @@ pub(super) struct Command {
     pub line: String,
 }
 
+/// How text reaches the program.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entry {
+    Keys,
+    /// A line editor does not run the lines of one that `is_bracketed`.
+    Piece { is_bracketed: bool },
+}
+
 #[derive(Default)]
 pub(super) struct Commands {
     /// The text typed since the last named key.
     typing: String,
-    /// What stood before the cursor as it began, if that was a shell's prompt.
+    /// What stood before the cursor as the line began, if that was a shell's prompt.
     prompt: Option<String>,
     /// The last key was not Enter, so a command under the cursor is one that the shell has recalled.
     editing: bool,
+    /// A named key has been pressed on this line, so only the screen knows what it holds.
+    is_edited: bool,
+    /// The lines that the last input, in one piece, has left after a prompt.
+    pasted: Vec<Command>,
     /// Oldest first.
     entered: VecDeque<Command>,
 }
@@ -36,35 +48,40 @@ impl Commands {
         !self.entered.is_empty()
     }
 
-    pub fn note_other_key(&mut self) {
-        self.typing.clear();
-        self.editing = true;
+    /// The prompt after which a line is being edited.
+    pub fn open_prompt(&self) -> Option<String> {
+        self.prompt.clone().filter(|_| self.editing)
     }
 
-    /// `text` is about to be sent to a program that shows `screen`. Each line feed enters a
-    /// command, unless the text `is_bracketed`. Gives the lines that it puts after a prompt.
+    /// `text` is about to be sent to a program that shows `screen`. It is empty for a named key.
+    /// Gives the lines that it puts after a prompt.
     pub fn note_text(
         &mut self,
         text: &str,
         screen: &Screen,
         may_be_shell: bool,
-        is_bracketed: bool,
+        entry: Entry,
     ) -> Vec<Command> {
+        let is_bracketed = entry == Entry::Piece { is_bracketed: true };
         // After a key such as Backspace, the line goes on after the same prompt.
-        let goes_on = |it: &String| {
-            self.editing
-                && screen
-                    .row_str(screen.cursor().row)
-                    .starts_with(it.trim_end())
-        };
+        let goes_on = |it: &String| self.editing && Command::at_cursor(screen, it).is_some();
         if self.typing.is_empty() && !self.prompt.as_ref().is_some_and(goes_on) {
             let left = may_be_shell.then(|| left_of(screen, screen.cursor()));
-            self.prompt = left.filter(|it| is_shell_prompt(it, screen));
+            let is_open = |it: &String| is_shell_prompt(it) && (screen.cursor_visible() || !is_pointer(it));
+            (self.prompt, self.is_edited) = (left.filter(is_open), false);
         }
+        self.pasted.clear();
         self.editing = is_bracketed || !text.ends_with('\n');
+        if text.is_empty() {
+            self.typing.clear();
+            self.is_edited = true;
+            return Vec::new();
+        }
         if text == "\n" && may_be_shell && !self.typing.contains('\n') {
-            let shown = self.shown_command(screen);
-            self.remember(shown);
+            let edited = self.prompt.as_ref().filter(|_| self.is_edited);
+            let edited = edited.and_then(|prompt| Command::at_cursor(screen, prompt));
+            let shown = edited.or_else(|| self.shown_command(screen));
+            self.remember(shown.filter(|it| !it.line.is_empty()));
             self.typing.clear();
             return Vec::new();
         }
@@ -85,6 +102,10 @@ impl Commands {
             self.remember(typed.iter().cloned());
             self.typing.drain(..=last);
         }
+        // After a lone pointer it may as well be a search box, which answers by drawing the text.
+        if entry != Entry::Keys && !self.prompt.as_deref().is_some_and(is_pointer) {
+            self.pasted.clone_from(&typed);
+        }
         typed
     }
 
@@ -100,7 +121,7 @@ impl Commands {
         let left = left_of(screen, cells[0]);
         let typed_ahead = screen.cell(cells[0].row, cells[0].col)?.is_echo();
         let prompt = match self.entered.back() {
-            _ if is_shell_prompt(&left, screen) => left,
+            _ if is_shell_prompt(&left) && (screen.cursor_visible() || line == self.typing.trim_end()) => left,
             // The shell is busy, and will draw the line again after its next prompt.
             Some(last) if typed_ahead => last.prompt.clone(),
             _ => return None,
@@ -111,7 +132,8 @@ impl Commands {
 
     /// `screen`, with each command that follows its prompt marked as echo.
     pub fn mark(&self, screen: &Screen) -> Screen {
-        let mut ours = Vec::new();
+        let pasted = self.pasted.iter().flat_map(|it| it.copies(screen, true));
+        let mut ours: Vec<_> = pasted.flatten().collect();
         for command in &self.entered {
             let is_recalled = |cells: &Vec<Position>| {
                 let rows = cells.first().zip(cells.last());
@@ -144,6 +166,18 @@ impl Commands {
 }
 
 impl Command {
+    /// What follows `prompt` on the line under the cursor, if that begins with it.
+    pub fn at_cursor(screen: &Screen, prompt: &str) -> Option<Self> {
+        let row = screen.cursor().row;
+        let first = (0..row).rfind(|it| !screen.is_wrapped(*it)).map_or(0, |it| it + 1);
+        let last = (row..screen.rows()).find(|it| !screen.is_wrapped(*it));
+        let rows = first..=last.unwrap_or(row);
+        let whole: String = rows.map(|row| left_of(screen, Position::new(row, screen.cols()))).collect();
+        let line = whole.strip_prefix(prompt)?.trim_end().to_owned();
+        let prompt = prompt.to_owned();
+        Some(Self { prompt, line })
+    }
+
     /// The cells of the line wherever it follows the prompt. With `partly`, its start is enough.
     pub fn copies(&self, screen: &Screen, partly: bool) -> impl Iterator<Item = Vec<Position>> {
         (0..screen.rows()).filter_map(move |row| {
@@ -179,11 +213,11 @@ fn is_pointer(text: &str) -> bool {
     text.trim().strip_suffix(POINTERS) == Some("")
 }
 
-/// A lone pointer is a prompt only with a real cursor after it: a list hides that.
-fn is_shell_prompt(text: &str, screen: &Screen) -> bool {
+/// Such as `$ `, `>>> `, `(gdb) ` or `➜  project `. A lone pointer may be a list's, which hides the cursor.
+fn is_shell_prompt(text: &str) -> bool {
     let end = text.trim_end();
-    (end.ends_with(['$', '#', '%', 'λ']) || end.ends_with(POINTERS))
-        && (screen.cursor_visible() || !is_pointer(text))
+    let is_debugger = end.starts_with('(') && end.ends_with(')') && !end.contains(' ');
+    end.ends_with(['$', '#', '%', 'λ']) || end.ends_with(POINTERS) || is_debugger || end.starts_with("➜  ")
 }
 
 /// Takes the next of `cells`, if they spell `text`.

@@ -10,6 +10,7 @@ use rustix::process::test_kill_process_group;
 
 use super::chaos::Chaos;
 use super::crashes::Crashes;
+use super::input::Input;
 use super::never::Never;
 use super::observer::Observers;
 use super::transport::{Transport, Tty};
@@ -106,6 +107,7 @@ impl Executor {
             .map(|it| it.to_string_lossy())
             .unwrap_or_default();
         let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+        let input = Input::for_command(&name, launch.command.get(1..).unwrap_or_default());
         let mut program = Program::new(
             name,
             transport,
@@ -116,7 +118,7 @@ impl Executor {
         program.masks.push(Mask::Id(sandbox.id()));
         program.masks.extend_from_slice(&launch.masks);
         Self {
-            driver: Driver::new(program),
+            driver: Driver::new(program, input),
             launch,
             sandbox,
             variant,

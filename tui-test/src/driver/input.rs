@@ -1,8 +1,9 @@
 //! Input: one key at a time, each only after the program has read the one before.
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use super::commands::Commands;
+use super::commands::{Commands, Entry};
 use super::echo::Expected;
 use super::readiness::{Cause, Patience, Readiness};
 use super::submit::OwnEcho;
@@ -37,7 +38,7 @@ const SIGNAL_KEYS: [(Key, Signal); 3] = [
     (Key::char('z').ctrl(), Signal::Suspend),
 ];
 
-const SHELLS: [&str; 8] = ["bash", "dash", "fish", "ksh", "nu", "sh", "tmux", "zsh"];
+const SHELLS: [&str; 7] = ["bash", "dash", "fish", "ksh", "nu", "sh", "zsh"];
 
 /// What has been sent to a program.
 #[derive(Default)]
@@ -46,6 +47,8 @@ pub(crate) struct Input {
     pub(super) commands: Commands,
     /// The latest text in angle brackets that was nearly a key's name, and that key.
     pub(super) misspelt_key: Option<(String, Key)>,
+    /// The program is a shell or tmux, which shows the crashes of others.
+    pub(super) is_shell: bool,
     /// The length of the unfinished line, in cooked mode.
     line_length: usize,
     /// The last thing written was the byte `ESC` alone: when, and the output count before it.
@@ -65,10 +68,20 @@ pub(super) struct Action {
     pub own_echo: Option<OwnEcho>,
     /// Nothing was reading the terminal, and none of it is known to have been read since.
     pub is_unheard: bool,
+    /// The printable key that it ended with.
+    pub letter: Option<char>,
     writes: usize,
 }
 
 impl Input {
+    pub(super) fn for_command(name: &str, arguments: &[OsString]) -> Self {
+        let is_option = |it: &OsString| it.to_str().is_some_and(|it| it.starts_with('-'));
+        Self {
+            is_shell: name == "tmux" || (SHELLS.contains(&name) && arguments.iter().all(is_option)),
+            ..Self::default()
+        }
+    }
+
     /// How long the screen must stand still before a lone Esc is known to have had all its effect.
     pub(super) fn esc_window(&self, patience: &Patience) -> Duration {
         match self.lone_esc.is_some() && patience.must_stand {
@@ -142,6 +155,7 @@ impl Sender<'_> {
             entered: Vec::new(),
             own_echo: None,
             is_unheard,
+            letter: None,
             writes: 0,
         });
         Ok(())
@@ -185,6 +199,8 @@ impl Sender<'_> {
         self.begin(!keys.first().is_some_and(signals))?;
         let letters = keys.iter().rev().take_while(|key| key.as_text().is_some());
         let is_typing = letters.count() > usize::from(!is_text);
+        let letter = keys.last().and_then(|key| key.as_text());
+        self.input.last.iter_mut().for_each(|it| it.letter = letter);
         self.type_keys(
             keys,
             if is_typing {
@@ -222,9 +238,8 @@ impl Sender<'_> {
                 typed.extend(text_of(key));
             }
             match &typed[from..] {
-                _ if enters => self.note_typing("\n", false),
-                "" => self.input.commands.note_other_key(),
-                text => self.note_typing(text, false),
+                _ if enters => self.note_typing("\n", Entry::Keys),
+                text => self.note_typing(text, Entry::Keys),
             }
             if let Some((_, signal)) = SIGNAL_KEYS.iter().find(|(it, _)| it == key) {
                 self.note_signal(*signal);
@@ -309,18 +324,19 @@ impl Sender<'_> {
         if let Some((lines, _)) = text.rsplit_once('\n') {
             self.note_entered(lines.into(), None);
         }
-        self.note_typing(&text, is_bracketed);
+        self.note_typing(&text, Entry::Piece { is_bracketed });
     }
 
-    fn note_typing(&mut self, text: &str, is_bracketed: bool) {
+    /// `text` is empty for a key that types nothing.
+    fn note_typing(&mut self, text: &str, entry: Entry) {
         let (program, commands) = (&mut *self.program, &mut self.input.commands);
         // On the alternate screen our typing is an editor's text, unless that screen is our tmux's.
         let may_be_shell = program.is_in_tmux() || !program.screen().modes().alternate_screen();
-        let typed = commands.note_text(text, program.screen(), may_be_shell, is_bracketed);
-        program.observers.never.note_typing(typed);
+        let typed = commands.note_text(text, program.screen(), may_be_shell, entry);
+        (program.observers.never).note_typing(typed, commands.open_prompt());
         // A shell only shows the panics of the commands that are typed at it.
         program.observers.crashes.allows_panics |=
-            commands.has_any() && SHELLS.contains(&program.name());
+            commands.has_any() && self.input.is_shell;
     }
 
     /// Waits until `is_sent`, which fails if the program exits first.

@@ -52,10 +52,10 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    fn new(program: Program) -> Self {
+    fn new(program: Program, input: Input) -> Self {
         Self {
             program,
-            input: Input::default(),
+            input,
             readiness: Readiness::default(),
             waits: Waits::default(),
         }
@@ -129,7 +129,9 @@ impl Driver {
     /// Whether the test has just seen its input's effect, and may be about to act on it before a
     /// timer fires. After typing, what it has seen is more likely the text, with a debounce to come.
     fn has_just_waited(&self) -> bool {
-        !self.waits.awaited.is_empty() && !self.readiness.follows_typing()
+        let letter = self.input.last.as_ref().and_then(|it| it.letter);
+        !self.waits.awaited.is_empty()
+            && !self.readiness.follows_typing(letter, self.program.screen())
     }
 
     /// The screen once the program has finished with the input so far. It need not stand still.

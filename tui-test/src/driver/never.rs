@@ -21,6 +21,8 @@ pub(crate) struct Never {
     typed: Vec<Command>,
     /// How many line ends are still to be printed before the last of that has been drawn.
     own_lines: usize,
+    /// The prompt after which we are editing a line, and whether that has met a condition.
+    editing: Option<(String, bool)>,
     has_exited: bool,
 }
 
@@ -38,18 +40,30 @@ impl Never {
         self.tail.clear();
     }
 
-    pub(super) fn note_typing(&mut self, lines: Vec<Command>) {
+    /// `prompt` is that of a line which is still being edited.
+    pub(super) fn note_typing(&mut self, lines: Vec<Command>, prompt: Option<String>) {
+        let was_forbidden = self.editing.take().is_some_and(|it| it.1);
+        self.editing = prompt.map(|prompt| (prompt, was_forbidden));
+        self.remember(lines);
+    }
+
+    fn remember(&mut self, lines: Vec<Command>) {
         let is_forbidden =
             |it: &Command| self.conditions.iter().any(|never| never.mentions(&it.line));
         if let Some(last) = lines.iter().rposition(is_forbidden) {
             self.own_lines = last + 1;
+            self.editing.iter_mut().for_each(|it| it.1 = true);
+            self.typed.retain(|it| !lines.contains(it));
             self.typed.extend(lines);
             self.typed
                 .drain(..self.typed.len().saturating_sub(MAX_TYPED));
         }
     }
 
-    fn judge_screen(&self, screen: &Screen) -> Result<()> {
+    fn judge_screen(&mut self, screen: &Screen) -> Result<()> {
+        // The shell may have recalled the line, or we may have corrected it.
+        let edited = (self.editing.as_ref()).and_then(|it| Command::at_cursor(screen, &it.0));
+        self.remember(edited.into_iter().collect());
         let ours = self.typed.iter().flat_map(|it| it.copies(screen, true));
         let ours: Vec<_> = ours.flatten().collect();
         let marked = (!ours.is_empty()).then(|| screen.with_echo(&ours));
@@ -70,12 +84,20 @@ impl Never {
     /// Text may have been erased, or have scrolled away, within one read.
     fn judge_text(&mut self, piece: &str) -> Result<()> {
         let mut text = std::mem::take(&mut self.tail);
+        // A line editor redraws the line in any number of pieces.
+        if self.editing.as_ref().is_some_and(|it| it.1) {
+            return Ok(());
+        }
         let mut lines = piece.split_inclusive('\n');
         while self.own_lines > 0
             && let Some(line) = lines.next()
         {
             self.own_lines -= usize::from(line.ends_with('\n'));
-            let is_ours = |it: &Command| line.contains(&it.line) || it.line.contains(line.trim());
+            let drawn = line.replace(char::is_whitespace, "");
+            let is_ours = |it: &Command| {
+                let whole = [&*it.prompt, &it.line].concat();
+                whole.replace(char::is_whitespace, "").contains(&drawn)
+            };
             text += if self.typed.iter().any(is_ours) {
                 "\n"
             } else {

@@ -1,8 +1,6 @@
 //! The text that has been shown since the last input, and has scrolled off the screen. Whether a
 //! read happened to end while it was in view must not decide a wait.
 
-use std::ops::RangeInclusive;
-
 use crate::condition::Condition;
 use crate::emulator::Emulator;
 use crate::screen::Screen;
@@ -17,20 +15,45 @@ const OVERLAP: usize = 1024;
 #[derive(Default)]
 pub(super) struct Scrolled {
     text: String,
-    /// The screen before the input, and those of its rows that have yet to scroll off.
-    old: Option<(Screen, RangeInclusive<u16>)>,
+    /// The screen before the input, until something scrolls.
+    before: Option<Screen>,
+    /// Its lines that have yet to scroll off, and for how many more lines they may.
+    old: (Vec<String>, usize),
     /// How much of `text` has been cleared of those.
     clean: usize,
+    /// Each line that the program has added to, and what it held before.
+    continued: Vec<(String, String)>,
     /// How much of `text` the wait in hand has searched.
     searched: usize,
+    /// Each condition that has been met here, and where that match's line ends.
+    served: Vec<(String, usize)>,
+}
+
+/// What `new` has beyond `old`, if it begins with that. Echo is blank in text that has scrolled.
+fn beyond<'a>(new: &'a str, old: &str) -> Option<&'a str> {
+    let mut rest = new.chars();
+    let is_same = |old: char| rest.next().is_none_or(|new| new == old || new == ' ');
+    old.chars().all(is_same).then_some(rest.as_str())
+}
+
+fn lines_of(screen: &Screen) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for row in 0..screen.rows() {
+        line += screen.row_str(row);
+        if !screen.is_wrapped(row) || row + 1 == screen.rows() {
+            lines.extend(Some(std::mem::take(&mut line)).filter(|it| !it.is_empty()));
+        }
+    }
+    lines
 }
 
 impl Scrolled {
     /// Input is about to be sent to a program that shows `screen`.
     pub fn restart(&mut self, screen: &Screen) {
-        self.text.clear();
-        (self.clean, self.searched) = (0, 0);
-        self.old = Some((screen.clone(), 0..=screen.cursor().row));
+        *self = Self {
+            before: Some(screen.clone()),
+            ..Self::default()
+        };
     }
 
     pub fn begin_wait(&mut self) {
@@ -39,59 +62,83 @@ impl Scrolled {
 
     pub fn take_from(&mut self, emulator: &mut Emulator) {
         emulator.take_scrolled_off(&mut self.text);
-        while self.clean < self.text.len()
-            && let Some((screen, rows)) = &mut self.old
-            && let Some(row) = rows.next()
+        if let Some(screen) = self.before.take_if(|_| !self.text.is_empty()) {
+            self.old = (lines_of(&screen), usize::from(screen.rows()) * 2);
+        }
+        while self.may_be_old()
+            && let Some(length) = self.text[self.clean..].find('\n')
         {
-            let (old, rest) = (screen.row_str(row), &self.text[self.clean..]);
-            // Echo is blank in the text that has scrolled.
-            let same = |((_, new), old): &((usize, char), char)| new == old || *new == ' ';
-            let common = rest.char_indices().zip(old.chars()).take_while(same).last();
-            let common = common.map_or(0, |((at, c), _)| at + c.len_utf8());
-            let is_old = rest[..common].chars().count() == old.chars().count();
-            let end = rest.find('\n').map_or(rest.len(), |at| at + 1);
-            let cut = if is_old { common } else { 0 };
-            self.text.drain(self.clean..self.clean + cut);
-            // The rest of a row that wrapped is the next of the old ones.
-            self.clean += if is_old && screen.is_wrapped(row) {
-                0
-            } else {
-                end - cut
-            };
+            let (old, line) = (&mut self.old.0, &self.text[self.clean..][..length]);
+            let is_blank = line.trim().is_empty();
+            let found = (old.iter().enumerate())
+                .find_map(|(index, it)| Some((index, beyond(line, it).filter(|_| !is_blank)?)));
+            self.old.1 -= 1;
+            match found {
+                Some((index, rest)) if rest.trim().is_empty() => {
+                    old.remove(index);
+                    self.text.drain(self.clean..self.clean + length);
+                    self.clean += 1;
+                    continue;
+                }
+                Some((index, _)) => self.continued.push((line.into(), old.remove(index))),
+                None => {}
+            }
+            self.clean += length + 1;
         }
         if self.text.len() > MAX_UNSEARCHED {
             self.forget(self.text.len() - MAX_UNSEARCHED / 2);
         }
     }
 
-    /// Whether it meets `condition`, other than in a line that `is_ours`. A match serves one wait.
+    fn may_be_old(&self) -> bool {
+        !self.old.0.is_empty() && self.old.1 > 0
+    }
+
+    /// How much of `text` is known to be new. The start of a wrapped line may not be.
+    fn known(&self) -> usize {
+        let is_old = |it: &String| beyond(&self.text[self.clean..], it).is_some();
+        match self.may_be_old() && self.old.0.iter().any(is_old) {
+            true => self.clean,
+            false => self.text.len(),
+        }
+    }
+
+    /// Whether it meets `condition`, other than in a line that `is_ours`. A match serves a
+    /// condition once.
     pub fn take_match(&mut self, condition: &Condition, is_ours: impl Fn(&str) -> bool) -> bool {
-        if self.searched == self.text.len() {
+        let known = self.known();
+        if self.searched >= known {
             return false;
         }
-        let mut from = self.line_start(self.searched.saturating_sub(OVERLAP));
-        while let Some(end) = condition
-            .end_in_text(&self.text[from..])
-            .map(|end| from + end)
-        {
-            if !is_ours(&self.text[self.line_start(end - 1)..end]) {
-                // Later waits may be for what came before it.
-                let start = self.line_start(end - 1);
-                self.text.drain(start..end);
-                self.clean = if self.clean >= end {
-                    self.clean - (end - start)
-                } else {
-                    self.clean.min(start)
-                };
+        let name = condition.to_string();
+        let served = self.served.iter().rfind(|it| it.0 == name);
+        let from = self.line_start(self.searched.saturating_sub(OVERLAP));
+        let mut from = from.max(served.map_or(0, |it| it.1.min(known)));
+        while let Some(end) = condition.end_in_text(&self.text[from..known]) {
+            from += end;
+            let line = &self.text[self.line_start(from - 1)..from];
+            let is_stale = |(whole, old): &(String, String)| {
+                let holds = |text: &str| condition.end_in_text(text).is_some();
+                line.trim_end_matches('\n') == whole
+                    && holds(old)
+                    && !holds(beyond(whole, old).unwrap_or_default())
+            };
+            if !is_ours(line) && !self.continued.iter().any(is_stale) {
+                self.served.push((name, from));
                 return true;
             }
-            from = end;
         }
-        self.searched = self.text.len();
+        self.searched = known;
         if self.searched > 2 * MAX_SEARCHED {
             self.forget(self.searched - MAX_SEARCHED);
         }
         false
+    }
+
+    /// The line that has last met a wait.
+    pub fn last_match(&self) -> Option<&str> {
+        let end = self.served.last()?.1;
+        self.text.get(self.line_start(end.checked_sub(1)?)..end)
     }
 
     /// Near `at`, if the line is a very long one.
@@ -110,7 +157,10 @@ impl Scrolled {
     fn forget(&mut self, count: usize) {
         let count = self.line_start(count);
         self.text.drain(..count);
-        self.old = None;
-        self.searched = self.searched.saturating_sub(count);
+        self.old.0.clear();
+        let served = self.served.iter_mut().map(|it| &mut it.1);
+        for at in served.chain([&mut self.searched]) {
+            *at = at.saturating_sub(count);
+        }
     }
 }

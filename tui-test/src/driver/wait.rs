@@ -120,9 +120,19 @@ impl Judge<'_> {
     fn has_scrolled_by(&self, program: &mut Program) -> bool {
         let entered = self.input.last.iter().flat_map(|it| &it.entered);
         let is_ours = |line: &str| {
-            let mut typed = entered.clone().flat_map(|(lines, _)| lines.lines());
-            self.input.commands.has_line(line)
-                || typed.any(|it| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end()))
+            let ends_in = |it: &str| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end());
+            // A line that the program drew as we typed it stood under the cursor at Enter.
+            let was_drawn = |screen: &Screen| {
+                let row = screen.cursor().row;
+                match row > 0 && screen.is_wrapped(row - 1) {
+                    true => ends_in(screen.row_str(row)),
+                    false => line.trim_end() == screen.row_str(row),
+                }
+            };
+            let is_entered = |(typed, screen): &(String, Option<Screen>)| {
+                typed.lines().any(ends_in) && screen.as_ref().is_none_or(was_drawn)
+            };
+            self.input.commands.has_line(line) || entered.clone().any(is_entered)
         };
         program.scrolled.take_match(self.condition, is_ours)
     }
@@ -268,10 +278,25 @@ impl Waiter<'_> {
                     return Err(self.was_there(condition, &screen, "before the program had read"));
                 }
             }
-            if program.observers.crashes.quotes(condition) {
+            let quotes = |it: &Program| it.observers.crashes.only_quotes(condition);
+            if program.observers.crashes.may_quote() && quotes(program) != Some(false) {
                 self.readiness
                     .finish(program, &Patience::LOOK, self.deadline, |_| true)?;
                 program.refuse_crash()?;
+                // A pager, an editor or a shell may be showing a report that is not its own.
+                let only_shows = self.input.is_shell || program.screen().modes().alternate_screen();
+                if !only_shows && quotes(program) == Some(true) {
+                    let read = program.bytes_read();
+                    let more = program.wait_until(end, |it| {
+                        let has_more = it.bytes_read() > read;
+                        let is_over = has_more || it.exit().is_some();
+                        Next::done_or(is_over.then_some(has_more), Next::Output)
+                    })?;
+                    match more {
+                        Some(true) => continue,
+                        other => return Ok(other),
+                    }
+                }
             }
             // Text that has been drawn is a fact. Absence, a count or a change may be only the
             // middle of a redraw.
@@ -313,7 +338,9 @@ impl Waiter<'_> {
             None => program.timed_out(self.deadline, condition),
         };
         let mut notes = judge.on(program, program.screen(), |scene| condition.explain(scene));
-        if met.is_none() && judge.holds(program) {
+        if program.observers.crashes.only_quotes(condition) == Some(true) {
+            notes.push("only the source code in a traceback shows it".into());
+        } else if met.is_none() && judge.holds(program) {
             notes.push("it was so only in the middle of a redraw".into());
         }
         Err(error.with_notes(notes).with_notes(program.stall_notes()))

@@ -177,8 +177,8 @@ impl Grid {
             return self.scroll_in_pending_row();
         }
         self.draw_pending();
-        if keep && top == 0 {
-            (0..count).for_each(|row| self.add_to_history(row));
+        if keep {
+            (top..top + count).for_each(|row| self.note_leaving(row, top == 0));
         }
         self.set_wrapped(bottom, false);
         self.store.scroll(top, bottom, count, true);
@@ -259,7 +259,7 @@ impl Grid {
     }
 
     fn scroll_in_pending_row(&mut self) {
-        self.add_to_history(0);
+        self.note_leaving(0, true);
         self.lines.rotate_left(1);
         if self.pending_rows < self.rows {
             self.pending_rows += 1;
@@ -280,11 +280,11 @@ impl Grid {
         }
     }
 
-    /// Adds a row that is about to leave the screen to the history.
-    fn add_to_history(&mut self, row: u16) {
+    /// A row is about to scroll away. Only one that leaves the screen's top goes into the history.
+    fn note_leaving(&mut self, row: u16, is_at_top: bool) {
         let line = &self.lines[row as usize];
         let (wrapped, is_pending) = (line.wrapped, self.is_pending(row));
-        let is_full = |history: &&mut VecDeque<String>| history.len() == MAX_HISTORY;
+        let is_full = |history: &&mut VecDeque<String>| is_at_top && history.len() == MAX_HISTORY;
         let oldest = self
             .history
             .as_mut()
@@ -305,7 +305,7 @@ impl Grid {
         if self.scrolled_off.len() > MAX_SCROLLED_OFF {
             self.scrolled_off.clear();
         }
-        if let Some(history) = &mut self.history {
+        if let Some(history) = self.history.as_mut().filter(|_| is_at_top) {
             history.push_back(text);
         }
     }

@@ -25,7 +25,7 @@ impl Action<'_> {
 /// Each of these first lets the program finish with earlier input, encodes for the modes that the
 /// program has set, and writes a key only once the one before has been read.
 impl Terminal {
-    /// Presses one key: a [`Key`], a `char`, or a name such as `"enter"`, `"ctrl+w"` or `"C-w"`.
+    /// Presses one key: a [`Key`](crate::Key), a `char`, or a name such as `"enter"`, `"ctrl+w"` or `"C-w"`.
     #[track_caller]
     pub fn press(&mut self, key: impl IntoKey) -> Action<'_> {
         let key = key.into_key();

@@ -1,7 +1,7 @@
 //! A crash fails the test, unless the test asked for that exit or waited for the report.
 
 use super::{ENTER, READY};
-use crate::case::Front::{Drive, Rust};
+use crate::case::Front::{Drive, Rust, Yaml};
 use crate::case::Step::*;
 use crate::case::Want::Text;
 use crate::case::{Case, Step, case};
@@ -13,7 +13,7 @@ const SAVES: [Step; 4] = [READY, ENTER, Until(Text("Saved")), End("Saved")];
 const MESSAGE: &str = "the journal has no room for another entry";
 
 pub fn cases() -> Vec<Case> {
-    let groups = [signals(), exits(), panics(), hangs(), reports()];
+    let groups = [signals(), exits(), quotations(), panics(), hangs(), reports()];
     groups.into_iter().flatten().collect()
 }
 
@@ -163,6 +163,41 @@ fn exits() -> Vec<Case> {
         ),
     ]);
     cases
+}
+
+/// A wait that the report, or what follows it, happens to meet has not asked for the crash.
+fn quotations() -> Vec<Case> {
+    let python = |code| installed("python3", &["-c", code]);
+    let node = |code| installed("node", &["-e", code]);
+    let interrupts = [READY, Keys("<ctrl-c>"), Until(Text("Bye")), End("Bye")];
+    vec![
+        case("rust_assertion", file("app.rs asserts"), &SAVES).broken("assertion failed"),
+        case("python_frame", file("app.py frame"), &SAVES).broken(MESSAGE),
+        case("printed_after_the_traceback", file("app.py atexit"), &SAVES).broken(MESSAGE),
+        case("python_thread_quotes", file("app.py quotes thread"), &SAVES[..3])
+            .broken("traceback")
+            .runs_out()
+            .not_in(Yaml),
+        case("very_long_message", file("app.py long"), &SAVES).broken("ValueError"),
+        case(
+            "crash_in_the_handler_of_ctrl_c",
+            python("try: input('ready')\nexcept KeyboardInterrupt: print('By' + 'e'); raise"),
+            &interrupts,
+        )
+        .broken_program(
+            python("try: input('ready')\nexcept KeyboardInterrupt: print('By' + 'e'); clean()"),
+            "NameError",
+        ),
+        case(
+            "node_without_a_caret",
+            node("console.log('ready'); process.stdin.once('data', () => console.log('Saved'))"),
+            &SAVES,
+        )
+        .broken_program(
+            node("console.log('ready'); process.stdin.once('data', () => { console.log('Saved'); JSON.parse('') })"),
+            "SyntaxError",
+        ),
+    ]
 }
 
 fn panics() -> Vec<Case> {

@@ -13,6 +13,13 @@ const CLOSED: Want = Gone(&Text("DIALOG"));
 pub fn cases() -> Vec<Case> {
     let closes = "exec 3<&0; { read x <&3; : >closed; } &\n\
                   while :; do clear; seq 20; [ -e closed ] || echo DIALOG; done";
+    let spins = |unless| {
+        sh(format!(
+            "exec 3<&0; {{ read x <&3; : >closed; }} &\n\
+             while :; do printf '\\033[H\\033[J'; for c in a b c; do printf \"\\r$c\"; sleep .02; done\n\
+             {unless} printf '\\nDIALOG'; sleep .1; done"
+        ))
+    };
     let mut cases = vec![
         case(
             "shell_loop",
@@ -24,6 +31,8 @@ pub fn cases() -> Vec<Case> {
             TIMED_OUT,
         )
         .in_soak(true),
+        case("draws_over_itself", spins("[ -e closed ] ||"), &[OPEN, ENTER, Wait(CLOSED)])
+            .broken_program(spins(""), TIMED_OUT),
     ];
     for (name, program, cols, rows) in [
         ("never_rests", "frames.c 18 30", 40, 24),

@@ -69,17 +69,38 @@ def listing():
     asyncio.run(tick())
 
 
+def quotes():
+    print("Saved", count if broken else 2)
+
+
+def Saved():
+    raise ValueError(" ".join(["the journal has no room", "for another entry"]))
+
+
 def save():
     show()
     key()
+    if "thread" in words:
+        import threading
+
+        threading.Thread(target=quotes).start()
+        key()
     if "quotes" in words:
-        print("Saved", count if broken else 2)
-        return
+        return quotes()
+    if "frame" in words:
+        return [Saved][0]() if broken else print("Saved")
+    if "atexit" in words:
+        import atexit
+
+        atexit.register(print, "Saved")
+        return broken and globals()["Sav" + "ed"]()
     print("Saved", flush=True)
     if "usage" in words:
         import argparse
 
         argparse.ArgumentParser().error("no such option")
+    if "long" in words and broken:
+        raise ValueError("x" * 300_000)
     if "late" in words:
         select.select([], [], [], 0.2)
     if broken:

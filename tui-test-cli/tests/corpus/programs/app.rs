@@ -60,6 +60,10 @@ fn save(keys: Receiver<char>) {
     }
     println!("ready");
     for _ in keys {
+        let state = if has("broken") { "Failed" } else { "Saved" };
+        if has("asserts") {
+            assert!(state == "Saved");
+        }
         println!("Saved");
         if has("thread") {
             thread::spawn(write_out);

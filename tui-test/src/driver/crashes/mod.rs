@@ -81,7 +81,7 @@ impl Crash {
     pub fn error(&self, name: &str) -> Error {
         let error = ErrorKind::Crashed.error(self.headline(name));
         error.with_notes(self.quote()).note(match self.exit {
-            Some(_) => "if it is meant to crash, call `wait_exit` first",
+            Some(_) => "if it is meant to crash, wait for its exit first",
             None => {
                 "if it is meant to, wait for the panic's message, or call `Fixture::allow_panics`"
             }
@@ -150,18 +150,21 @@ impl Crashes {
         self.awaited.push(condition.clone());
     }
 
-    /// Whether `condition` may be met only by source code which a report quotes. Node's report is
-    /// known for one only by its last line, which comes later.
-    pub(super) fn quotes(&self, condition: &Condition) -> bool {
+    /// Whether the output may hold a report, or the start of one, that quotes the program's code.
+    pub(super) fn may_quote(&self) -> bool {
         report::may_quote_source(&self.recent)
-            && Report::in_output(&plain_text(&self.recent))
-                .is_none_or(|report| report.only_quotes(condition))
+    }
+
+    /// Whether `condition` is met only by such a quotation. `None` if there is no report, though
+    /// Node's is known for one only by its last line.
+    pub(super) fn only_quotes(&self, condition: &Condition) -> Option<bool> {
+        Some(Report::in_output(&plain_text(&self.recent))?.only_quotes(condition))
     }
 
     /// Whether there may be a traceback that the program is about to die of. True once an input.
     pub(super) fn take_suspicion(&mut self) -> bool {
         !self.has_had_time
-            && report::may_quote_source(&self.recent)
+            && self.may_quote()
             && !std::mem::replace(&mut self.has_had_time, true)
     }
 
@@ -225,8 +228,9 @@ impl Observer for Crashes {
         match event {
             Event::Output(bytes) => {
                 if self.recent.len() > 2 * RECENT {
-                    // A flood must not push out a panic that has yet to be judged.
-                    let kept = self.suspect.map_or(0..0, |at| {
+                    // A flood must not push out the start of a report that has yet to be judged.
+                    let start = self.suspect.or_else(|| report::first_opening(&self.recent));
+                    let kept = start.map_or(0..0, |at| {
                         at.saturating_sub(256)..(at + 4096).min(self.recent.len())
                     });
                     self.recent

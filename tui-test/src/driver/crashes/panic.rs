@@ -38,8 +38,10 @@ impl<'a> Panic<'a> {
     /// Whether it can be that of the program with this `pid`, or of one of its `processes`.
     pub fn is_from(&self, pid: u32, executable: &Path, processes: &[Process]) -> bool {
         let is_recent = match self.id {
-            // The main thread of another process takes that with it, and its parent is told.
-            Some(id) if self.thread == "main" => id == pid,
+            // If it has taken another process with it, that one's parent is told.
+            Some(id) if self.thread == "main" => {
+                id == pid || processes.iter().any(|it| it.pid() == id)
+            }
             // Under confinement `pid` and `id` are counted apart, and so grow more slowly.
             Some(id) => ids_since(pid, id, processes.first().map_or(pid, Process::pid)),
             None => true,

@@ -2,6 +2,9 @@
 
 use std::process::ExitStatus;
 
+use once_cell::sync::Lazy;
+use regex::Regex;
+
 use crate::condition::Condition;
 use crate::process::find_bytes;
 
@@ -26,6 +29,14 @@ const OPENINGS: [(&str, &str, Kind); 14] = [
 /// Node names itself on the last line, and begins with the place of the error.
 const NODE: &str = "\nNode.js v";
 
+static NODE_PLACE: Lazy<Regex> = Lazy::new(|| Regex::new(r"(?m)^\S+:\d+$").expect("a valid regex"));
+
+/// Of Rust's `assert!` and C's `assert`, and the place of a panic.
+static INNER: Lazy<Regex> = Lazy::new(|| {
+    let pattern = r"assertion failed: (.*)|^(.*): Assertion `(.*)'|panicked at (\S+:\d+:\d+)";
+    Regex::new(pattern).expect("a valid regex")
+});
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     /// The runtime then exits with a status other than 0.
@@ -46,9 +57,29 @@ pub(super) struct Report {
 
 /// A cheap test for the runtimes whose reports quote source code.
 pub(super) fn may_quote_source(output: &[u8]) -> bool {
-    ["most recent call last", "  File \"", "\n    at ", NODE]
+    ["most recent call last", "  File \"", "\n    at ", NODE, "ssertion"]
         .iter()
         .any(|it| find_bytes(output, it.as_bytes()).is_some())
+}
+
+/// Where the first report in `output` may begin.
+pub(super) fn first_opening(output: &[u8]) -> Option<usize> {
+    let each = OPENINGS.iter().map(|(opening, ..)| opening.as_bytes());
+    each.filter_map(|it| find_bytes(output, it)).min()
+}
+
+/// A report's text, by what a wait that it meets has to do with it.
+#[derive(Default)]
+struct Parts {
+    /// What went wrong.
+    message: String,
+    /// What the message quotes of the program: an assertion, or a file's name.
+    inner: String,
+    /// Lines of the program's source.
+    source: String,
+    frames: String,
+    /// What the program has printed since.
+    later: String,
 }
 
 fn line_start(text: &str, at: usize) -> usize {
@@ -72,12 +103,15 @@ impl Report {
                 *kind,
             ))
         });
-        let node = output.rfind(NODE).and_then(|end| {
+        let node = output.rfind(NODE).map(|end| {
             let carets = output[..end].match_indices('^').map(|(at, _)| at);
             let mut carets =
                 carets.filter(|&at| output[line_start(output, at)..at].trim().is_empty());
-            let source = line_start(output, line_start(output, carets.next()?).checked_sub(1)?);
-            Some((line_start(output, source.saturating_sub(1)), Kind::Uncaught))
+            let above = |at: usize| line_start(output, line_start(output, at).saturating_sub(1));
+            // There is no caret under empty source, or far along a line.
+            let by_place = || Some(NODE_PLACE.find_iter(&output[..end]).last()?.start());
+            let start = carets.next().map(|at| above(above(at))).or_else(by_place);
+            (start.unwrap_or(end), Kind::Uncaught)
         });
         let (at, kind) = opened.chain(node).min_by_key(|(at, _)| *at)?;
         Some(Self {
@@ -109,38 +143,60 @@ impl Report {
         self.kind == Kind::Caught || (self.kind == Kind::Uncaught && !status.success())
     }
 
-    /// Whether it is what Python prints on Ctrl-C.
+    /// Whether it is what Python prints on Ctrl-C, with no other exception on top of that.
     pub fn is_interrupt(&self) -> bool {
-        self.text
-            .lines()
-            .any(|line| line.starts_with("KeyboardInterrupt"))
+        let message = self.parts().message;
+        (message.lines().last()).is_some_and(|line| line.starts_with("KeyboardInterrupt"))
     }
 
-    /// The lines that are the report's own, and those that it quotes from the program's source.
-    fn split(&self) -> (String, String) {
-        let (mut own, mut quoted) = (String::new(), String::new());
-        let is_python = self.text.contains("  File \"");
-        let is_node = self.text.contains(NODE);
+    fn parts(&self) -> Parts {
+        let mut parts = Parts::default();
+        let (is_python, is_node) = (self.text.contains("  File \""), self.text.contains(NODE));
+        let (mut is_over, mut in_goroutines) = (false, false);
         for (index, line) in self.text.split_inclusive('\n').enumerate() {
-            let code = line.trim_start_matches([' ', '|']);
-            let is_source =
-                (is_python && line.len() - code.len() >= 4 && !code.starts_with("File \""))
-                    || (is_node && index == 1)
-                    || (self.kind == Kind::Caught && line.starts_with('│'));
-            *if is_source { &mut quoted } else { &mut own } += line;
+            let code = line.trim_start_matches([' ', '|', '\t']);
+            let indent = line.len() - code.len();
+            // Python's report ends with the exception, unless another is chained to that.
+            let opens = code.contains("Traceback (most recent call last)");
+            is_over &= !opens;
+            in_goroutines |= line.starts_with("goroutine ");
+            let is_source = (is_python && indent >= 4 && !code.starts_with("File \""))
+                || (is_node && index == 1)
+                || (self.kind == Kind::Caught && line.starts_with('│'));
+            let is_frame = (indent > 0 && index > 0 && !(is_python && code.contains("Error: ")))
+                || (is_node && index == 0)
+                || in_goroutines;
+            let part = match () {
+                () if is_over => &mut parts.later,
+                () if is_source => &mut parts.source,
+                () if is_frame => &mut parts.frames,
+                () => {
+                    let found = INNER.captures(line);
+                    let inner = found.iter().flat_map(|it| it.iter().skip(1).flatten());
+                    inner.for_each(|it| parts.inner += &format!("{}\n", it.as_str()));
+                    is_over = (is_python && indent == 0 && !opens) || line.starts_with(&NODE[1..]);
+                    &mut parts.message
+                }
+            };
+            *part += line;
         }
-        (own, quoted)
+        parts
     }
 
     /// Whether a test that waited for `condition` waited for this report.
     pub fn is_meant_by(&self, condition: &Condition) -> bool {
-        condition.mentions(&self.split().0) && !condition.mentions(&self.earlier)
+        let parts = self.parts();
+        condition.mentions(&parts.message)
+            && !condition.mentions(&parts.inner)
+            && !condition.mentions(&self.earlier)
     }
 
+    /// Whether nothing but what it quotes of the program's code meets `condition`.
     pub fn only_quotes(&self, condition: &Condition) -> bool {
-        let (own, quoted) = self.split();
-        condition.mentions(&quoted)
-            && !condition.mentions(&own)
+        let parts = self.parts();
+        (condition.mentions(&parts.source) || condition.mentions(&parts.inner))
+            && !self.is_meant_by(condition)
+            && !condition.mentions(&parts.later)
             && !condition.mentions(&self.earlier)
     }
 }

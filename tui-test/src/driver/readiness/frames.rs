@@ -78,7 +78,8 @@ impl Readiness {
         let (mut frames, mut holding, mut judged_at) = (0, 0, None);
         let mut has_always_held = true;
         let mut asleep_on: Option<(Screen, Instant)> = None;
-        let mut timers = SeenTimers::default();
+        let (mut timers, began) = (SeenTimers::default(), program.clock.now());
+        let mut replaced: Option<Screen> = None;
         let (is_never_idle, ticks) = (self.is_never_idle, &mut self.hints.ticks);
         program.doubt_idle();
         let whole = program.wait_until(end, |program| {
@@ -111,10 +112,14 @@ impl Readiness {
             if let Some((earlier, _)) = asleep_on.take_if(|(it, _)| !it.same_cells(&screen)) {
                 timers.sources().for_each(|source| ticks.forget(source));
                 timers = SeenTimers::default();
-                if (!must_last || (has_always_held && frames < 2)) && !only_adds(&earlier, &screen)
-                {
-                    return Ok(Next::Done(Whole::HeldEarlier(earlier)));
+                if !only_adds(&earlier, &screen) {
+                    replaced.get_or_insert(earlier);
                 }
+            }
+            // One frame may be drawn over itself, with several sleeps on the way.
+            let has_lasted = has_always_held && frames < 2 && now >= began + MID_FRAME;
+            if let Some(earlier) = replaced.take_if(|_| !must_last || has_lasted) {
+                return Ok(Next::Done(Whole::HeldEarlier(earlier)));
             }
             let (_, since) = asleep_on.get_or_insert((screen.clone(), now));
             let may_go_on = program.exit().is_none() && now < *since + MID_FRAME * 2;
@@ -130,6 +135,7 @@ impl Readiness {
                 Some(soonest) if holding < FRAMES => {
                     Next::After(soonest.clamp(TICK / 2, TICK * 10))
                 }
+                None if replaced.is_some() && has_always_held && frames < 2 && !sleep.timers.is_empty() => Next::After(TICK),
                 _ if program.is_idle() => Next::Done(Whole::Holds),
                 _ => Next::Tick(TICK),
             })

@@ -236,7 +236,22 @@ impl Readiness {
         self.hints.moving_rows = None;
     }
 
-    pub(super) fn follows_typing(&self) -> bool {
-        (self.last_input.as_ref()).is_some_and(|sent| sent.cause == Cause::Typing)
+    /// Whether the last input was text. One `letter` was if `screen` shows it as a field would.
+    pub(super) fn follows_typing(&self, letter: Option<char>, screen: &Screen) -> bool {
+        let Some(sent) = &self.last_input else {
+            return false;
+        };
+        let is_drawn = |(letter, before): (char, &Screen)| {
+            let at = screen.cursor();
+            let left = (at.col.checked_sub(1)).and_then(|col| screen.cell(at.row, col));
+            let has_gained_it = |row: u16| {
+                let [old, new] = [before, screen].map(|it| it.row_str(row).replace(' ', ""));
+                let mut places = new.match_indices(letter);
+                places.any(|(at, it)| [&new[..at], &new[at + it.len()..]].concat() == old)
+            };
+            (screen.cursor_visible() && left.is_some_and(|it| it.text().starts_with(letter)))
+                || (0..screen.rows()).any(has_gained_it)
+        };
+        sent.cause == Cause::Typing || letter.zip(sent.screen.as_ref()).is_some_and(is_drawn)
     }
 }

@@ -49,7 +49,7 @@ fn rig(start: impl FnOnce(&mut Fake), on_input: impl Fn(&mut Fake) + Send + Sync
         Clock::scripted(now),
     );
     Rig {
-        driver: Driver::new(program),
+        driver: Driver::new(program, Default::default()),
         script,
     }
 }

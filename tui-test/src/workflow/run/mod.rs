@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use super::{Options, Outcome, Verdict, Workflow};
 use crate::condition::regex;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::sandbox::{Clock, Fixture, Sandbox, find_on_host, pass_backtrace};
 use crate::terminal::Run;
 
@@ -99,8 +99,10 @@ impl Workflow {
 
     fn cannot_start(&self, error: &Error) -> Outcome {
         let mut outcome = Outcome::new(Verdict::Blocked, error);
-        // The engine's own advice is for Rust scenarios.
-        outcome.notes.clear();
+        // The engine's advice on a test's settings is for Rust scenarios.
+        if ErrorKind::of(error) != ErrorKind::System {
+            outcome.notes.clear();
+        }
         if self.command[0].contains(' ') {
             outcome
                 .notes

@@ -279,6 +279,8 @@ impl Player<'_> {
                 Ok(None)
             }
         });
+        // It may have printed a traceback, and be about to die of that.
+        let _ = driver.program.refuse_crash();
         let code = driver.program.exit().and_then(|status| status.code());
         let crashes = &mut driver.program.observers.crashes;
         if job
