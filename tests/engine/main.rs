@@ -3,6 +3,7 @@
 mod apps;
 mod auto_traits;
 mod bad_input;
+mod endings;
 mod evidence;
 mod fixtures;
 mod graphics;
@@ -11,7 +12,9 @@ mod isolation;
 mod job_control;
 mod limits;
 mod messages;
+mod places;
 mod reported;
+mod restored;
 mod reuse;
 mod submit;
 mod support;

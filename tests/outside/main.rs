@@ -2,6 +2,7 @@
 
 mod flakes;
 mod harness;
+mod macros;
 mod review;
 mod setup;
 mod soak;

@@ -68,6 +68,9 @@ fn snapshots_and_failures_go_through_cargo_insta() {
         fs::read_to_string(project.path("tests/snapshots/my_app__greets@20x3__failure.snap"));
     assert!(accepted.unwrap().contains("│ hello world"));
     test("BREAK=1 ").failed(&report);
+    project.cargo("insta accept").passed(&[]);
+    test("").passed(&["1 passed", "warning: removed `", "__failure.snap`"]);
+    assert_eq!(snapshots(), named(&["first.snap", "second.snap"]));
     project
         .cargo("BREAK=1 insta test --accept --test my-app")
         .failed(&report);

@@ -4,6 +4,7 @@ use std::path::{self, Path};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+pub(crate) use tui_test::__private::engine::parse_size as size;
 use tui_test::__private::engine::pass_backtrace;
 use tui_test::__private::engine::wire::Answer;
 use tui_test::__private::steps::duration;
@@ -127,13 +128,6 @@ impl Setup {
         self.cwd.as_ref().map(|cwd| fx.cwd(cwd));
         self.timeout.map(|timeout| fx.timeout(timeout));
         Ok(fx)
-    }
-}
-
-pub(crate) fn size(text: &str) -> Result<(u16, u16), String> {
-    match numbers(text, 'x') {
-        Some(size @ (2..=1000, 2..=1000)) => Ok(size),
-        _ => Err("write columns by rows, from 2x2 to 1000x1000, such as 80x24".into()),
     }
 }
 

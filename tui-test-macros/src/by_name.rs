@@ -59,7 +59,7 @@ pub(crate) fn of_impl(block: &ItemImpl) -> Option<TokenStream> {
         )
     });
     let helpers = helpers();
-    let list = quote!(fn list(#helpers: &mut ::tui_test::__private::steps::Helpers));
+    let list = quote!(fn list(#helpers: &mut __tui_test::__private::steps::Helpers));
     if !is_generic {
         let register = register(&quote!(<#own as __Listed>::list));
         return Some(quote! {
@@ -74,7 +74,7 @@ pub(crate) fn of_impl(block: &ItemImpl) -> Option<TokenStream> {
     let (parameters, _, bounds) = bounded.split_for_impl();
     (number < MAX_GENERIC_BLOCKS).then(|| {
         quote! {
-            impl #parameters ::tui_test::__private::steps::Steps<#number> for #own #bounds {
+            impl #parameters __tui_test::__private::steps::Steps<#number> for #own #bounds {
                 #list { #(#entries)* }
             }
         }
@@ -102,7 +102,7 @@ pub(crate) fn of_function(function: &ItemFn) -> Option<Stmt> {
             ReturnType::Type(_, ty) if !is_opaque(quote!(#ty)) => quote!(-> #ty),
             _ => quote!(),
         };
-        quote!(fn #name(#(_: #types),*) #output { ::tui_test::__private::steps::out_of_reach() })
+        quote!(fn #name(#(_: #types),*) #output { __tui_test::__private::steps::out_of_reach() })
     });
     let stand_in = stand_in.filter(|_| !is_opaque(subject.ty.to_token_stream()));
     let entry = entry(&function.attrs, signature, &subject.ty, &callee, &[])?;
@@ -110,7 +110,7 @@ pub(crate) fn of_function(function: &ItemFn) -> Option<Stmt> {
     Some(parse_quote! {
         const _: () = {
             #stand_in
-            fn __list(#helpers: &mut ::tui_test::__private::steps::Helpers) { #entry }
+            fn __list(#helpers: &mut __tui_test::__private::steps::Helpers) { #entry }
             #register
         };
     })
@@ -120,7 +120,7 @@ pub(crate) fn of_function(function: &ItemFn) -> Option<Stmt> {
 pub(crate) fn of_app(app: &Type) -> Option<TokenStream> {
     let (helpers, is_plain) = (helpers(), quote!(#app).to_string() == "Terminal");
     (!is_plain && !is_opaque(quote!(#app))).then(|| {
-        quote!(::tui_test::__private::steps::note_app(|#helpers| ::tui_test::__find_steps!(#helpers, #app));)
+        quote!(__tui_test::__private::steps::note_app(|#helpers| __tui_test::__find_steps!(#helpers, #app));)
     })
 }
 
@@ -129,7 +129,7 @@ fn helpers() -> Ident {
 }
 
 fn register(list: &TokenStream) -> TokenStream {
-    quote!(::tui_test::__register!(STEPS: fn(&mut ::tui_test::__private::steps::Helpers) = #list);)
+    quote!(__tui_test::__register!(STEPS: fn(&mut __tui_test::__private::steps::Helpers) = #list);)
 }
 
 /// Lists one step. `variables` are the names that stand for a type not yet known.
@@ -168,12 +168,12 @@ fn entry(
         .flat_map(|ty| [Some(ty), wrapped_in(ty, "Result")])
         .flatten()
         .filter(|ty| can_follow(ty, variables));
-    let sized = quote!((&::tui_test::__private::steps::Of::<#mode>::new()).__mode());
+    let sized = quote!((&__tui_test::__private::steps::Of::<#mode>::new()).__mode());
     let add = match parameters(signature) {
         None => quote!(#helpers.unreachable(#sized, #name)),
         Some(list) => {
             let described = list.iter().map(|Parameter { name, parser, .. }| {
-                quote!(::tui_test::__private::steps::Parameter::new(#name, #parser))
+                quote!(__tui_test::__private::steps::Parameter::new(#name, #parser))
             });
             let passed = list
                 .iter()
@@ -192,10 +192,10 @@ fn entry(
             quote! {
                 #helpers.#method(#sized, (#name, #is_method), [#(#described),*], |#this, #words| {
                     let #value = (#callee)(#this, #(#passed),*);
-                    let #opener = (&::tui_test::__private::steps::Value(&#value)).__opener();
+                    let #opener = (&__tui_test::__private::steps::Value(&#value)).__opener();
                     let (#suffix, #value) = (#opener.suffix(), #opener.open(#value)?);
-                    let #shown = (&::tui_test::__private::steps::Value(&#value)).__shown();
-                    ::std::result::Result::Ok(::tui_test::__private::steps::Returned::#finish(#value, #shown, #suffix))
+                    let #shown = (&__tui_test::__private::steps::Value(&#value)).__shown();
+                    ::std::result::Result::Ok(__tui_test::__private::steps::Returned::#finish(#value, #shown, #suffix))
                 })
             }
         }
@@ -204,9 +204,9 @@ fn entry(
         #(#cfgs)*
         {
             #[allow(unused_imports)]
-            use ::tui_test::__private::steps::probes::*;
+            use __tui_test::__private::steps::probes::*;
             #add;
-            #(::tui_test::__find_steps!(#helpers, #next_modes);)*
+            #(__tui_test::__find_steps!(#helpers, #next_modes);)*
         }
     })
 }
@@ -237,7 +237,7 @@ fn parameters(signature: &Signature) -> Option<Vec<Parameter>> {
                 Pat::Ident(binding) => binding.ident.unraw().to_string(),
                 _ => "argument".into(),
             };
-            let parser = quote!((&&::tui_test::__private::steps::Of::<#parsed>::new()).__parser());
+            let parser = quote!((&&__tui_test::__private::steps::Of::<#parsed>::new()).__parser());
             let is_plain = !is_opaque(parsed.clone()) && !mentions(parsed, &|word| word == "Self");
             is_plain.then_some(Parameter { name, parser, pass })
         }
@@ -248,7 +248,7 @@ fn parameters(signature: &Signature) -> Option<Vec<Parameter>> {
 
 /// The type to parse, and what makes the argument from a box of it.
 fn how_to_pass(ty: &Type) -> Option<(TokenStream, TokenStream)> {
-    let unbox = quote!(::tui_test::__private::steps::unbox);
+    let unbox = quote!(__tui_test::__private::steps::unbox);
     match ty {
         Type::Group(group) => how_to_pass(&group.elem),
         Type::Path(_) => Some((quote!(#ty), unbox)),
@@ -271,7 +271,7 @@ fn how_to_pass(ty: &Type) -> Option<(TokenStream, TokenStream)> {
                 ("AsRef", Some(target)) => {
                     Some((quote!(#target), quote!(::std::convert::identity)))
                 }
-                ("IntoKey", None) => Some((quote!(::tui_test::Key), unbox)),
+                ("IntoKey", None) => Some((quote!(__tui_test::Key), unbox)),
                 ("Display" | "ToString", None) => Some((quote!(::std::string::String), unbox)),
                 _ => None,
             }

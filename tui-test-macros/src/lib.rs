@@ -3,6 +3,7 @@
 mod by_name;
 mod duration;
 mod errors;
+mod library;
 mod scenario;
 mod steps;
 #[cfg(feature = "workflow")]
@@ -13,7 +14,8 @@ use proc_macro::TokenStream;
 /// Makes a function a `cargo test` entry that boots a program and drives it.
 ///
 /// The function takes `&mut Terminal`, or a type that implements `App` (by value or by `&mut`),
-/// and returns `()` or `Result<(), E>`. `#[ignore]` and `#[should_panic]` work as on a `#[test]`.
+/// or a `Fixture`, which it launches by itself.
+/// It returns `()` or `Result<(), E>`. `#[ignore]` and `#[should_panic]` work as on a `#[test]`.
 ///
 /// | Argument | Meaning |
 /// |---|---|
@@ -23,10 +25,12 @@ use proc_macro::TokenStream;
 /// | `fixture = path` | a `fn(&mut Fixture)` or a closure, applied over the app's own |
 /// | `size = "80x24"` | columns by rows, from 2x2 to 1000x1000; the default is 100x30 |
 /// | `sizes = ["80x24", "40x10"]` | one entry for each, named `function::at_80x24` |
+/// | `cases = [dark, light]` | one entry for each of these fixtures, named `function::dark`; or `dark = \|fx\| …` |
 /// | `timeout = "5s"` | for each wait, in `ms`, `s`, `m`, `h` or `d`; the default is 25s |
 /// | `deadline = "2m"` | for the whole scenario; the default is 5m, or 4 timeouts if that is more |
 /// | `requires = ["tmux"]` | skips it if a program is not on `PATH`, or fails it if `CI` is set |
 /// | `record` | writes its trace and summary page even if it passes |
+/// | `crate = path` | the library, if your `Cargo.toml` renames it; the other macros take this too |
 #[proc_macro_attribute]
 pub fn tui_scenario(arguments: TokenStream, item: TokenStream) -> TokenStream {
     scenario::expand(arguments.into(), item.into()).into()

@@ -3,16 +3,23 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::parse::Parser;
 use syn::{Attribute, Block, FnArg, Ident, ImplItem, Item, Pat, Signature, parse_quote};
 
-use crate::by_name;
 use crate::errors::Errors;
+use crate::{by_name, library};
 
 pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    if !arguments.is_empty() {
-        errors.add(arguments, "#[tui_steps] takes no arguments");
-    }
+    let library = library::parse
+        .parse2(arguments.clone())
+        .unwrap_or_else(|_| {
+            errors.add(
+                arguments,
+                "#[tui_steps] takes no arguments but `crate = path`",
+            );
+            None
+        });
     let mut item = errors.keep(syn::parse2::<Item>(tokens.clone()));
     let mut listing = None;
     match &mut item {
@@ -49,7 +56,7 @@ pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream
     let mut output = item.map_or(tokens, ToTokens::into_token_stream);
     output.extend(listing);
     output.extend(errors.finish().err().map(syn::Error::into_compile_error));
-    output
+    library::resolve(output, library.as_ref())
 }
 
 fn make_step(
@@ -86,8 +93,8 @@ fn make_step(
     let open = parse_quote! {
         let #guard = {
             #[allow(unused_imports)]
-            use ::tui_test::__private::{ShowByDebug as _, ShowByName as _};
-            ::tui_test::__private::HelperGuard::enter(#name, &[#(#shown),*])
+            use __tui_test::__private::{ShowByDebug as _, ShowByName as _};
+            __tui_test::__private::HelperGuard::enter(#name, &[#(#shown),*])
         };
     };
     body.stmts.insert(0, open);
@@ -110,7 +117,7 @@ fn show(pattern: &Pat) -> TokenStream {
     match pattern {
         Pat::Ident(binding) => {
             let (value, name) = (&binding.ident, binding.ident.unraw().to_string());
-            quote!((&::tui_test::__private::Argument(#name, &#value)).show())
+            quote!((&__tui_test::__private::Argument(#name, &#value)).show())
         }
         _ => quote!(::std::string::String::from("_")),
     }

@@ -6,11 +6,19 @@ use std::path::Path;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::LitStr;
+use syn::parse::{ParseStream, Parser};
 use tui_test_yaml::Place;
 
+use crate::library;
+
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
-    let file: LitStr = match syn::parse2(input) {
-        Ok(file) => file,
+    let arguments = |input: ParseStream<'_>| {
+        let file: LitStr = input.parse()?;
+        input.parse::<Option<syn::Token![,]>>()?;
+        Ok((file, library::parse(input)?))
+    };
+    let (file, library) = match arguments.parse2(input) {
+        Ok(both) => both,
         Err(error) => {
             let message =
                 "name a manifest, relative to the package: `workflows!(\"tui-test.yaml\")`";
@@ -34,7 +42,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
         let arguments = quote!(deadline = "1500m");
         let item = syn::parse_quote! {
             fn #function() -> ::std::result::Result<(), ::std::string::String> {
-                ::tui_test::__private::workflow::run_entry(::tui_test::__source!(), #file, NAMES, #name)
+                __tui_test::__private::workflow::run_entry(__tui_test::__source!(), #file, NAMES, #name)
             }
         };
         crate::scenario::expand_without_app(arguments, item)
@@ -43,7 +51,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let module = identifier(&format!("{stem}_workflows"), &mut HashSet::new());
     let path = path.to_string_lossy();
-    quote! {
+    let module = quote! {
         #[allow(non_snake_case)]
         mod #module {
             // Makes cargo build this again when the manifest changes.
@@ -51,7 +59,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
             const NAMES: &[&str] = &[#(#names),*];
             #(#scenarios)*
         }
-    }
+    };
+    library::resolve(module, library.as_ref())
 }
 
 /// Only the names are read here. The library checks the rest when a test runs.

@@ -37,6 +37,7 @@ extern crate self as tui_test;
 mod app;
 mod condition;
 mod driver;
+mod duration;
 mod emulator;
 mod error;
 mod harness;
@@ -59,7 +60,7 @@ mod workflow;
 
 pub use app::{App, patterns};
 pub use condition::{
-    Condition, all, any, changes, cursor_at, exited, gone, predicate, regex, text, title,
+    Condition, all, any, changes, cursor_at, exited, gone, predicate, regex, selected, text, title,
 };
 #[cfg(feature = "graphics")]
 pub use condition::{frame, new_frame, pixel, pixel_near};
@@ -68,7 +69,7 @@ pub use input::{IntoKey, Key, Mouse, Point, Signal};
 pub use process::Process;
 pub use remote::pause;
 pub use sandbox::{Fixture, GitRepo, Sandbox};
-pub use screen::{Cell, Color, Modes, Position, Region, Screen, Style};
+pub use screen::{Cell, Color, CursorShape, Modes, Position, Region, Screen, Style};
 #[cfg(feature = "graphics")]
 pub use screen::{Image, Tolerance};
 pub use terminal::{Action, Terminal};
@@ -86,6 +87,11 @@ pub mod __private {
         pub use crate::private::*;
     }
 
+    /// Lengths of time, as people write them.
+    pub mod duration {
+        pub use crate::duration::{format, parse};
+    }
+
     /// Manifests and their runs.
     #[cfg(feature = "workflow")]
     pub mod workflow {
@@ -95,13 +101,13 @@ pub mod __private {
 
     pub use crate::app::argument::{Argument, ShowByDebug, ShowByName};
     pub use crate::harness::{
-        Outcome, SCENARIOS, STOCK_TESTS, Scenario, ShouldPanic, Source, apply, bin_path, boot,
+        Outcome, SCENARIOS, STOCK_TESTS, Scenario, ShouldPanic, Source, Subject, apply, bin_path,
         fail_if_no_harness, main, run_as_test,
     };
     pub use crate::process::AT_EXIT;
     pub use crate::remote::helpers::{self as steps, STEPS};
     #[cfg(feature = "render")]
     pub use crate::report::StoredRun;
-    pub use crate::sandbox::{FileLock, duration};
+    pub use crate::sandbox::FileLock;
     pub use crate::trace::{HelperGuard, create_file, write_file};
 }

@@ -1,6 +1,6 @@
 //! What the `tui-test` command needs of the engine, for `drive` and `record`.
 
-pub use crate::condition::ConditionForm;
+pub use crate::condition::{ConditionForm, Short};
 pub use crate::driver::Executor;
 pub use crate::error::ErrorKind;
 pub use crate::input::{Button, Gesture, GestureKind, Place, parse_keys, spell_keys};
@@ -8,7 +8,10 @@ pub use crate::process::wait_readable;
 pub use crate::remote::helpers::Held;
 pub use crate::remote::{Boot, Keyboard, LIFETIME, Painter, directory, host, secret, wire};
 pub use crate::sandbox::pass_backtrace;
-pub use crate::step::{Outcome, Step};
+pub use crate::screen::RegionForm;
+pub use crate::step::{
+    Contents, FileCheck, KeyName, ModeCheck, Outcome, Select, Snapshot, Step, parse_size,
+};
 
 use crate::emulator::Emulator;
 use crate::screen::{self, Modes};

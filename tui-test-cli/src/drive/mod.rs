@@ -209,7 +209,7 @@ fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
     };
     let act =
         |steps: Vec<Step>, until: &Until| obey(steps.into_iter().map(Order::Play).collect(), until);
-    let judge = |condition| drive.play(vec![Order::Assert(condition)], None);
+    let judge = |condition| drive.play(vec![Order::Play(Step::Assert(condition))], None);
     let quietly = |()| Vec::new();
     let answer = match command {
         Command::Start {

@@ -110,7 +110,7 @@ pub(super) fn capture(
             let is_kept = match &step {
                 _ if is_key(&step, &snapshot) => {
                     snapshots += 1;
-                    step = Step::Snapshot(format!("screen_{snapshots}"));
+                    step = Step::Snapshot(format!("screen_{snapshots}").into());
                     console.show("\x07").map(|()| true)?
                 }
                 Step::Resize(..) => executor.run(&step, None).is_ok(),

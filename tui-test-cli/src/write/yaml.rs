@@ -44,12 +44,13 @@ pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
             Step::Keys(keys) => entries.extend(spell(&parse_keys(keys))?),
             Step::Type(text) => entries.extend(spell(&typed(text))?),
             Step::Submit(line) => entries.extend(spell(&typed(&format!("{line}\n")))?),
-            Step::Until(check) | Step::Wait(check) => checks.push(check),
+            Step::Until(check) | Step::Wait(check) | Step::Assert(check) => checks.push(check),
             Step::Settle => {}
             Step::Exit(code) => tail.extend(code.map(|code| format!("    exit: {code}\n"))),
             Step::Snapshot(_) if index + 1 == script.steps.len() => tail += "    snapshot: true\n",
             Step::Snapshot(name) => remarks.push(format!(
-                "left out the snapshot {name}: a workflow has one only at its end"
+                "left out the snapshot {}: a workflow has one only at its end",
+                name.name
             )),
             Step::NoOrphans => {
                 remarks.push("left out the check for orphans: a workflow has none".into())
@@ -68,7 +69,9 @@ pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
     let mut expected = Vec::new();
     for check in checks {
         let problem = match ConditionForm::of(check) {
-            Some(ConditionForm::Text(text)) => {
+            Some(ConditionForm {
+                text: Some(text), ..
+            }) => {
                 let phrase = format!("\"{text}\"");
                 if Manifest::parse(path, whole(std::slice::from_ref(&phrase))).is_ok() {
                     expected.extend((!expected.contains(&phrase)).then_some(phrase));
@@ -76,7 +79,7 @@ pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
                 }
                 "the workflow's own typing would show it"
             }
-            Some(ConditionForm::Gone(_)) => "a workflow cannot wait for text to go",
+            Some(ConditionForm { gone: Some(_), .. }) => "a workflow cannot wait for text to go",
             _ => "a workflow has no regular expressions",
         };
         remarks.push(format!("left out the check of {check}: {problem}"));

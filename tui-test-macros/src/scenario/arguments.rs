@@ -4,14 +4,14 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprLit, Lit, LitStr, Meta, Token};
+use syn::{Expr, ExprLit, Ident, Lit, LitStr, Meta, Path, Token};
 
 use crate::duration;
 use crate::errors::Errors;
 
-const NAMES: [&str; 10] = [
-    "command", "bin", "args", "fixture", "size", "sizes", "timeout", "deadline", "requires",
-    "record",
+const NAMES: [&str; 12] = [
+    "command", "bin", "args", "fixture", "size", "sizes", "cases", "timeout", "deadline",
+    "requires", "record", "crate",
 ];
 const EXCLUSIVE: [[&str; 2]; 3] = [["command", "bin"], ["command", "args"], ["size", "sizes"]];
 
@@ -23,6 +23,9 @@ pub(super) struct Arguments {
     pub fixture: Option<Expr>,
     pub size: Option<(u16, u16)>,
     pub sizes: Vec<(u16, u16)>,
+    /// Each with its fixture.
+    pub cases: Vec<(Ident, Expr)>,
+    pub library: Option<Path>,
     /// In milliseconds.
     pub timeout: Option<u64>,
     pub deadline: Option<u64>,
@@ -44,7 +47,7 @@ impl Arguments {
             let name = meta.path().to_token_stream().to_string();
             let known = NAMES.contains(&name.as_str());
             arguments.may_name_a_program |=
-                !known || ["command", "bin", "fixture"].contains(&name.as_str());
+                !known || ["command", "bin", "fixture", "cases"].contains(&name.as_str());
             let conflict = seen.iter().find(|other| {
                 EXCLUSIVE.contains(&[other.as_str(), &name])
                     || EXCLUSIVE.contains(&[&name, other.as_str()])
@@ -94,6 +97,20 @@ impl Arguments {
                     }
                 }
             }
+            "cases" => {
+                for entry in list(value, "[dark, light]", errors) {
+                    match errors.keep(case(&entry)) {
+                        Some((name, _)) if self.cases.iter().any(|it| it.0 == name) => {
+                            errors.add(name, "this case is given twice")
+                        }
+                        case => self.cases.extend(case),
+                    }
+                }
+            }
+            "crate" => match value {
+                Expr::Path(it) => self.library = Some(it.path.clone()),
+                _ => errors.add(value, "expected the library's name, without quotes"),
+            },
             "timeout" => self.timeout = errors.keep(milliseconds(value)),
             "deadline" => self.deadline = errors.keep(milliseconds(value)),
             _ => {
@@ -113,6 +130,22 @@ fn without_result(mut fixture: Expr) -> Expr {
         *closure.body = syn::parse_quote!({ #call; });
     }
     fixture
+}
+
+/// A fixture's name, or `name = fixture`.
+fn case(entry: &Expr) -> syn::Result<(Ident, Expr)> {
+    let (name, fixture) = match entry {
+        Expr::Group(group) => return case(&group.expr),
+        Expr::Assign(it) => (&*it.left, &*it.right),
+        other => (other, other),
+    };
+    let last = match name {
+        Expr::Path(it) => it.path.segments.last(),
+        _ => None,
+    };
+    let message = "expected a fixture's name, or `name = |fx| ...`";
+    let last = last.ok_or_else(|| syn::Error::new_spanned(entry, message))?;
+    Ok((last.ident.clone(), without_result(fixture.clone())))
 }
 
 fn list(value: &Expr, example: &str, errors: &mut Errors) -> Vec<Expr> {

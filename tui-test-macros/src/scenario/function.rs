@@ -60,7 +60,8 @@ impl Function {
         if !signature.generics.params.is_empty() {
             errors.add(&signature.generics, "a scenario cannot be generic");
         }
-        const ONE: &str = "a scenario takes one parameter: `term: &mut Terminal`, or an `App`";
+        const ONE: &str =
+            "a scenario takes one parameter: `term: &mut Terminal`, an `App` or a `Fixture`";
         signature
             .inputs
             .iter()

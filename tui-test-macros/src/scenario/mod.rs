@@ -27,7 +27,10 @@ pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
         )));
     }
     match errors.finish() {
-        Ok(()) => render::render(&arguments, &function),
+        Ok(()) => crate::library::resolve(
+            render::render(&arguments, &function),
+            arguments.library.as_ref(),
+        ),
         Err(errors) => {
             // The function stays, so that its imports do not turn into warnings.
             let (errors, item) = (errors.into_compile_error(), function.item);

@@ -17,7 +17,9 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
     let (fixture, body) = (fixture(arguments, function), body(function));
     let (requires, record) = (&arguments.requires, arguments.record);
     let unavailable = match &function.app {
-        Some((app, _)) => quote_spanned!(app.span()=> <#app as ::tui_test::App>::unavailable),
+        Some((app, _)) => {
+            quote_spanned!(app.span()=> <#app as __tui_test::__private::Subject>::unavailable)
+        }
         None => quote!(|| ::std::option::Option::None),
     };
     let ignore = option(function.ignore.as_ref().map(|(_, reason)| quote!(#reason)));
@@ -30,35 +32,53 @@ pub(super) fn render(arguments: &Arguments, function: &Function) -> TokenStream 
         true => arguments.sizes.iter().copied().map(Some).collect(),
         false => vec![arguments.size],
     };
-    let sizes = sizes
-        .into_iter()
-        .map(|size| option(size.map(|(cols, rows)| quote!((#cols, #rows)))));
+    let sizes = Vec::from_iter(
+        sizes
+            .into_iter()
+            .map(|size| option(size.map(|(cols, rows)| quote!((#cols, #rows))))),
+    );
+    // The user's functions are named in the same closure, and may be called anything.
+    let [fx, case, size] =
+        ["__fx", "__case", "__size"].map(|it| Ident::new(it, Span::mixed_site()));
+    let cases = arguments.cases.iter().map(|(name, own)| {
+        let (name, apply) = (
+            name.to_string(),
+            quote_spanned!(own.span()=> __tui_test::__private::apply(#fx, #own)),
+        );
+        Some(quote!((#name, (|#fx| #apply) as fn(&mut __tui_test::Fixture))))
+    });
+    let cases = cases
+        .chain(arguments.cases.is_empty().then_some(None))
+        .map(option);
+    let variants =
+        cases.flat_map(|case| Vec::from_iter(sizes.iter().map(|size| quote!((#case, #size)))));
     let tests = tests(arguments, function, &entries);
     let function_name = name.to_string();
 
     quote! {
         #[doc(hidden)]
-        fn #entries() -> ::std::vec::Vec<::tui_test::__private::Scenario> {
+        fn #entries() -> ::std::vec::Vec<__tui_test::__private::Scenario> {
             #item
-            ::std::vec::Vec::from([#(#sizes),*].map(|size| ::tui_test::__private::Scenario {
-                source: ::tui_test::__source!(),
+            ::std::vec::Vec::from([#(#variants),*].map(|(#case, #size)| __tui_test::__private::Scenario {
+                source: __tui_test::__source!(),
                 line: ::std::line!(),
                 function: #function_name,
-                size,
+                size: #size,
+                case: #case,
                 is_variant: #is_variant,
                 record: #record,
                 requires: &[#(#requires),*],
                 unavailable: #unavailable,
                 ignore: #ignore,
-                should_panic: ::tui_test::__private::ShouldPanic::#should_panic,
+                should_panic: __tui_test::__private::ShouldPanic::#should_panic,
                 fixture: #fixture,
                 body: #body,
-                assert_snapshot: |name, text| ::tui_test::__private::insta::assert_snapshot!(name, text),
-                assert_binary_snapshot: |name, bytes| ::tui_test::__private::insta::assert_binary_snapshot!(name, bytes),
+                assert_snapshot: |name, text| __tui_test::__private::insta::assert_snapshot!(name, text),
+                assert_binary_snapshot: |name, bytes| __tui_test::__private::insta::assert_binary_snapshot!(name, bytes),
             }))
         }
-        ::tui_test::__register!(SCENARIOS: fn() -> ::std::vec::Vec<::tui_test::__private::Scenario> = #entries);
-        ::tui_test::__register!(AT_EXIT: fn() = ::tui_test::__private::fail_if_no_harness);
+        __tui_test::__register!(SCENARIOS: fn() -> ::std::vec::Vec<__tui_test::__private::Scenario> = #entries);
+        __tui_test::__register!(AT_EXIT: fn() = __tui_test::__private::fail_if_no_harness);
         #tests
     }
 }
@@ -76,11 +96,11 @@ fn fixture(arguments: &Arguments, function: &Function) -> TokenStream {
     let app = function
         .app
         .iter()
-        .map(|(app, _)| quote_spanned!(app.span()=> <#app as ::tui_test::App>::fixture(#fx);));
+        .map(|(app, _)| quote_spanned!(app.span()=> <#app as __tui_test::__private::Subject>::fixture(#fx);));
     let bin = arguments
         .bin
         .iter()
-        .map(|bin| quote_spanned!(bin.span()=> #fx.command([::tui_test::bin!(#bin)]);));
+        .map(|bin| quote_spanned!(bin.span()=> #fx.command([__tui_test::bin!(#bin)]);));
     // One call for each, so that they may differ in type.
     let word = |method: &str, word: &Expr| {
         let method = Ident::new(method, word.span());
@@ -99,7 +119,7 @@ fn fixture(arguments: &Arguments, function: &Function) -> TokenStream {
     let own = arguments
         .fixture
         .iter()
-        .map(|own| quote_spanned!(own.span()=> ::tui_test::__private::apply(#fx, #own);));
+        .map(|own| quote_spanned!(own.span()=> __tui_test::__private::apply(#fx, #own);));
     let (timeout, deadline) = (arguments.timeout.iter(), arguments.deadline.iter());
     quote! {
         |#fx| {
@@ -117,7 +137,7 @@ fn body(function: &Function) -> TokenStream {
     );
     let app = function.app.iter().map(|(app, borrowed)| {
         let borrow = borrowed.then(|| quote!(&mut));
-        quote!(#borrow ::tui_test::__private::boot::<#app>(#fx)?)
+        quote_spanned!(app.span()=> #borrow <#app as __tui_test::__private::Subject>::boot(#fx)?)
     });
     let returns = match &function.item.sig.output {
         ReturnType::Type(_, ty) => quote!(#ty),
@@ -129,7 +149,7 @@ fn body(function: &Function) -> TokenStream {
         .map(|(app, _)| crate::by_name::of_app(app));
     quote!(|#fx| {
         #(#steps)*
-        <#returns as ::tui_test::__private::Outcome>::into_result(#name(#(#app)*))
+        <#returns as __tui_test::__private::Outcome>::into_result(#name(#(#app)*))
     })
 }
 
@@ -141,24 +161,30 @@ fn tests(arguments: &Arguments, function: &Function, entries: &Ident) -> TokenSt
             #[::std::prelude::v1::test]
             #ignore
             fn #name() {
-                ::tui_test::__register!(STOCK_TESTS: u8 = 0);
-                ::tui_test::__private::run_as_test(#entries()[#index]);
+                __tui_test::__register!(STOCK_TESTS: u8 = 0);
+                __tui_test::__private::run_as_test(#entries()[#index]);
             }
         }
     };
-    if arguments.sizes.is_empty() {
-        return test(name, quote!(#entries), 0);
-    }
-    let variants = arguments
-        .sizes
-        .iter()
-        .enumerate()
-        .map(|(index, (cols, rows))| {
+    // A test, or a module with one for each size.
+    let sized = |name: &Ident, entries: TokenStream, case: usize| {
+        let each = arguments.sizes.iter().zip(case * arguments.sizes.len()..);
+        let each = each.map(|((cols, rows), index)| {
             test(
                 &format_ident!("at_{cols}x{rows}"),
                 quote!(super::#entries),
                 index,
             )
         });
-    quote!(mod #name { #(#variants)* })
+        match arguments.sizes.is_empty() {
+            true => test(name, entries.clone(), case),
+            false => quote!(mod #name { #(#each)* }),
+        }
+    };
+    if arguments.cases.is_empty() {
+        return sized(name, quote!(#entries), 0);
+    }
+    let cases = arguments.cases.iter().enumerate();
+    let cases = cases.map(|(index, (case, _))| sized(case, quote!(super::#entries), index));
+    quote!(mod #name { #(#cases)* })
 }

@@ -5,12 +5,41 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::condition::Short;
 use crate::error::OrPanic;
+use crate::step::{KeyName, Select, Step};
 use crate::trace::HelperGuard;
 use crate::{Condition, IntoKey, Key, Region, Screen, Terminal, gone, predicate, text};
 
 /// The most presses in one direction.
 const MAX_PRESSES: usize = 2000;
+
+/// Moves a list's selection to the row with this text, by the up and down arrows.
+///
+/// It learns what marks the selection, a style or a pointer such as `>`, from what its own keys
+/// change, so it moves the selection even if that is on the row already. The list may scroll, wrap
+/// or run from the bottom up. It must be on the screen, and have the focus.
+///
+/// A row or a table's cell that is exactly `row` wins at once. One that only has its words wins if
+/// no other in the whole list has them. Otherwise it fails, and lists the rows.
+///
+/// ```no_run
+/// # fn f(term: &mut tui_test::Terminal) {
+/// tui_test::patterns::select(term, "plum");
+/// term.press("enter").until("You chose plum");
+/// # }
+/// ```
+#[track_caller]
+pub fn select(term: &mut Terminal, row: &str) {
+    term.step(&Step::Select(Short(row.to_owned().into())));
+}
+
+/// As [`select`], with other keys: `select_with(term, "plum", "k", "j")`.
+#[track_caller]
+pub fn select_with(term: &mut Terminal, row: &str, back: impl IntoKey, forward: impl IntoKey) {
+    let (row, keys) = (row.to_owned(), Some([key(back), key(forward)].map(KeyName)));
+    term.step(&Step::Select(Short(Select { row, keys })));
+}
 
 /// Moves the selection of a list, which may scroll or wrap around, until `selected` holds.
 ///

@@ -59,6 +59,20 @@ pub fn title(text: impl Into<String>) -> Condition {
     Condition(Node::Title(text.into()))
 }
 
+/// The row with this text is the selected one of its list. A row that is exactly this text wins
+/// over a longer one.
+///
+/// It goes by the marks that [`patterns::select`](crate::patterns::select) has last learned, or else
+/// by a pointer such as `>` or a bar of colour. Where it finds neither, it is neither true nor gone.
+///
+/// ```
+/// # let mut term = tui_test::Fixture::new().command(["printf", "  fig\\n> plum\\n"]).launch().unwrap();
+/// term.wait_for(tui_test::selected("plum"));
+/// ```
+pub fn selected(row: impl Into<String>) -> Condition {
+    Condition(Node::Selected(row.into()))
+}
+
 /// This function returns true. `label` completes "waited 5s for …" in a failure.
 pub fn predicate(
     label: impl Into<String>,
@@ -67,10 +81,16 @@ pub fn predicate(
     Condition(Node::Predicate(label.into(), Arc::new(test)))
 }
 
-/// Apart from the counts, these methods reach through [`all`], [`any`] and [`gone`] to each text
+/// Apart from the counts and `nth`, these methods reach through [`all`], [`any`] and [`gone`] to each text
 /// and regex inside. Style filters apply to every cell of a match that is not blank.
 impl Condition {
     /// Looks only in this region.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "Inbox"]).launch().unwrap();
+    /// term.wait_for(text("Inbox").within(Region::first_rows(1)));
+    /// ```
     pub fn within(self, region: Region) -> Condition {
         self.refine("within", &|search| {
             search.region = search.region.clone().intersect(region.clone());
@@ -78,6 +98,12 @@ impl Condition {
     }
 
     /// There are exactly `n` matches that do not overlap.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "[x] a [x] b"]).launch().unwrap();
+    /// term.wait_for(text("[x]").count(2));
+    /// ```
     pub fn count(self, n: usize) -> Condition {
         self.counted("count", Count::Exactly(n))
     }
@@ -87,8 +113,30 @@ impl Condition {
         self.counted("at_least", Count::AtLeast(n))
     }
 
+    /// Only the match with this index, from 0 in reading order. It lets `click` and `locate` take
+    /// text that is in several places.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "Open  Open"]).launch().unwrap();
+    /// assert_eq!(term.locate(text("Open").nth(1)), Position::new(0, 7));
+    /// ```
+    pub fn nth(self, index: usize) -> Condition {
+        match self.0 {
+            Node::Search(_) => self.refine("nth", &|search| search.nth = Some(index)),
+            _ => Condition(Node::Misused(Box::new(self), "nth")),
+        }
+    }
+
     /// The match is not part of a longer label: `alpha` is not `alpha2`, `alpha-2`, `alpha.txt`
     /// or `alpha…`.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "alpha2"]).launch().unwrap();
+    /// term.wait_for("alpha2");
+    /// term.wait_gone(text("alpha").whole_word());
+    /// ```
     pub fn whole_word(self) -> Condition {
         self.refine("whole_word", &|search| search.whole_word = true)
     }
@@ -100,11 +148,23 @@ impl Condition {
 
     /// For text that the program wrapped itself, as in a pane: the rows of the region are joined,
     /// and white space is optional where they meet. It does not apply to a regex.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "Really delete\\nthis file?"]).launch().unwrap();
+    /// term.wait_for(text("delete this file").wrapped());
+    /// ```
     pub fn wrapped(self) -> Condition {
         self.refine("wrapped", &|search| search.wrapped = true)
     }
 
     /// Both this and `other` hold on the same screen.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "3 results"]).launch().unwrap();
+    /// term.wait_for(text("3 results").and(gone("Loading")));
+    /// ```
     pub fn and(self, other: impl Into<Condition>) -> Condition {
         match self.0 {
             Node::All(parts) if !parts.is_empty() => all(parts.into_iter().chain([other.into()])),
@@ -121,6 +181,12 @@ impl Condition {
     }
 
     /// The match has this foreground colour, as the program set it before any inverse.
+    ///
+    /// ```
+    /// # use tui_test::*;
+    /// # let mut term = Fixture::new().command(["printf", "\\033[1;31mfailed"]).launch().unwrap();
+    /// term.wait_for(text("failed").fg(Color::RED).bold());
+    /// ```
     pub fn fg(self, color: Color) -> Condition {
         self.refine("fg", &|search| search.look.fg = Some(color))
     }

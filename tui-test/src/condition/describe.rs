@@ -37,6 +37,9 @@ impl Condition {
             Node::Exited => format!("the program to {}", either("exit", "be running")),
             Node::CursorAt(at) => format!("the cursor {} {at}", either("at", "to leave")),
             Node::Title(text) => format!("a title {} {}", either("with", "without"), quoted(text)),
+            Node::Selected(row) => {
+                format!("{} {} selected", quoted(row), either("to be", "not to be"))
+            }
             Node::Predicate(label, _) => {
                 format!("{}{}", printable(label), either("", " to be false"))
             }
@@ -80,7 +83,9 @@ impl fmt::Display for Search {
             f.write_str(&quoted(&self.pattern.source))?;
         }
         let look = self.look.to_string();
+        let nth = format!("match {}, counting from 0", self.nth.unwrap_or(0));
         let manner = [
+            (self.nth.is_some(), nth.as_str()),
             (!look.is_empty(), look.as_str()),
             (self.whole_word, "whole word"),
             (self.pattern.ignores_case, "any case"),

@@ -92,6 +92,13 @@ impl Condition {
                 "the program has set no title".to_owned()
             }
             Node::Title(_) => format!("the title is {}", quoted(screen.title())),
+            Node::Selected(row) => match (screen.is_selected(row), screen.selected_text()) {
+                (None, _) => {
+                    "no pointer or bar marks a row of its list: `select` learns other marks".into()
+                }
+                (_, Some(text)) => format!("the selected row is {}", quoted(&text)),
+                _ => return Vec::new(),
+            },
             Node::Predicate(_, test) if truth && scene.hides_echo() && test(screen) => {
                 "it holds only with the echo of the test's own typing".to_owned()
             }
@@ -107,14 +114,16 @@ impl Search {
             Ok(area) => area,
             Err(missing) => return vec![no_region(&self.region, missing, screen)],
         };
-        let found = self.find(screen, &area, true, MAX_COUNTED);
+        let found = self.find_all(screen, &area, true, MAX_COUNTED);
         let is_echo = |at: &&Vec<Position>| !scene.echo_counts && has_echo(screen, at);
         let echoes = found.iter().filter(is_echo).count();
         let lead = match (found.len(), truth) {
             (0, true) if self.count != Count::Exactly(0) => return self.near_misses(screen, &area),
             (0, _) => return Vec::new(),
             (1, false) => "still".to_owned(),
-            (1, true) if self.count == Count::AtLeast(1) => "found".to_owned(),
+            (1, true) if self.count == Count::AtLeast(1) && self.nth.is_none() => {
+                "found".to_owned()
+            }
             (MAX_COUNTED, _) => format!("found {MAX_COUNTED} times or more,"),
             (n, true) => format!("found {},", times(n)),
             (n, false) => format!("still there {},", times(n)),
@@ -147,6 +156,7 @@ impl Search {
             cols: area.cols.clone(),
         };
         let mut loose = self.clone();
+        loose.nth = None;
         let first = |loose: &Search, area| loose.find(screen, area, true, 1).pop();
         let found = |at: Vec<Position>, but: &str| Some(format!("found at {}, but {but}", at[0]));
 
@@ -232,9 +242,24 @@ fn size(screen: &Screen) -> String {
     format!("{}x{}", screen.cols(), screen.rows())
 }
 
-fn no_region(region: &Region, missing: Missing<'_>, screen: &Screen) -> String {
-    let Missing::NoBox(title) = missing else {
-        return format!("no cell of the {} screen is in {region}", size(screen));
+pub(crate) fn no_region(region: &Region, missing: Missing<'_>, screen: &Screen) -> String {
+    let title = match missing {
+        Missing::NoBox(title) => title,
+        Missing::NoText(text) => return format!("there is no {} to go by", quoted(text)),
+        Missing::Ambiguous(text) => {
+            let areas = region.areas(screen).unwrap_or_default().into_iter();
+            let places = listed(
+                areas.map(|it| Region::rows(it.rows).to_string()).collect(),
+                "; ",
+            );
+            return format!(
+                "{} is in several places, so this may mean {places}: narrow it to one pane",
+                quoted(text)
+            );
+        }
+        Missing::OffScreen => {
+            return format!("no cell of the {} screen is in {region}", size(screen));
+        }
     };
     let titles: Vec<String> = screen.box_titles().iter().map(|t| quoted(t)).collect();
     if titles.is_empty() {

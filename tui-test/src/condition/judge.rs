@@ -28,6 +28,7 @@ impl Condition {
                     && Area::of(scene.screen).contains(*at)
             }
             (Node::Title(title), _) => scene.screen.title().contains(title) == truth,
+            (Node::Selected(row), _) => scene.without_echo().is_selected(row) == Some(truth),
             (Node::Predicate(_, test), _) => match scene.without_echo() {
                 Cow::Borrowed(screen) => test(screen) == truth,
                 Cow::Owned(blanked) => test(&blanked) == truth && (truth || !test(scene.screen)),
@@ -74,10 +75,16 @@ impl Scene<'_> {
 
 impl Search {
     fn is_surely(&self, truth: bool, scene: &Scene<'_>) -> bool {
-        let area = match self.region.resolve(scene.screen) {
-            Err(Missing::OffScreen) => return false,
-            area => area.ok(),
-        };
+        let is_so_in = |area| self.is_surely_in(Some(area), truth, scene);
+        match self.region.areas(scene.screen) {
+            Ok(areas) if scene.any_place => areas.into_iter().any(is_so_in),
+            Ok(areas) => areas.into_iter().all(is_so_in),
+            Err(Missing::OffScreen) => false,
+            Err(_) => self.is_surely_in(None, truth, scene),
+        }
+    }
+
+    fn is_surely_in(&self, area: Option<Area>, truth: bool, scene: &Scene<'_>) -> bool {
         let count = |with_echo, limit| {
             let find = |area| self.find(scene.screen, area, with_echo, limit).len();
             area.as_ref().map_or(0, find)
@@ -97,7 +104,8 @@ impl Search {
 fn has_changed(region: &Region, scene: &Scene<'_>) -> Option<bool> {
     let (old, new) = match (region.resolve(scene.before), region.resolve(scene.screen)) {
         (Ok(old), Ok(new)) => (old, new),
-        (Ok(_), Err(Missing::NoBox(_))) | (Err(Missing::NoBox(_)), Ok(_)) => return Some(true),
+        (Ok(_), Err(Missing::NoBox(_) | Missing::NoText(_)))
+        | (Err(Missing::NoBox(_) | Missing::NoText(_)), Ok(_)) => return Some(true),
         _ => return None,
     };
     if !scene.before.has_echo() && scene.before.same_cells(scene.screen) {

@@ -14,6 +14,8 @@ pub(crate) enum Mask {
     /// Each match, with the blanks on both sides, which absorb a change in its width.
     Matches(Condition),
     Region(Region),
+    /// All but a region, while that is on the screen.
+    Outside(Region),
     /// The random part of a sandbox's path, `/tmp/tt-<id>`.
     Id(String),
 }
@@ -21,29 +23,31 @@ pub(crate) enum Mask {
 /// Every mask looks at the screen as it was, so their order does not matter.
 pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
     let scene = Scene::with_echo(screen);
-    let (mut shaded, mut whole_rows, mut ids) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let (mut shaded, mut areas, mut ids) = (BTreeSet::new(), Vec::new(), Vec::new());
     for mask in masks {
         match mask {
             Mask::Matches(condition) => {
                 let cells = condition.matches(&scene).concat().into_iter().collect();
                 shaded.append(&mut with_touching_blanks(screen, cells));
             }
-            Mask::Region(region) => match region.resolve(screen) {
-                Ok(area) if area.cols == (0..screen.cols()) => whole_rows.push(area.rows),
-                area => shaded.extend(area.iter().flat_map(Area::positions)),
-            },
+            Mask::Region(region) => areas.extend(region.areas(screen).unwrap_or_default()),
+            Mask::Outside(region) => areas.extend(
+                region
+                    .resolve(screen)
+                    .iter()
+                    .flat_map(|it| around(it, screen)),
+            ),
             Mask::Id(id) => ids.extend(id_cells(screen, id).into_iter().map(|at| (at, 'X'))),
         }
     }
     let mut masked = screen.clone();
     #[cfg(feature = "graphics")]
-    for mask in masks {
-        if let Mask::Region(region) = mask
-            && let Ok(area) = region.resolve(screen)
-        {
-            masked = masked.without_images_in(&area);
-        }
+    for area in &areas {
+        masked = masked.without_images_in(area);
     }
+    let (whole_rows, parts): (Vec<_>, Vec<_>) =
+        (areas.into_iter()).partition(|it| it.cols == (0..screen.cols()));
+    shaded.extend(parts.iter().flat_map(Area::positions));
     if !ids.is_empty() {
         masked = masked.with_text(&ids, true);
     }
@@ -51,13 +55,26 @@ pub(crate) fn apply_masks(screen: &Screen, masks: &[Mask]) -> Screen {
         let shaded: Vec<_> = shaded.into_iter().map(|at| (at, SHADE)).collect();
         masked = masked.with_text(&shaded, false);
     }
-    for rows in whole_rows {
-        masked = masked.with_rows_of(SHADE, rows);
+    for area in whole_rows {
+        masked = masked.with_rows_of(SHADE, area.rows);
     }
     if !screen.title().is_empty() {
         masked = masked.with_title(&masked_title(screen.title(), masks));
     }
     masked
+}
+
+fn around(Area { rows, cols }: &Area, screen: &Screen) -> Vec<Area> {
+    let sides = [
+        (0..rows.start, 0..screen.cols()),
+        (rows.end..screen.rows(), 0..screen.cols()),
+        (rows.clone(), 0..cols.start),
+        (rows.clone(), cols.end..screen.cols()),
+    ];
+    let sides = sides
+        .into_iter()
+        .filter(|(rows, cols)| !rows.is_empty() && !cols.is_empty());
+    sides.map(|(rows, cols)| Area { rows, cols }).collect()
 }
 
 fn with_touching_blanks(screen: &Screen, matched: BTreeSet<Position>) -> BTreeSet<Position> {
@@ -149,7 +166,7 @@ fn masked_title(title: &str, masks: &[Mask]) -> String {
                     masked[usize::from(at.col)] = 'X';
                 }
             }
-            Mask::Region(_) => {}
+            Mask::Region(_) | Mask::Outside(_) => {}
         }
     }
     let kept = (0..chars.len()).filter(|i| !(shaded[*i] && *i > 0 && shaded[i - 1]));

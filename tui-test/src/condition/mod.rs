@@ -20,10 +20,14 @@ mod tests;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::screen::{Missing, Position, Region, Screen};
+use crate::screen::{Position, Region, Screen};
 
-pub use build::{all, any, changes, cursor_at, exited, gone, predicate, regex, text, title};
-pub use form::ConditionForm;
+pub use build::{
+    all, any, changes, cursor_at, exited, gone, predicate, regex, selected, text, title,
+};
+pub(crate) use explain::no_region;
+pub(crate) use form::written;
+pub use form::{ConditionForm, Short};
 #[cfg(feature = "workflow")]
 pub(crate) use haystack::blank_as_space;
 pub(crate) use mask::{Mask, apply_masks};
@@ -57,6 +61,7 @@ enum Node {
     Exited,
     CursorAt(Position),
     Title(String),
+    Selected(String),
     #[cfg(feature = "graphics")]
     Pixels(pixels::Pixels),
     Predicate(String, Arc<dyn Fn(&Screen) -> bool + Send + Sync>),
@@ -75,6 +80,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) masks: &'a [Mask],
     /// Whether the line discipline's echo of the test's typing counts as the program's output.
     pub(crate) echo_counts: bool,
+    /// Whether it is enough to be true of one of the places that a region may mean.
+    pub(crate) any_place: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -86,6 +93,7 @@ impl<'a> Scene<'a> {
             exited: false,
             masks: &[],
             echo_counts: false,
+            any_place: false,
         }
     }
 
@@ -105,6 +113,11 @@ impl Condition {
     /// # Panics
     ///
     /// If the condition is invalid, or uses [`changes`] or [`exited`], which one screen cannot tell.
+    ///
+    /// ```
+    /// # let term = tui_test::Fixture::new().command(["printf", "3 unread"]).launch().unwrap();
+    /// assert!(tui_test::regex(r"\d unread").holds(&term.screen()));
+    /// ```
     #[track_caller]
     pub fn holds(&self, screen: &Screen) -> bool {
         let scene = self.scene_of(screen);
@@ -120,6 +133,11 @@ impl Condition {
     /// # Panics
     ///
     /// If the condition is invalid, or is not [`text`], [`regex()`] or [`any`] of those.
+    ///
+    /// ```
+    /// # let term = tui_test::Fixture::new().command(["printf", "a.rs b.rs"]).launch().unwrap();
+    /// assert_eq!(tui_test::text(".rs").find(&term.screen()).len(), 2);
+    /// ```
     #[track_caller]
     pub fn find(&self, screen: &Screen) -> Vec<Position> {
         let scene = self.scene_of(screen);
@@ -168,6 +186,7 @@ impl Condition {
             Node::Any(parts) if parts.is_empty() => Some("any() of nothing never holds".into()),
             Node::Changes(region) => empty_region(region),
             Node::Title(title) if title.trim().is_empty() => Some("the title is blank".into()),
+            Node::Selected(row) if row.trim().is_empty() => Some("the row's text is blank".into()),
             #[cfg(feature = "graphics")]
             Node::Pixels(pixels) => pixels.problem(),
             Node::Misused(part, method) => Some(format!("{method}() does not apply to {part}")),
@@ -182,7 +201,7 @@ impl Condition {
     pub(crate) fn matches(&self, scene: &Scene<'_>) -> Vec<Vec<Position>> {
         let mut found = Vec::new();
         for search in self.searches() {
-            if let Ok(area) = search.region.resolve(scene.screen) {
+            for area in search.region.areas(scene.screen).unwrap_or_default() {
                 found.extend(search.find(scene.screen, &area, scene.echo_counts, usize::MAX));
             }
         }
@@ -222,20 +241,38 @@ impl Condition {
     pub(crate) fn needs_whole_frame(&self) -> bool {
         match &self.0 {
             Node::Search(search) => matches!(search.count, Count::Exactly(_)),
-            Node::Gone(_) | Node::Changes(_) => true,
+            Node::Gone(_) | Node::Changes(_) | Node::Selected(_) => true,
             _ => self.parts().iter().any(Condition::needs_whole_frame),
         }
     }
 
-    /// The titles of the boxes in which it looks for text, and which neither screen has.
-    pub(crate) fn boxes_left_out(&self, one: &Screen, other: &Screen) -> Vec<String> {
+    /// The regions in which it looks for text, and which neither screen has.
+    pub(crate) fn regions_left_out(&self, one: &Screen, other: &Screen) -> Vec<Region> {
         let Node::Search(search) = &self.0 else {
             let parts = self.parts().iter();
-            return parts.flat_map(|it| it.boxes_left_out(one, other)).collect();
+            return parts
+                .flat_map(|it| it.regions_left_out(one, other))
+                .collect();
         };
-        match [one, other].map(|it| search.region.resolve(it)) {
-            [Err(Missing::NoBox(title)), Err(_)] => vec![title.into()],
-            _ => Vec::new(),
+        let is_left_out = [one, other]
+            .iter()
+            .all(|it| search.region.areas(it).is_err());
+        Vec::from_iter(is_left_out.then(|| search.region.clone()))
+    }
+
+    /// What it asks to be absent, if that is all that it asks.
+    pub(crate) fn forbids(&self) -> Option<&Condition> {
+        match &self.0 {
+            Node::Gone(part) if part.is_presence() => Some(part),
+            _ => None,
+        }
+    }
+
+    /// The parts of an [`any`], or else itself.
+    pub(crate) fn alternatives(&self) -> &[Condition] {
+        match &self.0 {
+            Node::Any(parts) => parts,
+            _ => std::slice::from_ref(self),
         }
     }
 

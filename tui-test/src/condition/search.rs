@@ -11,6 +11,7 @@ pub(super) struct Search {
     pub(super) pattern: Pattern,
     pub(super) region: Region,
     pub(super) count: Count,
+    pub(super) nth: Option<usize>,
     pub(super) whole_word: bool,
     pub(super) wrapped: bool,
     pub(super) look: Look,
@@ -54,6 +55,7 @@ impl Search {
             pattern,
             region: Region::all(),
             count: Count::AtLeast(1),
+            nth: None,
             whole_word: false,
             wrapped: false,
             look: Look::default(),
@@ -64,6 +66,9 @@ impl Search {
         if self.count == Count::AtLeast(0) {
             return Some("at_least(0) always holds".into());
         }
+        if self.nth.is_some() && self.count != Count::AtLeast(1) {
+            return Some("nth() picks one match, so it cannot be counted".into());
+        }
         if self.wrapped && self.pattern.is_regex {
             return Some(r"wrapped() does not apply to a regex; put \s* where rows may end".into());
         }
@@ -73,13 +78,7 @@ impl Search {
 
     /// Whether the search cares where its match is or how it looks.
     pub(super) fn is_placed(&self) -> bool {
-        !self.region.is_all() || self.look != Look::default()
-    }
-
-    /// Whether it is a pattern and nothing more.
-    pub(super) fn is_plain(&self) -> bool {
-        let loose = self.pattern.ignores_case || self.wrapped;
-        !loose && !self.is_placed() && !self.whole_word && self.count == Count::AtLeast(1)
+        !self.region.is_all() || self.look != Look::default() || self.nth.is_some()
     }
 
     pub(super) fn layout(&self) -> Layout {
@@ -91,6 +90,21 @@ impl Search {
 
     /// The cells of the first `limit` matches in `area`. Echo is part of one only `with_echo`.
     pub(super) fn find(
+        &self,
+        screen: &Screen,
+        area: &Area,
+        with_echo: bool,
+        limit: usize,
+    ) -> Vec<Vec<Position>> {
+        let Some(index) = self.nth else {
+            return self.find_all(screen, area, with_echo, limit);
+        };
+        let found = self.find_all(screen, area, with_echo, index.saturating_add(1));
+        found.into_iter().skip(index).collect()
+    }
+
+    /// The same, whatever `nth` says.
+    pub(super) fn find_all(
         &self,
         screen: &Screen,
         area: &Area,

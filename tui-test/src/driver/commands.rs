@@ -24,7 +24,9 @@ pub(super) struct Command {
 pub(super) enum Entry {
     Keys,
     /// A line editor does not run the lines of one that `is_bracketed`.
-    Piece { is_bracketed: bool },
+    Piece {
+        is_bracketed: bool,
+    },
 }
 
 #[derive(Default)]
@@ -67,7 +69,8 @@ impl Commands {
         let goes_on = |it: &String| self.editing && Command::at_cursor(screen, it).is_some();
         if self.typing.is_empty() && !self.prompt.as_ref().is_some_and(goes_on) {
             let left = may_be_shell.then(|| left_of(screen, screen.cursor()));
-            let is_open = |it: &String| is_shell_prompt(it) && (screen.cursor_visible() || !is_pointer(it));
+            let is_open =
+                |it: &String| is_shell_prompt(it) && (screen.cursor_visible() || !is_pointer(it));
             (self.prompt, self.is_edited) = (left.filter(is_open), false);
         }
         self.pasted.clear();
@@ -121,7 +124,11 @@ impl Commands {
         let left = left_of(screen, cells[0]);
         let typed_ahead = screen.cell(cells[0].row, cells[0].col)?.is_echo();
         let prompt = match self.entered.back() {
-            _ if is_shell_prompt(&left) && (screen.cursor_visible() || line == self.typing.trim_end()) => left,
+            _ if is_shell_prompt(&left)
+                && (screen.cursor_visible() || line == self.typing.trim_end()) =>
+            {
+                left
+            }
             // The shell is busy, and will draw the line again after its next prompt.
             Some(last) if typed_ahead => last.prompt.clone(),
             _ => return None,
@@ -169,10 +176,14 @@ impl Command {
     /// What follows `prompt` on the line under the cursor, if that begins with it.
     pub fn at_cursor(screen: &Screen, prompt: &str) -> Option<Self> {
         let row = screen.cursor().row;
-        let first = (0..row).rfind(|it| !screen.is_wrapped(*it)).map_or(0, |it| it + 1);
+        let first = (0..row)
+            .rfind(|it| !screen.is_wrapped(*it))
+            .map_or(0, |it| it + 1);
         let last = (row..screen.rows()).find(|it| !screen.is_wrapped(*it));
         let rows = first..=last.unwrap_or(row);
-        let whole: String = rows.map(|row| left_of(screen, Position::new(row, screen.cols()))).collect();
+        let whole: String = rows
+            .map(|row| left_of(screen, Position::new(row, screen.cols())))
+            .collect();
         let line = whole.strip_prefix(prompt)?.trim_end().to_owned();
         let prompt = prompt.to_owned();
         Some(Self { prompt, line })
@@ -217,7 +228,10 @@ fn is_pointer(text: &str) -> bool {
 fn is_shell_prompt(text: &str) -> bool {
     let end = text.trim_end();
     let is_debugger = end.starts_with('(') && end.ends_with(')') && !end.contains(' ');
-    end.ends_with(['$', '#', '%', 'λ']) || end.ends_with(POINTERS) || is_debugger || end.starts_with("➜  ")
+    end.ends_with(['$', '#', '%', 'λ'])
+        || end.ends_with(POINTERS)
+        || is_debugger
+        || end.starts_with("➜  ")
 }
 
 /// Takes the next of `cells`, if they spell `text`.

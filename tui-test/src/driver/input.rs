@@ -1,6 +1,7 @@
 //! Input: one key at a time, each only after the program has read the one before.
 
 use std::ffi::OsString;
+use std::iter;
 use std::time::{Duration, Instant};
 
 use super::commands::{Commands, Entry};
@@ -10,9 +11,9 @@ use super::submit::OwnEcho;
 use super::{Next, Program};
 use crate::emulator::CELL_PIXELS;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Gesture, HeldButton, Key, Signal, encode_focus, encode_paste};
+use crate::input::{Gesture, HeldButton, Key, Motion, Signal, encode_focus, encode_paste};
 use crate::process::{LINE_LIMIT, LineMode};
-use crate::sandbox::{Deadline, check_size};
+use crate::sandbox::{Deadline, Launch, check_size};
 use crate::screen::Screen;
 
 const TICK: Duration = Duration::from_millis(1);
@@ -30,6 +31,9 @@ const TMUX_KEY_GAP: Duration = Duration::from_micros(1200);
 /// The longest sleep that input waits out while nothing reads the terminal: before the first
 /// input, and later.
 const READER_HORIZON: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(1)];
+
+/// Between the repeats of a held key: 30 a second, as on most keyboards.
+const REPEAT_GAP: Duration = Duration::from_millis(33);
 
 /// The keys that a terminal, or a program in raw mode, turns into signals.
 const SIGNAL_KEYS: [(Key, Signal); 3] = [
@@ -55,7 +59,10 @@ pub(crate) struct Input {
     lone_esc: Option<(Instant, u64)>,
     held_button: HeldButton,
     /// The test has stopped the program, which therefore reads nothing.
-    is_stopped: bool,
+    pub(super) is_stopped: bool,
+    /// The least time between two writes, and when the last was.
+    pub(super) gap: Duration,
+    written_at: Option<Instant>,
 }
 
 /// The most recent input, against which `until` judges.
@@ -74,10 +81,12 @@ pub(super) struct Action {
 }
 
 impl Input {
-    pub(super) fn for_command(name: &str, arguments: &[OsString]) -> Self {
+    pub(super) fn new(name: &str, launch: &Launch) -> Self {
         let is_option = |it: &OsString| it.to_str().is_some_and(|it| it.starts_with('-'));
         Self {
-            is_shell: name == "tmux" || (SHELLS.contains(&name) && arguments.iter().all(is_option)),
+            is_shell: name == "tmux"
+                || (SHELLS.contains(&name) && launch.command.iter().skip(1).all(is_option)),
+            gap: launch.key_gap,
             ..Self::default()
         }
     }
@@ -123,6 +132,7 @@ pub(super) struct Sender<'a> {
     pub timeout: Duration,
     /// The test has waited for nothing yet, so the first screen may be still to come.
     pub is_blind: bool,
+    pub gap: Duration,
 }
 
 impl Sender<'_> {
@@ -228,7 +238,7 @@ impl Sender<'_> {
                 );
             }
             // In cooked mode the program cannot see a line before it ends, so text goes at once.
-            let count = match self.program.transport.mode()?.is_cooked() {
+            let count = match self.program.transport.mode()?.is_cooked() && self.gap.is_zero() {
                 true => keys[next..].iter().map_while(text_of).count().max(1),
                 false => 1,
             };
@@ -248,6 +258,35 @@ impl Sender<'_> {
             next += count;
         }
         Ok(())
+    }
+
+    /// Presses `key`, repeats it until it has come this many `times`, and releases it.
+    pub fn hold(&mut self, key: Key, times: u32) -> Result<()> {
+        let signal = SIGNAL_KEYS.iter().find(|it| it.0 == key).map(|it| it.1);
+        self.begin(signal.is_none())?;
+        signal.into_iter().for_each(|it| self.note_signal(it));
+        let repeats = iter::repeat_n(Motion::Repeat, times as usize - 1);
+        for motion in iter::once(Motion::Press)
+            .chain(repeats)
+            .chain([Motion::Release])
+        {
+            let bytes = key.encode_motion(self.program.emulator().modes(), motion)?;
+            if motion != Motion::Release {
+                self.note_typing(&String::from_iter(key.as_text()), Entry::Keys);
+            }
+            if !bytes.is_empty() {
+                self.write(&bytes, Cause::Other)?;
+            }
+            self.gap = REPEAT_GAP;
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) -> Result<()> {
+        self.begin(false)?;
+        self.note_signal(Signal::Hangup);
+        self.readiness.note_input(self.program, Cause::Other, false);
+        self.program.close()
     }
 
     pub fn paste(&mut self, text: &str) -> Result<()> {
@@ -299,6 +338,7 @@ impl Sender<'_> {
 
     pub fn resize(&mut self, size: (u16, u16)) -> Result<()> {
         check_size(size)?;
+        self.program.transport.mode()?;
         self.begin(false)?;
         self.program.resize(size)?;
         self.readiness.note_input(self.program, Cause::Other, false);
@@ -335,8 +375,7 @@ impl Sender<'_> {
         let typed = commands.note_text(text, program.screen(), may_be_shell, entry);
         (program.observers.never).note_typing(typed, commands.open_prompt());
         // A shell only shows the panics of the commands that are typed at it.
-        program.observers.crashes.allows_panics |=
-            commands.has_any() && self.input.is_shell;
+        program.observers.crashes.allows_panics |= commands.has_any() && self.input.is_shell;
     }
 
     /// Waits until `is_sent`, which fails if the program exits first.
@@ -389,6 +428,12 @@ impl Sender<'_> {
 
     /// Writes one unit of input, which the program gets in a read of its own.
     fn write(&mut self, bytes: &[u8], cause: Cause) -> Result<()> {
+        if let Some(at) = self.input.written_at.filter(|_| !self.gap.is_zero()) {
+            let clock = &self.program.clock;
+            let end = clock.after_unscaled(self.gap.saturating_sub(clock.now() - at));
+            self.program
+                .wait_until(end, |it| Next::done_or(it.exit(), Next::Output))?;
+        }
         self.outlast_esc(bytes)?;
         // A program that is asleep and not reading must still get its Ctrl-C.
         if !matches!(bytes, [byte] if self.program.transport.mode()?.acts_at_once(*byte)) {
@@ -406,6 +451,7 @@ impl Sender<'_> {
             true => self.write_echoed(bytes, &mode)?,
             false => self.write_all(bytes)?,
         }
+        self.input.written_at = Some(self.program.clock.now());
         self.program.chaos.iter().for_each(|chaos| chaos.lag());
         let is_lone_esc = bytes == b"\x1b" && !mode.is_cooked();
         self.input.lone_esc = is_lone_esc.then(|| (self.program.clock.now(), bytes_read));

@@ -13,6 +13,7 @@ mod program;
 mod readiness;
 mod replies;
 mod scrolled;
+mod select;
 mod snapshot;
 mod submit;
 #[cfg(test)]
@@ -31,11 +32,11 @@ pub(crate) use observer::{Frame, Stream};
 pub(crate) use program::{Next, Program};
 pub(crate) use readiness::Patience;
 pub(crate) use snapshot::{Reference, Shot, Timing};
-pub(crate) use transport::Handles;
+pub(crate) use transport::{Handles, Tty};
 pub(crate) use variant::{RunVariant, RunVariants};
 pub(crate) use view::View;
 
-use crate::condition::{Condition, Mask};
+use crate::condition::{Condition, Mask, no_region};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
@@ -67,6 +68,7 @@ impl Driver {
         Sender {
             program: &mut self.program,
             readiness: &mut self.readiness,
+            gap: self.input.gap,
             input: &mut self.input,
             is_blind: !self.waits.has_met_any,
             timeout: deadline.timeout,
@@ -166,30 +168,32 @@ impl Driver {
         Err(error.with_notes(notes))
     }
 
-    /// As [`settle`](Self::settle), with everything outside `region` masked meanwhile.
-    fn settle_within(
+    /// Does `work` with everything outside `region` masked. The screen that it gives must have that.
+    fn within<T>(
         &mut self,
-        region: &Region,
-        patience: Patience,
-        deadline: Deadline,
-    ) -> Result<()> {
-        let Some((rows, cols)) = region.bounds(self.program.screen()) else {
-            let message = format!("cannot settle within {region}: it is not on the screen");
-            return Err(ErrorKind::Refused.error(message));
+        region: Option<&Region>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+        screen_of: impl Fn(&T) -> &Screen,
+    ) -> Result<T> {
+        let Some(region) = region else {
+            return work(self);
         };
-        let outside = [
-            Region::rows(..rows.start),
-            Region::rows(rows.end..),
-            Region::cols(..cols.start),
-            Region::cols(cols.end..),
-        ];
         // What is learned of one region does not hold for the screen.
-        let (own_masks, learned) = (self.program.masks.len(), self.readiness.clone());
-        self.program.masks.extend(outside.map(Mask::Region));
-        let settled = self.settle(patience, deadline);
-        self.program.masks.truncate(own_masks);
+        let learned = self.readiness.clone();
+        self.program.masks.push(Mask::Outside(region.clone()));
+        let done = work(self);
+        self.program.masks.pop();
         self.readiness = learned;
-        settled.map(drop)
+        let screen = done.as_ref().map_or(self.program.screen(), screen_of);
+        match region.resolve(screen) {
+            Err(missing) if self.program.exit().is_none() || done.is_ok() => {
+                let message = format!("cannot settle within {region}: it is not on the screen");
+                Err(ErrorKind::Refused
+                    .error(message)
+                    .note(no_region(region, missing, screen)))
+            }
+            _ => done,
+        }
     }
 
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.

@@ -69,6 +69,7 @@ impl Never {
         let marked = (!ours.is_empty()).then(|| screen.with_echo(&ours));
         let scene = Scene {
             exited: self.has_exited,
+            any_place: true,
             ..Scene::of(marked.as_ref().unwrap_or(screen))
         };
         let Some(seen) = self.conditions.iter().find(|it| it.judge(&scene)) else {

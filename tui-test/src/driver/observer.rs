@@ -8,7 +8,7 @@ use super::crashes::Crashes;
 use super::never::Never;
 use super::transport::Tty;
 use crate::emulator::{Cut, Transcript};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::screen::Screen;
 use crate::trace::TraceWriter;
 
@@ -37,7 +37,7 @@ pub(crate) enum Stream {
 }
 
 pub(crate) enum Event<'a> {
-    /// The observer is watching from now on: a program of this name, on this terminal if any.
+    /// From now on it is a program of this name, on this terminal if any.
     Started(&'a str, Option<&'a Tty>),
     Output(&'a [u8]),
     Text(Stream, &'a str),
@@ -90,6 +90,8 @@ pub(crate) struct Observers {
     pub trace: TraceWriter,
     pub crashes: Crashes,
     pub never: Never,
+    /// A `never` for one step, and what it has seen. It fails no other.
+    pub meanwhile: Option<(Never, Option<Error>)>,
     pub front_end: Option<Box<dyn Observer>>,
 }
 
@@ -99,6 +101,9 @@ impl Observers {
         let told = self.trace.observe(event);
         let told = told.and(self.crashes.observe(event));
         let told = told.and(self.never.observe(event));
+        if let Some((never, seen @ None)) = &mut self.meanwhile {
+            *seen = never.observe(event).err();
+        }
         match &mut self.front_end {
             Some(front_end) => told.and(front_end.observe(event)),
             None => told,
@@ -107,7 +112,7 @@ impl Observers {
 
     pub(super) fn needs(&self) -> Needs {
         let mut needs = (self.front_end.as_ref()).map_or_else(Needs::default, |it| it.needs());
-        needs.printed |= self.never.needs().printed;
+        needs.printed |= self.never.needs().printed || self.meanwhile.is_some();
         needs
     }
 }

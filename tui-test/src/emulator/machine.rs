@@ -151,6 +151,7 @@ impl Machine {
             clipboard: self.clipboard.as_ref().map(|(text, _)| text.clone()),
             modes: self.modes,
             left_over: self.page.grid.left_over(),
+            highlight: None,
             #[cfg(feature = "graphics")]
             images: None,
         };

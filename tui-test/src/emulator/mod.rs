@@ -18,6 +18,7 @@ mod pen;
 mod pending_row;
 mod printed_text;
 mod queries;
+mod restored;
 mod scanner;
 mod sgr;
 mod store;

@@ -17,10 +17,9 @@ pub(super) struct Switches {
     pub(super) origin: bool,
     pub(super) no_wrap: bool,
     pub(super) hide_cursor: bool,
-    pub(super) cursor_shape: u16,
     blinking_cursor: bool,
     /// Mode 2031. The theme never changes, so there is never anything to report.
-    theme_reports: bool,
+    pub(super) theme_reports: bool,
     saved: BTreeMap<u16, bool>,
 }
 
@@ -64,7 +63,7 @@ impl Machine {
                 }
             }
             (0, b'!', b'p') => self.soft_reset(),
-            (0, b' ', b'q') if first <= 6 => self.switches.cursor_shape = first,
+            (0, b' ', b'q') if first <= 6 => self.modes.cursor_shape = first as u8,
             (b'>', 0, b'm') if first == 4 || sequence.len == 0 => {
                 self.modes.modify_other_keys = sequence.get(1).min(2) as u8;
             }

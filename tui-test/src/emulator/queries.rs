@@ -96,7 +96,7 @@ impl Machine {
         let answer = match name {
             b"m" => format!("1$r{}m", sgr::describe(self.pen.style)),
             b"r" => format!("1$r{};{}r", self.top + 1, self.bottom + 1),
-            b" q" => format!("1$r{} q", self.switches.cursor_shape),
+            b" q" => format!("1$r{} q", self.modes.cursor_shape),
             _ => "0$r".to_owned(),
         };
         self.outbox.reply(format_args!("\x1bP{answer}\x1b\\"));

@@ -14,8 +14,28 @@ use crate::error::Result;
 use crate::report::{Fault, Plan, Recorder};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
-use crate::terminal::{Failure, Run, RunState};
+use crate::terminal::{Failure, Run, RunState, SnapshotSite, warn};
 use crate::trace::Trace;
+
+/// How the description of a failure's snapshot begins.
+const AT_A_FAILURE: &str = "The screen at a failure;";
+
+/// `cargo insta accept` takes those too. They are no expectation, and must not be committed.
+pub(super) fn remove_accepted_failures(site: &SnapshotSite) {
+    let end = format!("__{FAILURE}.snap");
+    for path in site
+        .stored()
+        .filter(|it| it.to_string_lossy().ends_with(&end))
+    {
+        let is_ours = fs::read_to_string(&path).is_ok_and(|it| it.contains(AT_A_FAILURE));
+        if is_ours && fs::remove_file(&path).is_ok() {
+            warn(&format!(
+                "removed `{}`: it was the screen at a failure, which is not to be accepted",
+                path.display()
+            ));
+        }
+    }
+}
 
 pub(super) struct Evidence<'a> {
     scenario: &'a Scenario,
@@ -157,7 +177,7 @@ impl<'a> Evidence<'a> {
             "---\nsource: {}\ndescription: {}\n---\n{}\n",
             yaml(self.scenario.source.file),
             yaml(&format!(
-                "The screen at a failure; accepting it changes nothing. {headline}"
+                "{AT_A_FAILURE} accepting it changes nothing. {headline}"
             )),
             snapshot_text(&view.masked).trim_end(),
         );

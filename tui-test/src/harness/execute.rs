@@ -3,17 +3,15 @@
 use std::backtrace::Backtrace;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, remove_accepted_failures};
 use super::{Scenario, ShouldPanic};
 use crate::Fixture;
 use crate::driver::{RunVariant, RunVariants, View};
 use crate::sandbox::{pass_backtrace, wants_backtrace};
 use crate::terminal::{Failure, Panic, Run, SnapshotSite, catch};
-
-const DEFAULT_DEADLINE: Duration = Duration::from_secs(300);
 
 /// A wait ends at the deadline by itself, with a better report. This is for code that does not.
 const OVERRUN: Duration = Duration::from_secs(2);
@@ -56,12 +54,20 @@ fn run_variant(
     may_pass_backtrace: bool,
 ) -> Option<String> {
     let module = scenario.source.module.replace("::", "__");
+    let case = scenario
+        .case
+        .map(|it| format!("-{}", it.0.trim_start_matches("r#")))
+        .unwrap_or_default();
     let site = SnapshotSite {
         directory: scenario.source.path().with_file_name("snapshots"),
-        prefix: format!("{module}__{}", scenario.function.trim_start_matches("r#")),
+        prefix: format!(
+            "{module}__{}{case}",
+            scenario.function.trim_start_matches("r#")
+        ),
         assert: scenario.assert_snapshot,
         assert_binary: scenario.assert_binary_snapshot,
     };
+    remove_accepted_failures(&site);
     let passes_backtrace = may_pass_backtrace && wants_backtrace() && !has_snapshots(&site);
     let run = match Run::new(Some(site)) {
         Ok(run) => run,
@@ -90,21 +96,13 @@ fn run_variant(
 
 /// Whether any is stored, which a backtrace on the screen could change.
 fn has_snapshots(site: &SnapshotSite) -> bool {
-    let (files, start) = (fs::read_dir(&site.directory), format!("{}@", site.prefix));
-    let mut names = files
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.file_name());
-    names.any(|name| {
-        name.to_str()
-            .is_some_and(|it| it.starts_with(&start) && it.ends_with(".snap"))
-    })
+    site.stored().next().is_some()
 }
 
 /// Runs the scenario on a thread of its own, which is left behind if it outlasts the deadline.
 fn run_body(scenario: Scenario, run: &Arc<Run>) -> Ending {
-    run.clock.set_deadline(Some(DEFAULT_DEADLINE));
+    run.clock
+        .set_deadline(Some(Fixture::new().scenario_deadline()));
     let (sender, receiver) = mpsc::channel();
     let theirs = Arc::clone(run);
     let body = move || {
@@ -115,13 +113,14 @@ fn run_body(scenario: Scenario, run: &Arc<Run>) -> Ending {
                 pass_backtrace(&mut fixture);
             }
             (scenario.fixture)(&mut fixture);
+            scenario
+                .case
+                .iter()
+                .for_each(|(_, change)| change(&mut fixture));
             if let Some((cols, rows)) = scenario.size {
                 fixture.size(cols, rows);
             }
-            let default = DEFAULT_DEADLINE.max(fixture.launch.timeout.saturating_mul(4));
-            theirs
-                .clock
-                .set_deadline(Some(fixture.deadline.unwrap_or(default)));
+            theirs.clock.set_deadline(Some(fixture.scenario_deadline()));
             // The deadline has moved, so the watcher must look again.
             let _ = sender.send(None);
             (scenario.body)(&mut fixture)

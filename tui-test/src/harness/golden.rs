@@ -29,20 +29,24 @@ impl Terminal {
             let actual = Image::new(canvas.width, canvas.height, canvas.rgba);
             decode::png(&png, false).is_ok_and(|stored| actual.matches(&stored, tolerance))
         };
-        self.compare_with(name, matches, |site, stem, screen, notes| {
-            let canvas = render(screen);
-            let png = canvas.png();
-            let judge = Judge {
-                actual: Image::new(canvas.width, canvas.height, canvas.rgba),
-                tolerance,
-                diff: diff_path(caller, stem),
-                notes: Arc::clone(notes),
-            };
-            let _ = fs::remove_file(&judge.diff);
-            let mut settings = insta::Settings::clone_current();
-            settings.set_comparator(Box::new(judge));
-            settings.bind(|| (site.assert_binary)(&format!("{stem}.png"), png));
-        });
+        self.compare_with(
+            &name.to_owned().into(),
+            matches,
+            |site, stem, screen, notes| {
+                let canvas = render(screen);
+                let png = canvas.png();
+                let judge = Judge {
+                    actual: Image::new(canvas.width, canvas.height, canvas.rgba),
+                    tolerance,
+                    diff: diff_path(caller, stem),
+                    notes: Arc::clone(notes),
+                };
+                let _ = fs::remove_file(&judge.diff);
+                let mut settings = insta::Settings::clone_current();
+                settings.set_comparator(Box::new(judge));
+                settings.bind(|| (site.assert_binary)(&format!("{stem}.png"), png));
+            },
+        );
     }
 }
 

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Completion, Failed, Trial};
 
-pub use scenario::{Outcome, SCENARIOS, Scenario, ShouldPanic, apply, bin_path, boot};
+pub use scenario::{Outcome, SCENARIOS, Scenario, ShouldPanic, Subject, apply, bin_path};
 pub use setup::{STOCK_TESTS, fail_if_no_harness};
 pub use source::Source;
 #[cfg(feature = "workflow")]
@@ -97,8 +97,8 @@ macro_rules! __register {
 pub fn main(source: Source) -> ExitCode {
     let mut scenarios = scenario::all();
     scenarios.sort_by_key(Scenario::test_name);
-    let names: Vec<String> = scenarios.iter().map(Scenario::test_name).collect();
-    let arguments = setup::check(&source, &scenarios).and_then(|()| arguments::parse(&names));
+    let arguments =
+        setup::check(&source, &scenarios).and_then(|()| arguments::parse(&mut scenarios));
     let arguments = match arguments {
         Ok(arguments) => arguments,
         Err(error) => {

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 use super::Source;
 use crate::sandbox::{find_on_host, in_ci};
+use crate::terminal::{Run, note_booted};
 use crate::{App, Fixture};
+
+type Change = fn(&mut Fixture);
 
 /// One `cargo test` entry.
 #[derive(Clone, Copy)]
@@ -21,6 +24,8 @@ pub struct Scenario {
     pub size: Option<(u16, u16)>,
     /// Whether it is one of several, from `sizes`.
     pub is_variant: bool,
+    /// The name and the fixture of its entry in `cases`.
+    pub case: Option<(&'static str, Change)>,
     /// Whether its trace is written even if it passes.
     pub record: bool,
     /// The programs it needs.
@@ -51,12 +56,15 @@ pub enum ShouldPanic {
 }
 
 impl Scenario {
-    /// The same under every harness: `module::function`, or `module::function::at_80x24`.
+    /// The same under every harness: `module::function`, or `module::function::dark::at_80x24`.
     pub(super) fn test_name(&self) -> String {
         let modules = self.source.module.split("::").skip(1).map(str::to_owned);
         let size = self.size.filter(|_| self.is_variant);
         let size = size.map(|(cols, rows)| format!("at_{cols}x{rows}"));
-        let parts = modules.chain([self.function.to_owned()]).chain(size);
+        let parts = modules
+            .chain([self.function.to_owned()])
+            .chain(self.case.map(|it| it.0.into()))
+            .chain(size);
         parts.collect::<Vec<_>>().join("::")
     }
 
@@ -106,13 +114,48 @@ impl<E: Debug> Outcome for Result<(), E> {
     }
 }
 
-/// Launches an app and waits until it is ready.
-pub fn boot<A: App>(fixture: &mut Fixture) -> Result<A, String> {
-    let app = A::launch(fixture)
-        .map(A::ready)
-        .map_err(|error| error.to_string())?;
-    crate::terminal::note_booted();
-    Ok(app)
+/// What a scenario's function may take.
+#[diagnostic::on_unimplemented(
+    message = "a scenario cannot boot `{Self}`",
+    label = "this must be `&mut Terminal`, `Fixture`, or a type that implements `tui_test::App`"
+)]
+pub trait Subject: Sized {
+    /// [`App::fixture`].
+    fn fixture(_: &mut Fixture) {}
+
+    /// [`App::unavailable`].
+    fn unavailable() -> Option<String> {
+        None
+    }
+
+    /// Launches an app, and waits until it is ready.
+    #[track_caller]
+    fn boot(fixture: &mut Fixture) -> Result<Self, String>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: App> Subject for A {
+    fn fixture(fixture: &mut Fixture) {
+        <A as App>::fixture(fixture);
+    }
+
+    fn unavailable() -> Option<String> {
+        <A as App>::unavailable()
+    }
+
+    fn boot(fixture: &mut Fixture) -> Result<Self, String> {
+        // Not by `map`, which would be the caller that a step in `ready` points at.
+        let app = A::ready(A::launch(fixture).map_err(|error| error.to_string())?);
+        note_booted();
+        Ok(app)
+    }
+}
+
+impl Subject for Fixture {
+    fn boot(fixture: &mut Fixture) -> Result<Self, String> {
+        Run::current().inspect(|run| run.state().launches_itself = true);
+        Ok(fixture.clone())
+    }
 }
 
 /// A binary's path now, which differs from the one it was `built` at if nextest has moved it.

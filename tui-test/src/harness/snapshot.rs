@@ -1,6 +1,5 @@
 //! Screens as insta snapshots.
 
-use std::io::{self, Write};
 use std::panic::Location;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -8,10 +7,11 @@ use std::sync::{Arc, OnceLock};
 use super::source;
 use crate::driver::{Reference, Shot, Timing, View};
 use crate::error::{Error, Result};
-use crate::screen::Screen;
 use crate::screen::render::{snapshot_styled, snapshot_text};
+use crate::screen::{Region, Screen};
 use crate::snapshot::{Stored, description, is_updating};
-use crate::terminal::{Failure, SnapshotSite, Terminal, catch};
+use crate::step::Snapshot;
+use crate::terminal::{Failure, SnapshotSite, Terminal, catch, warn};
 
 /// The name of the pending snapshot that a failure leaves.
 pub(super) const FAILURE: &str = "failure";
@@ -29,20 +29,48 @@ impl Terminal {
     /// Outside a scenario it fails at once, and `name` must be unique in the source file.
     #[track_caller]
     pub fn snapshot(&mut self, name: &str) {
-        self.compare(name, snapshot_text);
+        self.compare(name, false, None);
     }
 
     /// As [`snapshot`](Self::snapshot), with colours, styles and the cursor.
     #[track_caller]
     pub fn snapshot_styled(&mut self, name: &str) {
-        self.compare(name, snapshot_styled);
+        self.compare(name, true, None);
+    }
+
+    /// As [`snapshot`](Self::snapshot), of one region. The rest of the screen may go on changing.
+    ///
+    /// ```no_run
+    /// # fn f(term: &mut tui_test::Terminal) {
+    /// term.snapshot_within("list", tui_test::Region::boxed("Inbox"));
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn snapshot_within(&mut self, name: &str, region: Region) {
+        self.compare(name, false, Some(region));
+    }
+
+    /// As [`snapshot_styled`](Self::snapshot_styled), of one region. Places count from its corner.
+    #[track_caller]
+    pub fn snapshot_styled_within(&mut self, name: &str, region: Region) {
+        self.compare(name, true, Some(region));
     }
 
     #[track_caller]
-    fn compare(&mut self, name: &str, render: fn(&Screen) -> String) {
+    fn compare(&mut self, name: &str, styled: bool, within: Option<Region>) {
+        let render = if styled {
+            snapshot_styled
+        } else {
+            snapshot_text
+        };
         let matches =
             |_: &Path, stored: &Stored, screen: &Screen| render(screen).trim() == stored.text;
-        self.compare_with(name, matches, |site, stem, screen, _| {
+        let snapshot = Snapshot {
+            name: name.into(),
+            styled,
+            within,
+        };
+        self.compare_with(&snapshot, matches, |site, stem, screen, _| {
             (site.assert)(stem, &render(screen))
         });
     }
@@ -52,11 +80,11 @@ impl Terminal {
     #[track_caller]
     pub(super) fn compare_with(
         &mut self,
-        name: &str,
+        snapshot: &Snapshot,
         matches: impl Fn(&Path, &Stored, &Screen) -> bool,
         assert: impl FnOnce(&SnapshotSite, &str, &Screen, &Arc<OnceLock<Vec<String>>>),
     ) {
-        let caller = Location::caller();
+        let (caller, name) = (Location::caller(), &*snapshot.name);
         let key = self.engine(|_| self.claim_name(name));
         let plain_test = (self.run().site.is_none()).then(|| site_of_plain_test(caller));
         let Some(site) = self.run().site.as_ref().or(plain_test.as_ref()) else {
@@ -77,12 +105,15 @@ impl Terminal {
             },
             matches: &matches,
         });
-        let shot = self.executor().snapshot(name, reference);
-        let Shot {
-            screen,
-            timing,
-            warning,
-        } = self.engine(|_| shot);
+        let shot = self.executor().snapshot(snapshot, reference);
+        let (
+            Shot {
+                screen,
+                timing,
+                warning,
+            },
+            picture,
+        ) = self.engine(|_| shot);
         let executor = self.executor();
         let (view, has_panicked) = (
             View::showing(&screen, &executor),
@@ -110,7 +141,7 @@ impl Terminal {
             settings.set_description(description);
         }
         let notes = Arc::default();
-        if let Err(panic) = catch(|| settings.bind(|| assert(site, &stem, &view.masked, &notes))) {
+        if let Err(panic) = catch(|| settings.bind(|| assert(site, &stem, &picture, &notes))) {
             let error = mismatch(name, &site.directory, &stem, &panic.failure.message)
                 .with_notes(notes.get().cloned().unwrap_or_default())
                 .with_notes(warning);
@@ -127,10 +158,9 @@ impl Terminal {
                 }
                 _ => "",
             };
-            // Not `eprintln!`, which the stock harness hides for a test that passes.
-            let text =
-                format!("warning: the snapshot {name:?}: {warning}\n  --> {caller}{advice}\n");
-            let _ = io::stderr().write_all(text.as_bytes());
+            warn(&format!(
+                "the snapshot {name:?}: {warning}\n  --> {caller}{advice}"
+            ));
         }
     }
 

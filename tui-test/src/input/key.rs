@@ -37,6 +37,14 @@ pub(super) enum Code {
     PageDown,
 }
 
+/// The numbers are those of kitty's event types.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Motion {
+    Press = 1,
+    Repeat = 2,
+    Release = 3,
+}
+
 /// One key of a US keyboard, with the modifiers held while it is pressed.
 ///
 /// ```
@@ -165,6 +173,13 @@ impl Key {
 
     /// The bytes for a press, and for the release too if the program asked for releases.
     pub(crate) fn encode(self, modes: Modes) -> Result<Vec<u8>> {
+        let mut bytes = self.encode_motion(modes, Motion::Press)?;
+        bytes.extend(self.encode_motion(modes, Motion::Release)?);
+        Ok(bytes)
+    }
+
+    /// A release may have none.
+    pub(crate) fn encode_motion(self, modes: Modes, motion: Motion) -> Result<Vec<u8>> {
         if let Code::F(n) = self.code
             && !(1..=LAST_FUNCTION_KEY).contains(&n)
         {
@@ -173,7 +188,10 @@ impl Key {
             )));
         }
         if kitty::applies(self, modes.kitty_keyboard) {
-            return Ok(kitty::encode(self, modes.kitty_keyboard).into_bytes());
+            return Ok(kitty::encode(self, modes.kitty_keyboard, motion).into_bytes());
+        }
+        if motion == Motion::Release {
+            return Ok(Vec::new());
         }
         if self.has(SUPER) {
             return Err(Error::new(format!(

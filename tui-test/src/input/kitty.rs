@@ -1,6 +1,6 @@
 //! Keys in the kitty keyboard protocol.
 
-use super::key::{CTRL, Code, Key, SHIFT, SUPER, only};
+use super::key::{CTRL, Code, Key, Motion, SHIFT, SUPER, only};
 use super::xterm;
 
 const DISAMBIGUATE: u8 = 1;
@@ -17,20 +17,21 @@ pub(super) fn applies(key: Key, flags: u8) -> bool {
     flags & (DISAMBIGUATE | EVENT_TYPES | ALL_KEYS) != 0 || flags != 0 && key.has(SUPER)
 }
 
-pub(super) fn encode(key: Key, flags: u8) -> String {
+pub(super) fn encode(key: Key, flags: u8, motion: Motion) -> String {
     // These stay usable in a shell that a crashed program left in this mode.
-    if flags & ALL_KEYS == 0 && matches!(key, Key::ENTER | Key::TAB | Key::BACKSPACE) {
-        return xterm::ordinary(key);
+    let is_plain = flags & ALL_KEYS == 0 && matches!(key, Key::ENTER | Key::TAB | Key::BACKSPACE);
+    let has_types = flags & EVENT_TYPES != 0 && !is_plain;
+    match motion {
+        Motion::Release if !has_types => String::new(),
+        Motion::Release => event(key, flags, motion),
+        _ if is_plain
+            || (keeps_old_bytes(key, flags)
+                && (motion == Motion::Press || !has_types || key.as_text().is_some())) =>
+        {
+            xterm::ordinary(key)
+        }
+        _ => event(key, flags, if has_types { motion } else { Motion::Press }),
     }
-    let mut out = if keeps_old_bytes(key, flags) {
-        xterm::ordinary(key)
-    } else {
-        event(key, flags, false)
-    };
-    if flags & EVENT_TYPES != 0 {
-        out += &event(key, flags, true);
-    }
-    out
 }
 
 fn keeps_old_bytes(key: Key, flags: u8) -> bool {
@@ -45,7 +46,7 @@ fn keeps_old_bytes(key: Key, flags: u8) -> bool {
 }
 
 /// `CSI number:shifted ; modifiers:event ; text letter`, without the parts that have their default.
-fn event(key: Key, flags: u8, release: bool) -> String {
+fn event(key: Key, flags: u8, motion: Motion) -> String {
     let mut mods = key.mods;
     let (number, letter) = match key.code {
         Code::Char(c) => {
@@ -65,14 +66,14 @@ fn event(key: Key, flags: u8, release: bool) -> String {
     {
         fields[0] += &format!(":{shifted}");
     }
-    if release {
-        fields[1] = format!("{}:3", mods + 1);
+    if motion != Motion::Press {
+        fields[1] = format!("{}:{}", mods + 1, motion as u8);
     } else if mods != 0 {
         fields[1] = (mods + 1).to_string();
     }
     if let Some(text) = key.as_text()
         && flags & TEXT != 0
-        && !release
+        && motion != Motion::Release
     {
         fields[2] = u32::from(text).to_string();
     }

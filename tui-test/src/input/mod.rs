@@ -11,6 +11,7 @@ mod xterm;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use key::Motion;
 pub use key::{IntoKey, Key};
 pub(crate) use mouse::HeldButton;
 pub use mouse::{Button, Gesture, GestureKind, Mouse, Place, Point};

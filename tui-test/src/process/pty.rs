@@ -1,5 +1,6 @@
 //! A pseudo-terminal: our end, and a view of the program's.
 
+use std::io::{self, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -27,6 +28,8 @@ pub(crate) struct Pty {
     /// `None` in a confined sandbox, whose terminals portable-pty cannot open.
     master: Option<Box<dyn MasterPty + Send>>,
     io: OwnedFd,
+    /// Once it is closed, `io` is a pipe on which nothing comes, and this is its other end.
+    closed: Option<PipeWriter>,
     path: PathBuf,
     line: Line,
 }
@@ -65,6 +68,7 @@ impl Pty {
         Ok(Self {
             master,
             io,
+            closed: None,
             path,
             line,
         })
@@ -96,6 +100,19 @@ impl Pty {
             return termios::tcsetwinsize(&self.io, size).failed_to(what);
         };
         master.resize(size).failed_to(what)
+    }
+
+    /// Hangs the terminal up, as soon as no copy of our end is open.
+    pub fn close(&mut self) -> Result<()> {
+        let what = || "close the terminal";
+        let (reader, writer) = io::pipe().failed_to(what)?;
+        rustix::io::ioctl_fionbio(&reader, true).failed_to(what)?;
+        (self.master, self.io, self.closed) = (None, reader.into(), Some(writer));
+        Ok(())
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed.is_some()
     }
 
     /// Reads without blocking; 0 when there is nothing.
@@ -186,6 +203,60 @@ impl LineMode {
 
     pub fn echoes(&self) -> bool {
         self.0.local_modes.contains(LocalModes::ECHO)
+    }
+
+    /// Each way in which it differs from `first`, in words.
+    pub fn changes_from(&self, first: &Self) -> Vec<String> {
+        use SpecialCodeIndex as Code;
+        let (old, new) = (&first.0, &self.0);
+        let mut changes = Vec::new();
+        changes.extend(
+            (first.is_cooked() && !self.is_cooked()).then(|| "raw mode is still on".to_owned()),
+        );
+        changes.extend((first.echoes() && !self.echoes()).then(|| "echo is still off".to_owned()));
+        // The kernel sets PENDIN by itself.
+        let local = (old.local_modes ^ new.local_modes)
+            - LocalModes::ICANON
+            - LocalModes::ECHO
+            - LocalModes::PENDIN;
+        let flags = (local.iter_names().map(|it| it.0))
+            .chain(
+                (old.input_modes ^ new.input_modes)
+                    .iter_names()
+                    .map(|it| it.0),
+            )
+            .chain(
+                (old.output_modes ^ new.output_modes)
+                    .iter_names()
+                    .map(|it| it.0),
+            )
+            .chain(
+                (old.control_modes ^ new.control_modes)
+                    .iter_names()
+                    .map(|it| it.0),
+            );
+        let codes = [
+            ("VINTR", Code::VINTR),
+            ("VQUIT", Code::VQUIT),
+            ("VSUSP", Code::VSUSP),
+            ("VERASE", Code::VERASE),
+            ("VKILL", Code::VKILL),
+            ("VEOF", Code::VEOF),
+            ("VWERASE", Code::VWERASE),
+            ("VLNEXT", Code::VLNEXT),
+            ("VSTART", Code::VSTART),
+            ("VSTOP", Code::VSTOP),
+            ("VMIN", Code::VMIN),
+            ("VTIME", Code::VTIME),
+        ];
+        let codes = codes
+            .into_iter()
+            .filter(|(_, it)| old.special_codes[*it] != new.special_codes[*it]);
+        let names = Vec::from_iter(flags.chain(codes.map(|it| it.0)));
+        changes.extend(
+            (!names.is_empty()).then(|| format!("termios still differs in {}", names.join(", "))),
+        );
+        changes
     }
 
     /// How long a read waits for a first byte, if the terminal bounds that.

@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::condition::{Condition, ConditionForm};
 use crate::step::Step;
 
 /// Above a 1000x1000 screen with a style for every cell.
@@ -58,8 +57,6 @@ impl Request {
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     Play(Step),
-    /// [`Step::Settle`] for a short time, and then [`Step::Wait`] for none.
-    Assert(#[serde(with = "ConditionForm")] Condition),
     /// A typed helper, with its arguments as words.
     Call(String, Vec<String>),
 }

@@ -10,15 +10,11 @@ use super::helpers::{Call, Held, Helpers, Ready};
 use super::monitor::{Ending, Monitor};
 use super::wire::{self, Answer, HelperList, Order, Played, Refusal, Request};
 use super::{Boot, attempt, secret};
-use crate::condition::Condition;
 use crate::error::{ErrorKind, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::{Screen, printable};
 use crate::step::Step;
 use crate::terminal::Terminal;
-
-/// How long `assert` lets a screen that keeps changing go on before it judges.
-const MAX_SETTLING: Duration = Duration::from_secs(2);
 
 /// Whose drive it is.
 pub(super) enum Owner {
@@ -119,19 +115,18 @@ impl<'a> Worker<'a> {
     fn obey_all(&mut self, orders: Vec<Order>, timeout: Option<Duration>) -> Answer<Vec<String>> {
         let mut has_check = false;
         for order in &orders {
-            has_check |= matches!(order, Order::Play(Step::Wait(_) | Step::Until(_)));
+            has_check |= matches!(order, Order::Play(step) if step.is_check());
             match order {
                 Order::Play(step) => step.validate(),
-                Order::Assert(condition) => condition.validate(),
                 Order::Call(..) => Ok(()),
             }
             .map_err(Refusal::usage)?;
         }
+        let logged = self.monitor.state().script.len();
         let usual = timeout.map(|timeout| self.term.set_timeout(timeout));
         let each = orders.into_iter().map(|order| match order {
             Order::Play(Step::Relaunch) => self.relaunch().map(|()| None),
             Order::Play(step) => self.play_and_log(step).map(|()| None),
-            Order::Assert(condition) => self.assert(condition).map(|()| None),
             Order::Call(name, words) => self.call(&name, &words),
         });
         let mut printed: Answer<Vec<_>> = each.filter_map(Answer::transpose).collect();
@@ -139,6 +134,13 @@ impl<'a> Worker<'a> {
         // A command has no later end at which a crash could be found.
         if has_check && printed.is_ok() {
             let alive = self.term.executor().driver.program.refuse_crash();
+            if alive.is_err() {
+                // Its checks have not passed, and so are not to be saved.
+                let is_check =
+                    |it: &mut Played| matches!(it, Played::Step(step) if step.is_check());
+                let mut state = self.monitor.state();
+                while state.script.len() > logged && state.script.pop_if(is_check).is_some() {}
+            }
             printed = self.tell(alive).and(printed);
         }
         usual.map(|usual| self.term.set_timeout(usual));
@@ -184,28 +186,6 @@ impl<'a> Worker<'a> {
             state.conceal_first_letter();
         }
         state.log(step, is_asked || was_masked);
-        Ok(())
-    }
-
-    fn assert(&mut self, condition: Condition) -> Answer<()> {
-        let settled = self.term.executor().run(&Step::Settle, Some(MAX_SETTLING));
-        let has_settled = match settled {
-            Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => {
-                self.term.executor().refuse_hang().map(|()| false)?
-            }
-            // The condition may be the very report of the crash.
-            Err(error) if ErrorKind::of(&error) == ErrorKind::Crashed => false,
-            other => self.tell(other).map(|_| true)?,
-        };
-        let wait = Step::Wait(condition);
-        self.play(&wait, Some(Duration::ZERO))?;
-        let alive = self.term.executor().driver.program.refuse_crash();
-        self.tell(alive)?;
-        let steps = has_settled
-            .then_some(Step::Settle)
-            .into_iter()
-            .chain([wait]);
-        steps.for_each(|step| self.monitor.state().log(step, false));
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::duration;
+use crate::duration;
 use crate::error::{Error, Result};
 
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
@@ -101,7 +101,12 @@ impl Clock {
 
     /// When a wait that starts now must end. `limit` is not yet scaled.
     pub fn after(&self, limit: Duration) -> Instant {
-        let end = self.now() + self.scaled(limit);
+        self.after_unscaled(self.scaled(limit))
+    }
+
+    /// The same for a time that is about the program, and not about the machine.
+    pub fn after_unscaled(&self, time: Duration) -> Instant {
+        let end = self.now() + time.min(MAX_LIMIT);
         self.deadline()
             .map_or(end, |(deadline, _)| end.min(deadline))
     }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::{GitRepo, Sandbox};
 use crate::condition::{Condition, Mask};
 use crate::error::{Error, Result};
+use crate::input::Signal;
 use crate::screen::Region;
 use crate::trace::Trace;
 
@@ -50,7 +51,11 @@ pub(crate) struct Launch {
     pub size: (u16, u16),
     pub timeout: Duration,
     pub settle_time: Option<Duration>,
+    pub key_gap: Duration,
     pub allow_panics: bool,
+    pub stdin: Option<Arc<[u8]>>,
+    pub captures_stdout: bool,
+    pub quit: Option<Quit>,
     pub in_tmux: bool,
     #[cfg(feature = "graphics")]
     pub kitty: bool,
@@ -58,6 +63,13 @@ pub(crate) struct Launch {
     pub never: Vec<Condition>,
     /// The run's trace, which the terminal joins.
     pub trace: Option<Trace>,
+}
+
+/// How a program is asked to end.
+#[derive(Clone)]
+pub(crate) enum Quit {
+    Keys(String),
+    Signal(Signal),
 }
 
 #[derive(Clone)]
@@ -87,7 +99,11 @@ impl Fixture {
                 size: (100, 30),
                 timeout: Duration::from_secs(25),
                 settle_time: None,
+                key_gap: Duration::ZERO,
                 allow_panics: false,
+                stdin: None,
+                captures_stdout: false,
+                quit: None,
                 in_tmux: false,
                 #[cfg(feature = "graphics")]
                 kitty: false,
@@ -112,6 +128,11 @@ impl Fixture {
     ///
     /// A bare name is looked up on the sandbox's `PATH`, and a relative path in the working
     /// directory. [`bin!`](crate::bin) gives the path of one of your own package's binaries.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.command(["vim", "--clean"]).args(["notes.txt"]);
+    /// ```
     pub fn command(&mut self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) -> &mut Self {
         self.launch.command = owned_args(command);
         self
@@ -145,8 +166,67 @@ impl Fixture {
     /// How long the screen must stay the same to count as settled, even if the program seems to
     /// have finished. Set it for a program that paints when a server answers, or from a timer of
     /// more than a second.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.settle_time(std::time::Duration::from_millis(1500));
+    /// ```
     pub fn settle_time(&mut self, time: Duration) -> &mut Self {
         self.launch.settle_time = Some(time);
+        self
+    }
+
+    /// The least time between two keys, for a program that takes quick typing for a paste. Without
+    /// it a key follows as soon as the one before has been read.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.key_gap(std::time::Duration::from_millis(10));
+    /// ```
+    pub fn key_gap(&mut self, gap: Duration) -> &mut Self {
+        self.launch.key_gap = gap;
+        self
+    }
+
+    /// Gives the program these bytes on a pipe, as its standard input. It takes keys from `/dev/tty`.
+    ///
+    /// ```
+    /// let mut fx = tui_test::Fixture::new();
+    /// let mut term = fx.command(["sort"]).stdin("plum\nfig\n").capture_stdout().launch()?;
+    /// term.wait_exit();
+    /// assert_eq!(term.stdout(), "fig\nplum\n");
+    /// # Ok::<(), tui_test::Error>(())
+    /// ```
+    pub fn stdin(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.launch.stdin = Some(bytes.as_ref().into());
+        self
+    }
+
+    /// Makes the program's standard output a pipe, for [`Terminal::stdout`](crate::Terminal::stdout).
+    /// It draws on standard error or `/dev/tty`. The limit is 64 MiB.
+    pub fn capture_stdout(&mut self) -> &mut Self {
+        self.launch.captures_stdout = true;
+        self
+    }
+
+    /// The [keys](crate::Terminal::keys) that end the program. A test that has passed sends them
+    /// before it kills what is left, so that the program can write its coverage data.
+    ///
+    /// A crash on the way fails the test. A program that is still there 3 seconds later is killed,
+    /// with a warning.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.quit_keys("<esc>q");
+    /// ```
+    pub fn quit_keys(&mut self, keys: &str) -> &mut Self {
+        self.launch.quit = Some(Quit::Keys(keys.into()));
+        self
+    }
+
+    /// As [`quit_keys`](Self::quit_keys), for a program that ends on a signal.
+    pub fn quit_signal(&mut self, signal: Signal) -> &mut Self {
+        self.launch.quit = Some(Quit::Signal(signal));
         self
     }
 
@@ -165,6 +245,11 @@ impl Fixture {
     }
 
     /// The working directory, which the fixture must create. The default is the home.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.file("project/README.md", "# Hello\n").cwd("project");
+    /// ```
     pub fn cwd(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.cwd = Cwd::Sandbox(path.as_ref().to_owned());
         self
@@ -183,6 +268,11 @@ impl Fixture {
     }
 
     /// Sets a variable to the absolute form of a path in the sandbox.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.env_path("APP_CONFIG", ".config/app.toml");
+    /// ```
     pub fn env_path(&mut self, name: impl AsRef<OsStr>, path: impl AsRef<Path>) -> &mut Self {
         self.variable(name.as_ref(), EnvValue::Path(path.as_ref().to_owned()))
     }
@@ -211,6 +301,11 @@ impl Fixture {
 
     /// Copies a file or a whole tree into the sandbox. `from` is relative to the test's working
     /// directory, which under cargo is the package's root. A link that leaves the tree is refused.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.copy("tests/data/mail", "Mail");
+    /// ```
     pub fn copy(&mut self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> &mut Self {
         let (from, to) = (from.as_ref().to_owned(), to.as_ref().to_owned());
         self.step(move |sandbox| sandbox.copy_in(&from, &to))
@@ -218,6 +313,11 @@ impl Fixture {
 
     /// Puts an executable at the front of `PATH`, as a stand-in for a real program.
     /// Text without a `#!` line is run by `/bin/sh`.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.executable("edit", "echo Thanks >> \"$1\"").env("EDITOR", "edit");
+    /// ```
     pub fn executable(&mut self, name: &str, contents: impl AsRef<[u8]>) -> &mut Self {
         let (name, contents) = (name.to_owned(), contents.as_ref().to_owned());
         self.step(move |sandbox| sandbox.install(&name, &contents))
@@ -225,6 +325,11 @@ impl Fixture {
 
     /// Merges TOML into a file, which need not exist. Tables merge key by key, and any other
     /// value replaces the old one. The rest of the file keeps its comments and order.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.merge_toml(".config/app.toml", "ui.theme = 'light'");
+    /// ```
     pub fn merge_toml(&mut self, path: impl AsRef<Path>, toml: &str) -> &mut Self {
         let (path, patch) = (path.as_ref().to_owned(), toml.to_owned());
         self.step(move |sandbox| sandbox.merge(&path, &patch, super::merge::toml))
@@ -232,12 +337,22 @@ impl Fixture {
 
     /// Merges JSON into a file, which need not exist. Objects merge key by key, and any other
     /// value replaces the old one.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.merge_json("state.json", r#"{"seen_help": true}"#);
+    /// ```
     pub fn merge_json(&mut self, path: impl AsRef<Path>, json: &str) -> &mut Self {
         let (path, patch) = (path.as_ref().to_owned(), json.to_owned());
         self.step(move |sandbox| sandbox.merge(&path, &patch, super::merge::json))
     }
 
     /// Creates a git repository with real git. Add [`cwd`](Self::cwd) to start in it.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.git_repo("project", tui_test::GitRepo::new().commit("Start")).cwd("project");
+    /// ```
     pub fn git_repo(&mut self, path: impl AsRef<Path>, repo: GitRepo) -> &mut Self {
         let path = path.as_ref().to_owned();
         self.step(move |sandbox| repo.create(sandbox, &path))
@@ -245,6 +360,11 @@ impl Fixture {
 
     /// Runs your own code on the sandbox, in order with the other calls. Use it for a file that
     /// must hold an absolute path, or for a command that prepares state.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.setup(|sandbox| sandbox.write("root.txt", sandbox.home().display().to_string()));
+    /// ```
     pub fn setup(&mut self, setup: impl Fn(&Sandbox) + Send + Sync + 'static) -> &mut Self {
         self.step(move |sandbox| {
             setup(sandbox);
@@ -255,12 +375,22 @@ impl Fixture {
     /// Declares a process that is meant to outlive its parent, so that it is no orphan: a program's
     /// name (`"ssh-agent"`), with its first arguments if need be (`"myapp serve"`). It still ends
     /// with the sandbox. A tmux server needs no declaring.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.daemon("myapp serve");
+    /// ```
     pub fn daemon(&mut self, command: &str) -> &mut Self {
         self.daemons.push(command.to_owned());
         self
     }
 
     /// Names a file to save under `target/tui-test/` when the scenario fails.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.env_path("APP_LOG", "app.log").log("app.log");
+    /// ```
     pub fn log(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.logs.push(path.as_ref().to_owned());
         self
@@ -274,6 +404,11 @@ impl Fixture {
     }
 
     /// [`Terminal::mask`](crate::Terminal::mask), from the start.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.mask(tui_test::regex(r"\d+ min ago"));
+    /// ```
     pub fn mask(&mut self, pattern: impl Into<Condition>) -> &mut Self {
         self.launch.masks.push(Mask::Matches(pattern.into()));
         self
@@ -286,6 +421,11 @@ impl Fixture {
     }
 
     /// [`Terminal::never`](crate::Terminal::never), from the program's first byte.
+    ///
+    /// ```
+    /// # let mut fx = tui_test::Fixture::new();
+    /// fx.never(tui_test::text("error").ignore_case());
+    /// ```
     pub fn never(&mut self, condition: impl Into<Condition>) -> &mut Self {
         self.launch.never.push(condition.into());
         self

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Cell, Position, Row, Screen, Status};
+use super::{Area, Cell, Highlight, Position, Row, Screen, Status};
 
 impl Screen {
     /// A screen made from text, with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
@@ -93,6 +93,42 @@ impl Screen {
             *line = Arc::clone(filled[usize::from(line.wrapped)].get_or_insert_with(fill));
         }
         Screen::new(self.cols, lines.into(), self.status.clone())
+    }
+
+    /// The text and styles of `area`, as a screen of that size. A cursor outside it is hidden.
+    pub(crate) fn cropped(&self, area: &Area) -> Screen {
+        let crop = |row: u16| {
+            let line = &self.lines[usize::from(row)];
+            let mut cells: Vec<_> = (0..self.cols).map(|col| line.cell(col.into())).collect();
+            let cols = usize::from(area.cols.start)..usize::from(area.cols.end);
+            // A wide character belongs to the region that has its first half.
+            if cells[cols.start].width == 0 {
+                split_wide(&mut cells, cols.start);
+            }
+            Arc::new(Row::from_cells(&cells[cols], false))
+        };
+        let (at, has_cursor) = (self.cursor(), area.contains(self.cursor()));
+        let inside = || Position::new(at.row - area.rows.start, at.col - area.cols.start);
+        let status = Status {
+            cursor: if has_cursor {
+                inside()
+            } else {
+                Position::new(0, 0)
+            },
+            cursor_visible: has_cursor && self.cursor_visible(),
+            ..Status::default()
+        };
+        Screen::new(
+            area.cols.len() as u16,
+            area.rows.clone().map(crop).collect(),
+            status,
+        )
+    }
+
+    /// The same screen, on which a selection is known by `highlight`.
+    pub(crate) fn with_highlight(mut self, highlight: Option<Arc<Highlight>>) -> Screen {
+        self.status.highlight = highlight;
+        self
     }
 
     /// A copy with another title.

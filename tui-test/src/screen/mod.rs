@@ -5,6 +5,7 @@ mod blend;
 mod boxes;
 mod cell;
 mod edit;
+mod highlight;
 #[cfg(feature = "graphics")]
 mod images;
 mod label;
@@ -24,15 +25,16 @@ use std::sync::Arc;
 #[cfg(feature = "render")]
 pub(crate) use blend::blend;
 pub use cell::{Cell, Position};
+pub(crate) use highlight::Highlight;
 #[cfg(feature = "graphics")]
 pub use images::{Image, Tolerance};
 #[cfg(feature = "graphics")]
 pub(crate) use images::{Images, PLACEHOLDER, Placed, Rect, distance, uncovered};
-pub(crate) use label::label_continues;
-pub use modes::Modes;
+pub(crate) use label::{Fit, fit, label_continues};
+pub use modes::{CursorShape, Modes};
 pub(crate) use modes::{MouseEncoding, MouseMode};
-pub use region::Region;
 pub(crate) use region::{Area, Missing};
+pub use region::{Region, RegionForm};
 pub(crate) use render::{printable, shown, visible_style};
 pub(crate) use row::Row;
 pub(crate) use sgr::sgr;
@@ -54,6 +56,8 @@ pub(crate) struct Status {
     /// For each row, the columns at its start that leaving the alternate screen brought back into
     /// view, and that have not been written since.
     pub(crate) left_over: Option<Arc<[u16]>>,
+    /// What the test has learned of how the program marks a selection.
+    pub(crate) highlight: Option<Arc<Highlight>>,
     #[cfg(feature = "graphics")]
     pub(crate) images: Option<Images>,
 }
@@ -68,6 +72,7 @@ impl Default for Status {
             clipboard: None,
             modes: Modes::default(),
             left_over: None,
+            highlight: None,
             #[cfg(feature = "graphics")]
             images: None,
         }

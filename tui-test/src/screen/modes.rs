@@ -30,6 +30,18 @@ pub(crate) enum MouseEncoding {
     SgrPixels,
 }
 
+/// How the cursor is drawn, whether it blinks or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CursorShape {
+    /// The whole cell, which is how a terminal starts.
+    Block,
+    /// A line under the cell.
+    Underline,
+    /// A line at the left of the cell.
+    Bar,
+}
+
 /// The terminal modes that a program has set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modes {
@@ -37,6 +49,8 @@ pub struct Modes {
     pub(crate) application_cursor: bool,
     pub(crate) application_keypad: bool,
     pub(crate) bracketed_paste: bool,
+    /// The parameter of DECSCUSR.
+    pub(crate) cursor_shape: u8,
     pub(crate) focus_events: bool,
     pub(crate) kitty_keyboard: u8,
     pub(crate) modify_other_keys: u8,
@@ -65,6 +79,15 @@ impl Modes {
     /// Whether pasted text is bracketed.
     pub fn bracketed_paste(&self) -> bool {
         self.bracketed_paste
+    }
+
+    /// The shape that the program has given the cursor.
+    pub fn cursor_shape(&self) -> CursorShape {
+        match self.cursor_shape {
+            3 | 4 => CursorShape::Underline,
+            5 | 6 => CursorShape::Bar,
+            _ => CursorShape::Block,
+        }
     }
 
     /// Whether the program is told when focus comes and goes.

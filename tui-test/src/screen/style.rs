@@ -36,6 +36,28 @@ impl Color {
     pub const WHITE: Color = Color::Indexed(7);
 }
 
+impl Color {
+    /// Reads what `Display` writes.
+    pub(crate) fn named(name: &str) -> Option<Color> {
+        let rgb = name
+            .strip_prefix('#')
+            .filter(|it| it.len() == 6 && !it.starts_with('+'));
+        if let Some([_, r, g, b]) = rgb
+            .and_then(|it| u32::from_str_radix(it, 16).ok())
+            .map(u32::to_be_bytes)
+        {
+            return Some(Color::Rgb(r, g, b));
+        }
+        let number = name
+            .trim_start_matches("color-")
+            .parse()
+            .ok()
+            .map(Color::Indexed);
+        let mut basic = (0..16).map(Color::Indexed).chain([Color::Default]);
+        number.or_else(|| basic.find(|it| it.to_string() == name.to_lowercase()))
+    }
+}
+
 /// Writes `default`, `red`, `bright-red`, `color-208` or `#ff8700`.
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

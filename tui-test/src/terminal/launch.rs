@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Terminal;
 use super::run::Run;
@@ -41,7 +42,21 @@ impl Fixture {
         };
         drop(previous);
         sandbox.populate(self)?;
-        Terminal::open(run, sandbox, self.launch.clone())
+        let is_first_of_its_own = std::mem::take(&mut run.state().launches_itself);
+        if is_first_of_its_own {
+            run.clock.set_deadline(Some(self.scenario_deadline()));
+        }
+        let term = Terminal::open(run, sandbox, self.launch.clone())?;
+        if is_first_of_its_own {
+            super::note_booted();
+        }
+        Ok(term)
+    }
+
+    /// How long a scenario with this fixture may take.
+    pub(crate) fn scenario_deadline(&self) -> Duration {
+        let usual = Duration::from_secs(300).max(self.launch.timeout.saturating_mul(4));
+        self.deadline.unwrap_or(usual)
     }
 }
 
@@ -63,6 +78,14 @@ impl Terminal {
     ///
     /// If it is still running it gets `SIGHUP`, as when a window closes, and `SIGKILL` two seconds
     /// later. Its daemons and the tmux server stay. Masks, `never` and the timeout carry over.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"cat seen; echo again > seen; echo ready; read x"#]).launch().unwrap();
+    /// term.wait_for("ready");
+    /// term.relaunch();
+    /// term.wait_for("again");
+    /// ```
     #[track_caller]
     pub fn relaunch(&mut self) {
         self.step(&Step::Relaunch);
@@ -78,6 +101,13 @@ impl Terminal {
     ///
     /// It begins with this terminal's size, timeout, masks and `never`, and runs outside tmux.
     /// Dropping it hangs up on the program.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"echo hello > shared.txt; read x"#]).launch().unwrap();
+    /// term.wait_file("shared.txt");
+    /// term.open_terminal(["cat", "shared.txt"]).wait_for("hello");
+    /// ```
     #[track_caller]
     pub fn open_terminal(&self, command: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Terminal {
         let launch =
@@ -85,6 +115,9 @@ impl Terminal {
         let launch = Launch {
             command: owned_args(command),
             in_tmux: false,
+            stdin: None,
+            captures_stdout: false,
+            quit: None,
             ..self.engine(|_| launch)
         };
         Self::open(Arc::clone(&self.run), self.sandbox.clone(), launch).or_panic()

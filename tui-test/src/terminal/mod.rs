@@ -10,6 +10,7 @@ mod session;
 mod sharing;
 mod waits;
 
+use std::io::{self, Write};
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, MutexGuard};
@@ -67,6 +68,32 @@ impl Terminal {
         self.engine(|it| it.look().map(|_| it.driver.program.scrollback()))
     }
 
+    /// Whether the terminal is in raw mode, in which the program gets each key and not whole lines.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"stty raw -echo; echo ready; head -c1"#]).launch().unwrap();
+    /// term.wait_for("ready");
+    /// assert!(term.is_raw() && !term.echoes());
+    /// ```
+    #[track_caller]
+    pub fn is_raw(&self) -> bool {
+        !self.engine(Executor::mode).is_cooked()
+    }
+
+    /// Whether the terminal itself shows what is typed.
+    #[track_caller]
+    pub fn echoes(&self) -> bool {
+        self.engine(Executor::mode).echoes()
+    }
+
+    /// What the program has written to its standard output so far, under
+    /// [`Fixture::capture_stdout`](crate::Fixture::capture_stdout). A byte that is not UTF-8 reads as `�`.
+    #[track_caller]
+    pub fn stdout(&self) -> String {
+        self.engine(Executor::stdout)
+    }
+
     /// The files, processes and tmux server around the program.
     pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox
@@ -81,6 +108,12 @@ impl Terminal {
     ///
     /// Text is caught even if it is erased at once. To cover the program's start too, use
     /// [`Fixture::never`](crate::Fixture::never).
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"read x"#]).launch().unwrap();
+    /// term.never(regex("(?i)error|panic"));
+    /// ```
     #[track_caller]
     pub fn never(&mut self, condition: impl Into<Condition>) {
         self.engine(|it| it.add_never(condition.into()));
@@ -90,12 +123,24 @@ impl Terminal {
     ///
     /// Each match, and the blanks on either side, become `▒`. No column moves, and a value that
     /// varies in width gives the same result. Waits still see the text.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"read x"#]).launch().unwrap();
+    /// term.mask(regex(r"\d+ min ago"));
+    /// ```
     #[track_caller]
     pub fn mask(&mut self, pattern: impl Into<Condition>) {
         self.engine(|it| it.add_mask(Mask::Matches(pattern.into())));
     }
 
     /// Hides every cell of a region, as [`mask`](Self::mask) hides text.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tui_test::*};
+    /// # let mut term = Fixture::new().command(["sh", "-c", r#"read x"#]).launch().unwrap();
+    /// term.mask_region(Region::right_of("Uptime:"));
+    /// ```
     #[track_caller]
     pub fn mask_region(&mut self, region: Region) {
         self.engine(|it| it.add_mask(Mask::Region(region)));
@@ -171,16 +216,25 @@ impl Terminal {
     }
 }
 
+/// Not by `eprintln!`, which the stock harness hides for a test that passes.
+pub(crate) fn warn(text: &str) {
+    let _ = io::stderr().write_all(format!("warning: {text}\n").as_bytes());
+}
+
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.keep_for_pause();
         let mut executor = self.session.shared.lock();
         // The last key's effect is still to come, and a crash or a forbidden text may be part of it.
-        let verdict = match thread::panicking() || self.failed.load(Ordering::Relaxed) {
-            true => Ok(()),
-            false => executor.end(),
-        };
+        let is_passing = !thread::panicking() && !self.failed.load(Ordering::Relaxed);
+        let mut verdict = if is_passing { executor.end() } else { Ok(()) };
         self.hand_over_screen(&executor);
+        // A failure's report, and a pause, want the program as the test has left it.
+        if is_passing && verdict.is_ok() && self.run.state().mismatches.is_empty() {
+            verdict = executor
+                .quit()
+                .map(|warning| warning.iter().for_each(|it| warn(it)));
+        }
         drop(executor);
         if let Err(error) = verdict {
             let mut state = self.run.state();

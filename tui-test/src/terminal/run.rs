@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::fs;
 use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -30,6 +31,21 @@ pub(crate) struct SnapshotSite {
     pub assert_binary: fn(&str, Vec<u8>),
 }
 
+impl SnapshotSite {
+    /// The scenario's accepted snapshots.
+    pub fn stored(&self) -> impl Iterator<Item = PathBuf> {
+        let start = format!("{}@", self.prefix);
+        let is_ours = move |name: &str| name.starts_with(&start) && name.ends_with(".snap");
+        let files = fs::read_dir(&self.directory)
+            .into_iter()
+            .flatten()
+            .flatten();
+        files
+            .filter(move |it| it.file_name().to_str().is_some_and(&is_ours))
+            .map(|it| it.path())
+    }
+}
+
 pub(crate) struct Run {
     pub clock: Clock,
     /// `None` for a terminal launched outside a scenario.
@@ -55,6 +71,8 @@ pub(crate) struct RunState {
     /// The program was given `RUST_BACKTRACE`; and a snapshot may show that, so it must run again without.
     pub passes_backtrace: bool,
     pub needs_plain_run: bool,
+    /// The scenario takes a fixture, and has yet to launch it.
+    pub launches_itself: bool,
     pub snapshot_names: HashSet<String>,
     /// Snapshots that did not match, and checks that failed. The scenario goes on, and fails at its end.
     pub mismatches: Vec<Failure>,
@@ -76,6 +94,7 @@ impl Run {
                 blamed: None,
                 passes_backtrace: false,
                 needs_plain_run: false,
+                launches_itself: false,
                 snapshot_names: HashSet::new(),
                 mismatches: Vec::new(),
             }),

@@ -63,9 +63,7 @@ impl Shared {
         }
         program.check().ok()?;
         let (tty, limit) = (program.tty()?, program.next_look());
-        let exit = program.may_exit().then(|| tty.child().as_fd());
-        let sources = [tty.pty().as_fd()].into_iter().chain(exit);
-        let sources: Vec<_> = sources
+        let sources: Vec<_> = (tty.sources(program.may_exit()).into_iter())
             .filter_map(|fd| fd.try_clone_to_owned().ok())
             .collect();
         self.is_parked.store(true, Ordering::Relaxed);

@@ -13,7 +13,14 @@ const SAVES: [Step; 4] = [READY, ENTER, Until(Text("Saved")), End("Saved")];
 const MESSAGE: &str = "the journal has no room for another entry";
 
 pub fn cases() -> Vec<Case> {
-    let groups = [signals(), exits(), quotations(), panics(), hangs(), reports()];
+    let groups = [
+        signals(),
+        exits(),
+        quotations(),
+        panics(),
+        hangs(),
+        reports(),
+    ];
     groups.into_iter().flatten().collect()
 }
 

@@ -31,8 +31,12 @@ pub fn cases() -> Vec<Case> {
             TIMED_OUT,
         )
         .in_soak(true),
-        case("draws_over_itself", spins("[ -e closed ] ||"), &[OPEN, ENTER, Wait(CLOSED)])
-            .broken_program(spins(""), TIMED_OUT),
+        case(
+            "draws_over_itself",
+            spins("[ -e closed ] ||"),
+            &[OPEN, ENTER, Wait(CLOSED)],
+        )
+        .broken_program(spins(""), TIMED_OUT),
     ];
     for (name, program, cols, rows) in [
         ("never_rests", "frames.c 18 30", 40, 24),

@@ -101,28 +101,71 @@ pub fn cases() -> Vec<Case> {
     }
     let at_the_prompt = [READY, Wait(Text("$ "))];
     for (name, keys) in [
-        ("corrected", "grpe<backspace><backspace>ep error /dev/null<enter>"),
+        (
+            "corrected",
+            "grpe<backspace><backspace>ep error /dev/null<enter>",
+        ),
         ("edited_at_its_start", "rep error /dev/null<home>g<enter>"),
         ("recalled", "grep error /dev/null<enter><up><enter>"),
-        ("wrapped", "grep -e aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa -e error /dev/null<enter>"),
+        (
+            "wrapped",
+            "grep -e aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa -e error /dev/null<enter>",
+        ),
     ] {
-        let then = |last| [&[Never(Text("error"))], &at_the_prompt[..], &[Keys(keys), Submit(last), DONE]].concat();
-        let greps = case(format!("grep_error_{name}"), bash("$"), &then("echo DO''NE"));
-        cases.push(greps.broken_steps(&then("echo err''or DO''NE"), FORBIDDEN).not_in(Yaml));
+        let then = |last| {
+            [
+                &[Never(Text("error"))],
+                &at_the_prompt[..],
+                &[Keys(keys), Submit(last), DONE],
+            ]
+            .concat()
+        };
+        let greps = case(
+            format!("grep_error_{name}"),
+            bash("$"),
+            &then("echo DO''NE"),
+        );
+        cases.push(
+            greps
+                .broken_steps(&then("echo err''or DO''NE"), FORBIDDEN)
+                .not_in(Yaml),
+        );
     }
     let then = |steps: &[Step]| [&at_the_prompt[..], steps].concat();
     let flashes = |word| {
-        sh(format!(r"stty -icanon -echo; printf 'ready\n> '; read x; printf '\r\033[K{word}: no index\r\033[KDONE\n'; read x"))
+        sh(format!(
+            r"stty -icanon -echo; printf 'ready\n> '; read x; printf '\r\033[K{word}: no index\r\033[KDONE\n'; read x"
+        ))
     };
     cases.extend([
-        case("corrected_at_a_prompt", bash("$"), &then(&[Keys("echo DO''NEx<backspace><enter>"), DONE]))
-            .broken_steps(&then(&[Keys(": DONEx<backspace> now<enter>"), DONE]), NOT_MET)
-            .not_in(Yaml),
-        case("pasted_and_not_entered", bash("$"), &then(&[Paste("echo DO''NE"), ENTER, DONE]))
-            .broken_steps(&then(&[Paste("echo DONE"), Until(Text("DONE"))]), NOT_MET),
-        case("erased_text_with_our_word", flashes("note"), &[Never(Text("error")), Wait(Text("> ")), Keys("error<enter>"), DONE])
-            .broken_program(flashes("error"), FORBIDDEN)
-            .not_in(Yaml),
+        case(
+            "corrected_at_a_prompt",
+            bash("$"),
+            &then(&[Keys("echo DO''NEx<backspace><enter>"), DONE]),
+        )
+        .broken_steps(
+            &then(&[Keys(": DONEx<backspace> now<enter>"), DONE]),
+            NOT_MET,
+        )
+        .not_in(Yaml),
+        case(
+            "pasted_and_not_entered",
+            bash("$"),
+            &then(&[Paste("echo DO''NE"), ENTER, DONE]),
+        )
+        .broken_steps(&then(&[Paste("echo DONE"), Until(Text("DONE"))]), NOT_MET),
+        case(
+            "erased_text_with_our_word",
+            flashes("note"),
+            &[
+                Never(Text("error")),
+                Wait(Text("> ")),
+                Keys("error<enter>"),
+                DONE,
+            ],
+        )
+        .broken_program(flashes("error"), FORBIDDEN)
+        .not_in(Yaml),
     ]);
     let greps = |line| {
         [

@@ -63,22 +63,64 @@ pub fn cases() -> Vec<Case> {
         .not_in(Yaml),
     ]);
     for (name, before, keys, after, wanted) in [
-        ("ends_like_our_answer", r"ready\n", "y<enter>", "Ready to deploy", "Ready to deploy"),
-        ("continues_a_line", "ready...", "<enter>", " done", "ready... done"),
-        ("follows_a_clear", r"ready\n", "<enter>", r"\033[H\033[2Jready: OK", "ready: OK"),
-        ("is_under_a_header", r"\033[2;5r\033[2Hready\n", "<enter>", "MARKER", "MARKER"),
+        (
+            "ends_like_our_answer",
+            r"ready\n",
+            "y<enter>",
+            "Ready to deploy",
+            "Ready to deploy",
+        ),
+        (
+            "continues_a_line",
+            "ready...",
+            "<enter>",
+            " done",
+            "ready... done",
+        ),
+        (
+            "follows_a_clear",
+            r"ready\n",
+            "<enter>",
+            r"\033[H\033[2Jready: OK",
+            "ready: OK",
+        ),
+        (
+            "is_under_a_header",
+            r"\033[2;5r\033[2Hready\n",
+            "<enter>",
+            "MARKER",
+            "MARKER",
+        ),
     ] {
         let prints = |after| {
-            sh(format!(r#"stty -echo; printf '{before}'; read x; printf "{after}\n$(seq 30)\n"; read x"#))
+            sh(format!(
+                r#"stty -echo; printf '{before}'; read x; printf "{after}\n$(seq 30)\n"; read x"#
+            ))
         };
         let steps = [Size(40, 6), READY, Keys(keys), Until(Text(wanted))];
         let scrolls = case(format!("scrolled_text_{name}"), prints(after), &steps);
-        cases.push(scrolls.broken_program(prints("OTHER"), TIMED_OUT).not_in(Yaml));
+        cases.push(
+            scrolls
+                .broken_program(prints("OTHER"), TIMED_OUT)
+                .not_in(Yaml),
+        );
     }
     let counts = |passed| {
-        sh(format!(r#"echo ready; read x; printf "{passed} passed, 0 failed\n$(seq 30)\n"; read x"#))
+        sh(format!(
+            r#"echo ready; read x; printf "{passed} passed, 0 failed\n$(seq 30)\n"; read x"#
+        ))
     };
-    let both = [Size(40, 6), READY, ENTER, Until(Text("0 failed")), Wait(Text("3 passed"))];
-    cases.push(case("two_waits_on_one_line", counts(3), &both).broken_program(counts(2), TIMED_OUT).not_in(Yaml));
+    let both = [
+        Size(40, 6),
+        READY,
+        ENTER,
+        Until(Text("0 failed")),
+        Wait(Text("3 passed")),
+    ];
+    cases.push(
+        case("two_waits_on_one_line", counts(3), &both)
+            .broken_program(counts(2), TIMED_OUT)
+            .not_in(Yaml),
+    );
     cases
 }

@@ -163,9 +163,7 @@ impl Crashes {
 
     /// Whether there may be a traceback that the program is about to die of. True once an input.
     pub(super) fn take_suspicion(&mut self) -> bool {
-        !self.has_had_time
-            && self.may_quote()
-            && !std::mem::replace(&mut self.has_had_time, true)
+        !self.has_had_time && self.may_quote() && !std::mem::replace(&mut self.has_had_time, true)
     }
 
     /// Whether a Rust program's output may differ by `RUST_BACKTRACE`.
@@ -185,6 +183,15 @@ impl Crashes {
 
     fn is_awaited(&self, report: &Report) -> bool {
         self.awaited.iter().any(|it| report.is_meant_by(it))
+    }
+
+    /// The exit and any report, whether they are meant or not.
+    pub(super) fn report(&self) -> Crash {
+        let report = Report::in_output(&plain_text(&self.recent));
+        Crash {
+            exit: self.exit,
+            report,
+        }
     }
 
     pub(super) fn find(&mut self, transport: &dyn Transport) -> Option<Crash> {

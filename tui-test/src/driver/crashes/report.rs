@@ -57,9 +57,15 @@ pub(super) struct Report {
 
 /// A cheap test for the runtimes whose reports quote source code.
 pub(super) fn may_quote_source(output: &[u8]) -> bool {
-    ["most recent call last", "  File \"", "\n    at ", NODE, "ssertion"]
-        .iter()
-        .any(|it| find_bytes(output, it.as_bytes()).is_some())
+    [
+        "most recent call last",
+        "  File \"",
+        "\n    at ",
+        NODE,
+        "ssertion",
+    ]
+    .iter()
+    .any(|it| find_bytes(output, it.as_bytes()).is_some())
 }
 
 /// Where the first report in `output` may begin.

@@ -6,6 +6,7 @@ mod redraws;
 mod state;
 
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::chaos::Chaos;
@@ -19,7 +20,7 @@ use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::Activity;
 use crate::sandbox::Clock;
-use crate::screen::Screen;
+use crate::screen::{Highlight, Screen};
 use inbox::Inbox;
 use redraws::Redraws;
 pub(super) use redraws::only_adds;
@@ -98,6 +99,7 @@ struct Display {
     /// Present while an observer needs it, or the output clears the screen.
     lookahead: Option<Lookahead>,
     redraws: Redraws,
+    highlight: Option<Arc<Highlight>>,
 }
 
 #[derive(Default)]
@@ -139,6 +141,7 @@ impl Program {
                 drawn: 0,
                 lookahead: None,
                 redraws: Redraws::default(),
+                highlight: None,
             },
             outbox: Outbox {
                 maybe_unread: transport.is_pipe(),
@@ -248,7 +251,12 @@ impl Program {
     /// How soon [`advance`](Self::advance) must be called, even if no output comes.
     pub fn next_look(&self) -> Option<Duration> {
         let for_tmux = self.is_ending().then_some(Duration::from_millis(1));
-        for_tmux.or(self.outbox.replies.next_look(self.clock.now()))
+        let for_replies = self.outbox.replies.next_look(self.clock.now());
+        let for_pipes = self.tty().and_then(|tty| tty.next_look());
+        [for_tmux, for_replies, for_pipes]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Answers queries, if the time has come. Says whether it did.
@@ -323,7 +331,8 @@ impl Program {
 
     fn take_frame(&mut self) {
         let display = &mut self.display;
-        (display.screen, display.drawn_at) = (display.emulator.screen(), self.clock.now());
+        display.screen = (display.emulator.screen()).with_highlight(display.highlight.clone());
+        display.drawn_at = self.clock.now();
         if display.emulator.in_frame() {
             display.frame = Frame::Partial;
         } else {
@@ -492,6 +501,29 @@ impl Program {
         self.display.emulator.resize(size.0, size.1);
         self.take_frame();
         self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))
+    }
+
+    /// From now on each screen knows a selection by these marks.
+    pub(super) fn set_highlight(&mut self, highlight: Arc<Highlight>) {
+        let display = &mut self.display;
+        display.highlight = Some(highlight);
+        display.screen = display
+            .screen
+            .clone()
+            .with_highlight(display.highlight.clone());
+    }
+
+    /// Hangs the terminal up. Nothing can be sent or shown from then on.
+    pub(super) fn close(&mut self) -> Result<()> {
+        self.drain();
+        self.transport.close()?;
+        self.outbox = Outbox::default();
+        // An observer may hold a copy of our end.
+        let told = self
+            .observers
+            .tell(&Event::Started(&self.name, self.transport.tty()));
+        self.doubt_idle();
+        told
     }
 
     fn kernel_buffer(&self) -> u64 {

@@ -174,6 +174,11 @@ impl Program {
         error.with_notes(self.crash_notes())
     }
 
+    /// The report of a crash that the test has been waiting for, but not in this form.
+    pub(in crate::driver) fn report(&self) -> Vec<String> {
+        self.observers.crashes.report().quote()
+    }
+
     fn crash_notes(&mut self) -> Vec<String> {
         self.crash().map(|it| it.quote()).unwrap_or_default()
     }

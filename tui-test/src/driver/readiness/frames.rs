@@ -135,7 +135,13 @@ impl Readiness {
                 Some(soonest) if holding < FRAMES => {
                     Next::After(soonest.clamp(TICK / 2, TICK * 10))
                 }
-                None if replaced.is_some() && has_always_held && frames < 2 && !sleep.timers.is_empty() => Next::After(TICK),
+                None if replaced.is_some()
+                    && has_always_held
+                    && frames < 2
+                    && !sleep.timers.is_empty() =>
+                {
+                    Next::After(TICK)
+                }
                 _ if program.is_idle() => Next::Done(Whole::Holds),
                 _ => Next::Tick(TICK),
             })

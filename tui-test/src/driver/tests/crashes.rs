@@ -70,7 +70,8 @@ fn a_test_may_wait_for_the_report_but_is_not_met_by_quoted_source() {
             ErrorKind::Crashed,
             "status 1",
         );
-        ending(report, None).keys("x").until("Saved").unwrap();
+        let lives_on = ending(PYTHON, None).keys("x").until("Saved");
+        fails(lives_on, ErrorKind::Timeout, "only the source code");
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod crashes;
 mod input;
+mod lasting;
 mod observers;
 mod readiness;
+mod select;
 mod waits;
 
 use std::sync::{Arc, Mutex};
@@ -38,6 +40,7 @@ fn rig(start: impl FnOnce(&mut Fake), on_input: impl Fn(&mut Fake) + Send + Sync
         trace: TraceWriter::new(Trace::new(), &[], &emulator.screen()),
         crashes: Crashes::new(false),
         never: Default::default(),
+        meanwhile: None,
         front_end: None,
     };
     let transport = Box::new(script.clone());
@@ -78,12 +81,18 @@ impl Rig {
 
     fn wait(&mut self, condition: impl Into<Condition>) -> Result<()> {
         let deadline = self.deadline();
-        self.driver.waiter(deadline).wait_for(&condition.into())
+        self.driver
+            .waiter(deadline)
+            .wait_for(&condition.into())
+            .map(drop)
     }
 
     fn until(&mut self, condition: impl Into<Condition>) -> Result<()> {
         let deadline = self.deadline();
-        self.driver.waiter(deadline).until(&condition.into())
+        self.driver
+            .waiter(deadline)
+            .until(&condition.into())
+            .map(drop)
     }
 
     fn look(&mut self) -> String {

@@ -4,6 +4,7 @@
 mod pipes;
 #[cfg(test)]
 pub(super) mod scripted;
+mod streams;
 mod terminal;
 
 use std::process::ExitStatus;
@@ -14,7 +15,7 @@ pub(super) use pipes::Pipes;
 pub(crate) use terminal::{Handles, Tty};
 
 use super::crashes::Panic;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::Signal;
 use crate::process::{Activity, LineMode, Sleep};
 
@@ -54,6 +55,11 @@ pub(super) trait Transport: Send {
     /// The real terminal, if it is one.
     fn tty(&self) -> Option<&Tty> {
         None
+    }
+
+    /// Hangs the terminal up.
+    fn close(&mut self) -> Result<()> {
+        Err(Error::new("the program has no terminal to close"))
     }
 
     /// It is no terminal: a line feed returns the cursor, and no query is answered.

@@ -1,19 +1,23 @@
 //! A program on a pseudo-terminal, directly or in a tmux pane.
 
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
+use super::streams::{Sink, Source};
 use super::{Panic, Ready, Transport};
 use crate::emulator::CELL_PIXELS;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::input::Signal;
 use crate::process::{
     Activity, ActivityProbe, Child, Line, LineMode, Pty, Sleep, Timer, wait_readable,
 };
 use crate::sandbox::{Launch, Pane, Sandbox};
+
+/// The most standard output that is captured.
+const MAX_STDOUT: usize = 64 << 20;
 
 pub(crate) struct Tty {
     sandbox: Sandbox,
@@ -23,6 +27,10 @@ pub(crate) struct Tty {
     /// With `in_tmux`, the pane that `child` runs in, and the client that shows it on `pty`.
     tmux: Option<(Pane, Child)>,
     probe: ActivityProbe,
+    /// The terminal's mode before the program started.
+    first_mode: LineMode,
+    stdin: Option<Source>,
+    stdout: Option<(Sink, Vec<u8>)>,
 }
 
 /// Second descriptors for a terminal, for a thread that does not hold the executor.
@@ -37,7 +45,17 @@ impl Tty {
         let program = sandbox.prepare(&launch.command)?;
         let pty = sandbox.supervisor().open_pty(launch.size, CELL_PIXELS)?;
         let slave = pty.open_slave()?;
-        let spawn = |spawn: &_| sandbox.supervisor().spawn(spawn, [slave.as_fd(); 3]);
+        let first_mode = pty.line().mode()?;
+        let stdin = launch.stdin.clone().map(Source::new).transpose()?;
+        let stdout = launch.captures_stdout.then(Sink::new).transpose()?;
+        let stdio = [
+            stdin.as_ref().map_or(slave.as_fd(), |it| it.theirs.as_fd()),
+            stdout
+                .as_ref()
+                .map_or(slave.as_fd(), |it| it.theirs.as_fd()),
+            slave.as_fd(),
+        ];
+        let spawn = |spawn: &_| sandbox.supervisor().spawn(spawn, stdio);
         let (child, tmux) = if launch.in_tmux {
             let (pane, channel) = Pane::create(sandbox, launch.size)?;
             let client = spawn(&sandbox.prepare(&pane.attach_command())?)?;
@@ -52,7 +70,59 @@ impl Tty {
             pty,
             child,
             tmux,
+            first_mode,
+            stdin,
+            stdout: stdout.map(|it| (it, Vec::new())),
         })
+    }
+
+    /// Serves the pipes beside the terminal. False if nothing has moved.
+    fn pump(&mut self) -> Result<bool> {
+        let mut has_moved = self.stdin.as_mut().map_or(Ok(false), Source::write)?;
+        if let Some((sink, captured)) = &mut self.stdout {
+            // A pipe holds no more than this, unless the program has enlarged it.
+            let mut buffer = vec![0; 64 << 10];
+            let count = sink.read(&mut buffer)?;
+            captured.extend_from_slice(&buffer[..count.min(MAX_STDOUT + 1 - captured.len())]);
+            has_moved |= count > 0;
+        }
+        Ok(has_moved)
+    }
+
+    /// What has been captured.
+    pub fn stdout(&self) -> Result<String> {
+        match &self.stdout {
+            Some((_, it)) if it.len() <= MAX_STDOUT => Ok(String::from_utf8_lossy(it).into()),
+            Some(_) => Err(ErrorKind::Forbidden.error(format!(
+                "the program has written more than the limit of {} MiB to standard output",
+                MAX_STDOUT >> 20
+            ))),
+            None => Err(
+                Error::new("standard output is on the screen, and is not captured")
+                    .note("ask for that with `capture_stdout`"),
+            ),
+        }
+    }
+
+    /// What becomes readable when there is something to take in.
+    pub fn sources(&self, for_exit: bool) -> Vec<BorrowedFd<'_>> {
+        let captured = self.stdout.as_ref().map(|it| it.0.as_fd());
+        let exit = for_exit.then(|| self.child.as_fd());
+        [self.pty.as_fd()]
+            .into_iter()
+            .chain(captured)
+            .chain(exit)
+            .collect()
+    }
+
+    /// How soon it needs a turn, even if nothing becomes readable.
+    pub fn next_look(&self) -> Option<Duration> {
+        self.stdin.as_ref()?.next_write()
+    }
+
+    /// Each way in which the terminal's mode differs from what it was at the start.
+    pub fn mode_changes(&self) -> Result<Vec<String>> {
+        Ok(self.mode()?.changes_from(&self.first_mode))
     }
 
     fn line(&self) -> &Line {
@@ -61,10 +131,6 @@ impl Tty {
 
     pub fn pty(&self) -> &Pty {
         &self.pty
-    }
-
-    pub fn child(&self) -> &Child {
-        &self.child
     }
 
     pub fn handles(&self) -> Result<Handles> {
@@ -110,14 +176,14 @@ impl Transport for Tty {
     }
 
     fn wait(&mut self, limit: Duration, for_exit: bool) -> Result<Ready> {
-        let fds = [self.pty.as_fd(), self.child.as_fd()];
-        Ok(
-            match wait_readable(&fds[..1 + usize::from(for_exit)], Some(limit))[..] {
-                [_, true] => Ready::Exit(self.child.wait()?),
-                [true, ..] => Ready::Output,
-                _ => Ready::Nothing,
-            },
-        )
+        let limit = limit.min(self.next_look().unwrap_or(limit));
+        let ready = wait_readable(&self.sources(for_exit), Some(limit));
+        self.pump()?;
+        Ok(match ready[..] {
+            [_, .., true] if for_exit => Ready::Exit(self.child.wait()?),
+            [true, ..] => Ready::Output,
+            _ => Ready::Nothing,
+        })
     }
 
     fn unread(&self) -> u64 {
@@ -126,11 +192,17 @@ impl Transport for Tty {
     }
 
     fn mode(&self) -> Result<LineMode> {
+        if self.pty.is_closed() {
+            return Err(ErrorKind::Refused.error("the terminal has been closed"));
+        }
         self.line().mode()
     }
 
     fn activity(&mut self) -> Activity {
-        self.probe.sample()
+        let mut activity = self.probe.sample();
+        // A program that is blocked on one of our pipes is waiting for us.
+        activity.busy |= self.pump().unwrap_or(false);
+        activity
     }
 
     fn sleep(&self) -> Sleep {
@@ -157,6 +229,10 @@ impl Transport for Tty {
             &self.executable,
             &self.sandbox.processes(),
         )
+    }
+
+    fn close(&mut self) -> Result<()> {
+        self.pty.close()
     }
 
     fn tty(&self) -> Option<&Tty> {

@@ -62,6 +62,7 @@ fn replies_that_are_not_taken_are_bounded() {
 fn modes_are_tracked() {
     let mut emulator = fed("\x1b[?1;1002;1004;1006;2004;1049h\x1b=\x1b[>4;2m\x1b[>1u\x1b[?1015l");
     let all = Modes {
+        cursor_shape: 0,
         pixels_from_zero: false,
         alternate_screen: true,
         application_cursor: true,

@@ -1,5 +1,6 @@
 //! Mouse actions.
 
+mod form;
 mod report;
 
 use std::fmt;
@@ -16,7 +17,7 @@ pub struct Point(Place);
 
 /// What a [`Point`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(try_from = "form::PlaceForm", into = "form::PlaceForm")]
 #[allow(missing_docs)]
 pub enum Place {
     Cell { row: u16, col: u16 },
@@ -97,13 +98,19 @@ pub enum GestureKind {
 
 /// What a [`Mouse`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[allow(missing_docs)]
 pub struct Gesture {
+    #[serde(rename = "action")]
     pub kind: GestureKind,
     pub at: Place,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub button: Option<Button>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ctrl: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub alt: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shift: bool,
 }
 

@@ -29,7 +29,7 @@ struct Order {
     errno: c_int,
 }
 
-/// The program gets default signal handling. With a `lifeline` its standard input is a terminal,
+/// The program gets default signal handling. With a `lifeline` its standard error is a terminal,
 /// which it controls, and its group gets an [`Anchor`].
 pub(super) fn start_in_session(
     takeover: &Takeover,
@@ -96,7 +96,7 @@ extern "C" fn child(order: *mut c_void) -> c_int {
         }
         let is_ready = has_session
             && (order.stdio.into_iter().zip(0..)).all(|(fd, to)| libc::dup2(fd, to) != -1)
-            && (order.anchor.is_none() || libc::ioctl(0, libc::TIOCSCTTY, 0) != -1)
+            && (order.anchor.is_none() || libc::ioctl(2, libc::TIOCSCTTY, 0) != -1)
             && libc::chdir(order.cwd) != -1
             && libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut()) != -1;
         if is_ready {

@@ -118,7 +118,7 @@ pub(super) fn start_in_session(
     spawn: &Spawn,
     stdio: [OwnedFd; 3],
 ) -> io::Result<Job> {
-    let pipe = isatty(&stdio[0]).then(io::pipe).transpose()?;
+    let pipe = isatty(&stdio[2]).then(io::pipe).transpose()?;
     let (reader, _lifeline) = pipe.unzip();
     let lifeline = reader.as_ref().map(AsFd::as_fd);
     #[cfg(target_os = "linux")]

@@ -112,7 +112,7 @@ pub(super) fn reset_signals() {
     }
 }
 
-/// The program leads a new session. With a `lifeline` its standard input is a terminal, which it
+/// The program leads a new session. With a `lifeline` its standard error is a terminal, which it
 /// controls, and its group gets an [`Anchor`].
 pub(super) fn start_in_session(
     takeover: &Takeover,
@@ -127,12 +127,12 @@ pub(super) fn start_in_session(
             return Ok(());
         };
         // SAFETY: this runs in the forked child, which has its copy of the lifeline. `Command` has
-        // set up descriptor 0 by now, and it stays open until exec.
-        let stdin = unsafe {
+        // set up descriptor 2 by now, and it stays open until exec.
+        let terminal = unsafe {
             anchor.start()?;
-            BorrowedFd::borrow_raw(0)
+            BorrowedFd::borrow_raw(2)
         };
-        Ok(rustix::process::ioctl_tiocsctty(stdin)?)
+        Ok(rustix::process::ioctl_tiocsctty(terminal)?)
     };
     // SAFETY: a `Takeover` has one thread, so the child finds no lock held.
     let child = unsafe { command.pre_exec(prepare) }.spawn()?;

@@ -98,7 +98,7 @@ impl Word for Duration {
 /// If it has no unit, or is not from 1 ms to a year.
 pub fn duration(word: &str) -> Result<Duration, String> {
     let allowed = Duration::from_millis(1)..=Duration::from_secs(365 * 24 * 3600);
-    crate::sandbox::duration::parse(word)
+    crate::duration::parse(word)
         .filter(|it| allowed.contains(it))
         .ok_or_else(|| "write a time from 1ms to a year, such as 500ms, 5s, 2m or 6h".into())
 }

@@ -1,6 +1,7 @@
 //! Boxes that a program has drawn, and their titles.
 
 mod outline;
+mod rule;
 #[cfg(test)]
 mod tests;
 
@@ -35,23 +36,35 @@ impl Screen {
     }
 
     pub(crate) fn box_titles(&self) -> Vec<String> {
-        find(self).into_iter().flat_map(|b| b.labels).collect()
+        let panes = rule::panes(self, &Grid::new(self))
+            .into_iter()
+            .flat_map(|it| it.0);
+        find(self)
+            .into_iter()
+            .flat_map(|b| b.labels)
+            .chain(panes)
+            .collect()
     }
 }
 
-/// The inside of the box with this title.
+/// The inside of the box with this title, or else of the pane under a line with it.
 pub(super) fn titled(screen: &Screen, title: &str) -> Option<Area> {
     let title: String = title.trim().nfc().collect();
     let absent = || !(0..screen.rows()).any(|row| screen.row_str(row).contains(&title));
     if title.is_empty() || title.is_ascii() && absent() {
         return None;
     }
-    let boxes = find(screen);
-    let exact = boxes.iter().find(|b| b.labels.contains(&title));
-    let partly = |b: &&Drawn| b.labels.iter().any(|label| has_label(label, &title));
-    exact
-        .or_else(|| boxes.iter().find(partly))
-        .map(Drawn::inside)
+    let best = |all: Vec<(Vec<String>, Area)>| {
+        let exact = all.iter().position(|it| it.0.contains(&title));
+        let partly = || {
+            all.iter()
+                .position(|it| it.0.iter().any(|label| has_label(label, &title)))
+        };
+        exact.or_else(partly).map(|at| all[at].1.clone())
+    };
+    let boxes = find(screen).into_iter().map(|it| (it.inside(), it.labels));
+    best(boxes.map(|(inside, labels)| (labels, inside)).collect())
+        .or_else(|| best(rule::panes(screen, &Grid::new(screen))))
 }
 
 fn find(screen: &Screen) -> Vec<Drawn> {

@@ -11,7 +11,7 @@ use tui_test_yaml::{Node, Place};
 use super::problem::Code;
 use super::reader::Reader;
 use crate::condition::regex;
-use crate::sandbox::duration;
+use crate::duration;
 
 const MAX_BUDGET: Duration = Duration::from_secs(24 * 3600);
 

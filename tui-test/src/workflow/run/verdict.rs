@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Job;
 use crate::driver::Crash;
+use crate::duration;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
-use crate::sandbox::duration;
 use crate::step::quoted;
 use crate::workflow::judge::Judge;
 use crate::workflow::{Outcome, Verdict, snapshot};

@@ -1,5 +1,7 @@
 //! Waits for a condition, and refuses one that could pass for the wrong reason.
 
+mod lasting;
+
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -24,8 +26,8 @@ pub(super) struct Waits {
     pub has_met_any: bool,
     /// The first and the latest screens on which the program has been idle since the last input.
     pub idle_screens: Vec<Screen>,
-    /// The titles of boxes that were not there when a condition which names them was met.
-    pub unseen_boxes: Vec<(String, Condition)>,
+    /// The regions that were not there when a condition which names them was met.
+    pub unseen_regions: Vec<(Region, Condition)>,
     /// Since the last input, each with the screen that `changes` compared with.
     pub awaited: Vec<(Condition, Screen)>,
     /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
@@ -105,6 +107,7 @@ impl Judge<'_> {
             exited: program.exit().is_some(),
             masks: &program.masks,
             echo_counts: false,
+            any_place: false,
         })
     }
 
@@ -120,7 +123,8 @@ impl Judge<'_> {
     fn has_scrolled_by(&self, program: &mut Program) -> bool {
         let entered = self.input.last.iter().flat_map(|it| &it.entered);
         let is_ours = |line: &str| {
-            let ends_in = |it: &str| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end());
+            let ends_in =
+                |it: &str| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end());
             // A line that the program drew as we typed it stood under the cursor at Enter.
             let was_drawn = |screen: &Screen| {
                 let row = screen.cursor().row;
@@ -148,8 +152,8 @@ impl Judge<'_> {
 }
 
 impl Waiter<'_> {
-    /// Waits for `condition`, which may hold already.
-    pub fn wait_for(&mut self, condition: &Condition) -> Result<()> {
+    /// Waits for `condition`, which may hold already. Says which part of an `any` has met it.
+    pub fn wait_for(&mut self, condition: &Condition) -> Result<usize> {
         // With no action before it, `changes` compares with the screen as the wait begins.
         let before = self
             .input
@@ -173,7 +177,7 @@ impl Waiter<'_> {
     }
 
     /// Waits for `condition` as the effect of the last input.
-    pub fn until(&mut self, condition: &Condition) -> Result<()> {
+    pub fn until(&mut self, condition: &Condition) -> Result<usize> {
         let Some(action) = &self.input.last else {
             return self.wait_for(condition);
         };
@@ -194,7 +198,7 @@ impl Waiter<'_> {
         if held {
             return Err(self.was_there(condition, &before, "before"));
         }
-        self.wait(
+        let part = self.wait(
             Judge {
                 condition,
                 before: &before,
@@ -203,7 +207,7 @@ impl Waiter<'_> {
             action.is_unheard,
         )?;
         self.program.observers.trace.effect_seen();
-        Ok(())
+        Ok(part)
     }
 
     fn was_there(&self, condition: &Condition, screen: &Screen, when: &str) -> Error {
@@ -219,7 +223,7 @@ impl Waiter<'_> {
     }
 
     /// With `is_unheard`, what shows while the input is still unread is not its effect.
-    fn wait(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<()> {
+    fn wait(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<usize> {
         let (condition, program) = (judge.condition, &mut *self.program);
         let is_kept = self
             .waits
@@ -238,10 +242,20 @@ impl Waiter<'_> {
             program.observers.crashes.note_exit_awaited();
         }
         program.observers.crashes.note_awaited(condition);
-        let boxes = condition.boxes_left_out(program.screen(), judge.before);
-        self.waits
-            .unseen_boxes
-            .extend(boxes.into_iter().map(|it| (it, condition.clone())));
+        let part = match condition.alternatives() {
+            [_] => None,
+            parts => {
+                let screen = self.waits.kept(program, false).unwrap_or(program.screen());
+                let holds = |condition| Judge { condition, ..judge }.holds_on(program, screen);
+                let scrolled = program.scrolled.last_match().unwrap_or_default();
+                let has_scrolled = |it: &Condition| it.end_in_text(scrolled).is_some();
+                parts
+                    .iter()
+                    .position(holds)
+                    .or_else(|| parts.iter().position(has_scrolled))
+            }
+        };
+        self.note_regions(condition, judge.before);
         if self.waits.awaited.len() == MAX_AWAITED {
             _ = self.waits.awaited.remove(0);
         }
@@ -250,7 +264,14 @@ impl Waiter<'_> {
             .push((condition.clone(), judge.before.clone()));
         self.waits.has_met_any = true;
         self.waits.idle_screens.clear();
-        Ok(())
+        Ok(part.unwrap_or(0))
+    }
+
+    fn note_regions(&mut self, condition: &Condition, before: &Screen) {
+        let regions = condition
+            .regions_left_out(self.program.screen(), before)
+            .into_iter();
+        (self.waits.unseen_regions).extend(regions.map(|it| (it, condition.clone())));
     }
 
     /// False if the program has exited first, and `None` at the deadline.
@@ -348,10 +369,6 @@ impl Waiter<'_> {
 
     /// Waits for `target`, and gives the middle of its one match.
     pub fn locate(&mut self, target: &Condition) -> Result<Position> {
-        if !target.is_locatable() {
-            let message = format!("{target} has no place: a target is text or a regex");
-            return Err(Error::new(message));
-        }
         // A place is only of use on the screen as it is.
         let on_screen = target.clone().within(Region::rows(0..));
         let before = self.program.screen().clone();
@@ -387,19 +404,23 @@ impl Waiter<'_> {
                         all.len()
                     ))
                     .note(format!("at {}", places.join("; ")))
-                    .note("narrow it with `within(Region)`, `whole_word()` or a style"))
+                    .note("narrow it with `within(Region)`, `whole_word()`, a style or `nth(i)`"))
             }
         }
     }
 
+    /// Waits for the exit, which then is no crash, whatever it is.
     pub fn exit(&mut self) -> Result<ExitStatus> {
+        let status = self.end_of_program()?;
+        self.program.observers.crashes.note_exit_awaited();
+        Ok(status)
+    }
+
+    pub fn end_of_program(&mut self) -> Result<ExitStatus> {
         let program = &mut *self.program;
         let exit = program.wait_until(self.deadline.end, |it| {
             Next::done_or(it.exit(), Next::Output)
         })?;
-        if exit.is_some() {
-            program.observers.crashes.note_exit_awaited();
-        }
         exit.ok_or_else(|| {
             let what = format!("{} to exit", program.name());
             program
@@ -410,16 +431,20 @@ impl Waiter<'_> {
 
     /// Waits for something that is not on the screen. It fails early only when nothing is left
     /// running that could bring it about.
-    pub fn fact(&mut self, label: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+    pub fn fact(
+        &mut self,
+        label: &str,
+        mut holds: impl FnMut(&Program) -> Result<bool>,
+    ) -> Result<()> {
         let program = &mut *self.program;
-        if holds()? {
+        if holds(program)? {
             self.readiness.await_idle(program)?;
         }
         let met = program.wait_until(self.deadline.end, |it| {
             let exit = it.exit();
             let is_hopeless = exit
                 .is_some_and(|status| !status.success() || it.transport.activity().threads == 0);
-            let holds = holds()?;
+            let holds = holds(it)?;
             Next::done_or(
                 (holds || is_hopeless).then_some(holds),
                 Next::Tick(FACT_TICK),

@@ -16,6 +16,23 @@ pub fn format(duration: Duration) -> String {
     }
 }
 
+/// For `#[serde(with)]`: a duration as people write it.
+pub(crate) mod form {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::Duration;
+
+    pub fn serialize<S: Serializer>(it: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&super::format(*it))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+        let text = String::deserialize(from)?;
+        let wrong = || format!("{text:?} is not a time, such as `500ms`, `5s` or `1m30s`");
+        super::parse(&text).ok_or_else(|| de::Error::custom(wrong()))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

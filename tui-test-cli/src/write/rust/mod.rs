@@ -1,10 +1,11 @@
 //! A script as a scenario. Every piece of text goes through `Debug`, which makes it a literal.
 
+mod values;
+
 use std::collections::BTreeSet;
 
 use tui_test::__private::engine::wire::Played;
-use tui_test::__private::engine::{ConditionForm, Gesture, GestureKind, Place, Step, parse_keys};
-use tui_test::Condition;
+use tui_test::__private::engine::{ConditionForm, Short, Step, parse_keys};
 
 use super::{Draft, Script};
 use crate::setup::Setup;
@@ -13,7 +14,7 @@ use crate::setup::Setup;
 const TAKEN: &str = "abstract as async await become box break const continue crate do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
     return self static struct super trait true try type typeof unsafe unsized use virtual where while \
-    yield main fixture gone regex secret tui_test";
+    yield main fixture all any changes cursor_at exited gone patterns regex secret selected text title tui_test";
 
 const SECRET: &str = r#"/// What was typed at a password prompt is not in this file.
 fn secret(variable: &str) -> String {
@@ -29,7 +30,9 @@ struct Writer {
     lines: Vec<String>,
     /// The last line is an `Action`.
     is_action: bool,
+    /// How many passwords have had to be given a variable, and whether any variable is read.
     secrets: usize,
+    reads_secret: bool,
 }
 
 pub(super) fn draft(script: &Script, stem: &str) -> Draft {
@@ -95,7 +98,7 @@ pub(super) fn draft(script: &Script, stem: &str) -> Draft {
         all => format!("{{{}}}", all.join(", ")),
     };
     let (arguments, name) = (arguments.join(", "), function_name(stem));
-    let secret = if writer.secrets > 0 { SECRET } else { "" };
+    let secret = if writer.reads_secret { SECRET } else { "" };
     let text = format!(
         "{panes}use tui_test::{imports};\n\n{fixture}{secret}#[tui_scenario({arguments})]\nfn {name}({parameter}) {{\n{body}}}\n\ntui_test::main!();\n"
     );
@@ -107,12 +110,6 @@ pub(crate) fn describe(step: &Step) -> String {
     let mut writer = Writer::default();
     writer.add(&Played::Step(step.clone()), "");
     writer.lines.concat().trim_start_matches('.').into()
-}
-
-/// The method of `Mouse` that a button or a kind of gesture is named after.
-fn method(variant: impl serde::Serialize) -> String {
-    let name = serde_json::to_string(&variant).unwrap_or_default();
-    name.trim_matches('"').into()
 }
 
 fn function_name(stem: &str) -> String {
@@ -143,6 +140,10 @@ impl Writer {
                 ));
             }
         };
+        if let Step::MouseOn { target, .. } = step {
+            let target = self.condition(target);
+            self.lines.push(format!("let at = {term}.locate({target})"));
+        }
         let line = match (self.input(step), step) {
             (Some(call), _) => {
                 self.is_action = true;
@@ -152,13 +153,55 @@ impl Writer {
                 let action = self.lines.pop().unwrap_or_default();
                 format!("{action}.until({})", self.condition(it))
             }
-            (_, Step::Until(it) | Step::Wait(it)) => match ConditionForm::of(it) {
-                Some(ConditionForm::Gone(it)) => format!("{term}.wait_gone({})", self.form(&it)),
-                _ => format!("{term}.wait_for({})", self.condition(it)),
-            },
+            (_, Step::Until(it) | Step::Wait(it)) => {
+                match ConditionForm::of(it).and_then(|it| it.gone) {
+                    Some(it) => format!("{term}.wait_gone({})", self.form(&it.0)),
+                    _ => format!("{term}.wait_for({})", self.condition(it)),
+                }
+            }
             (_, Step::Relaunch) => format!("{}.relaunch()", term.trim_end_matches(".terminal()")),
             (_, Step::Settle) => format!("{term}.settle()"),
-            (_, Step::Snapshot(name)) => format!("{term}.snapshot({name:?})"),
+            (_, Step::SettleWithin(region)) => {
+                format!("{term}.settle_within({})", self.region(region))
+            }
+            (_, Step::Snapshot(it)) => {
+                let (name, styled) = (&it.name, if it.styled { "_styled" } else { "" });
+                match &it.within {
+                    Some(region) => format!(
+                        "{term}.snapshot{styled}_within({name:?}, {})",
+                        self.region(region)
+                    ),
+                    None => format!("{term}.snapshot{styled}({name:?})"),
+                }
+            }
+            (_, Step::Select(Short(it))) => {
+                self.imports.insert("patterns");
+                match it.keys.map(|keys| keys.map(|it| it.0.to_string())) {
+                    Some([back, forward]) => format!(
+                        "patterns::select_with({term}, {:?}, {back:?}, {forward:?})",
+                        it.row
+                    ),
+                    None => format!("patterns::select({term}, {:?})", it.row),
+                }
+            }
+            (_, Step::Assert(it)) => format!("{term}.assert({})", self.condition(it)),
+            (_, Step::Never(it)) => format!("{term}.never({})", self.condition(it)),
+            (_, Step::HoldsFor { condition, time }) => {
+                format!(
+                    "{term}.holds_for({}, {})",
+                    self.condition(condition),
+                    self.duration(*time)
+                )
+            }
+            (_, Step::File(Short(it))) => return self.lines.extend(values::file(it, term)),
+            (_, Step::Stdout(Short(it))) => format!(
+                "assert!({})",
+                values::contents(it, &format!("{term}.stdout()"))
+            ),
+            (_, Step::Mode(it)) => return self.lines.extend(values::mode(it, term)),
+            (_, Step::Still(name)) => format!("{term}.still({name:?})"),
+            (_, Step::Restored) => format!("{term}.assert_restored()"),
+            (_, Step::WaitExit) => format!("{term}.wait_exit()"),
             (_, Step::NoOrphans) => format!("{term}.assert_no_orphans()"),
             (_, Step::Exit(code)) => format!("assert_eq!({term}.wait_exit().code(), {code:?})"),
             (_, other) => format!(
@@ -179,8 +222,21 @@ impl Writer {
             Step::Type(text) => format!("type_text({text:?})"),
             Step::Secret(_) => {
                 self.secrets += 1;
-                format!("type_secret(&secret(\"TUI_TEST_SECRET_{}\"))", self.secrets)
+                format!(
+                    "type_secret(&{})",
+                    self.secret(&format!("TUI_TEST_SECRET_{}", self.secrets))
+                )
             }
+            Step::SecretFrom { env } => format!("type_secret(&{})", self.secret(env)),
+            Step::Press(key) => format!("press({:?})", key.to_string()),
+            Step::TypeSlowly { text, gap } => {
+                format!("type_slowly({text:?}, {})", self.duration(*gap))
+            }
+            Step::Hold { key, times } => format!("hold({:?}, {times})", key.to_string()),
+            Step::MouseOn { action, button, .. } => {
+                format!("mouse({})", self.mouse_on(*action, *button))
+            }
+            Step::Close => "close()".into(),
             Step::Submit(line) => format!("submit_line({line:?})"),
             Step::Paste(text) => format!("paste({text:?})"),
             Step::Bytes(bytes) => format!("send_bytes(b\"{}\")", bytes.escape_ascii()),
@@ -201,7 +257,7 @@ impl Writer {
                 .find(|it| !it.starts_with("//"));
             let binding = match next {
                 None => "let _app",
-                Some(next) if next.starts_with("let ") => "let app",
+                Some(next) if next.starts_with("let mut app") => "let app",
                 Some(_) => "let mut app",
             };
             match line.strip_prefix("let mut app") {
@@ -211,50 +267,6 @@ impl Writer {
             }
         });
         each.collect()
-    }
-
-    /// What has come over the wire, or from a recording, has a form.
-    fn condition(&mut self, condition: &Condition) -> String {
-        ConditionForm::of(condition)
-            .map(|it| self.form(&it))
-            .unwrap_or_default()
-    }
-
-    fn form(&mut self, form: &ConditionForm) -> String {
-        let (function, inner) = match form {
-            ConditionForm::Text(text) => return format!("{text:?}"),
-            ConditionForm::Regex(pattern) => ("regex", format!("{pattern:?}")),
-            ConditionForm::Gone(part) => ("gone", self.form(part)),
-        };
-        self.imports.insert(function);
-        format!("{function}({inner})")
-    }
-
-    fn mouse(&mut self, gesture: &Gesture) -> String {
-        self.imports.extend(["Mouse", "Point"]);
-        let point = |at: Place| match at {
-            Place::Cell { row, col } => format!("Point::cell({row}, {col})"),
-            Place::Pixel { x, y } => format!("Point::pixel({x}, {y})"),
-        };
-        let mut source = match gesture.kind {
-            GestureKind::DragTo(to) => format!("Mouse::drag({}, {})", point(gesture.at), point(to)),
-            kind => format!("Mouse::{}({})", method(kind), point(gesture.at)),
-        };
-        let held = [
-            ("shift", gesture.shift),
-            ("alt", gesture.alt),
-            ("ctrl", gesture.ctrl),
-        ];
-        let held = held.iter().filter(|it| it.1).map(|it| it.0.to_owned());
-        source.extend(
-            gesture
-                .button
-                .map(method)
-                .into_iter()
-                .chain(held)
-                .map(|it| format!(".{it}()")),
-        );
-        source
     }
 
     /// The function, or nothing if it would be empty.

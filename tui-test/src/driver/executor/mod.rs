@@ -1,12 +1,13 @@
 //! Plays steps on a program in a sandbox.
 
-use std::ffi::OsString;
+mod checks;
+mod ending;
+
+use std::env;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::panic::Location;
 use std::process::ExitStatus;
 use std::time::Duration;
-
-use rustix::process::test_kill_process_group;
 
 use super::chaos::Chaos;
 use super::crashes::Crashes;
@@ -14,23 +15,16 @@ use super::input::Input;
 use super::never::Never;
 use super::observer::Observers;
 use super::transport::{Transport, Tty};
-use super::wait::FACT_TICK;
 use super::{Driver, Next, Patience, Program, Reference, RunVariant, Shot, View, check_mask};
-use crate::condition::{Condition, Mask, apply_masks};
+use crate::condition::{Condition, Mask, Short, apply_masks};
 use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Gesture, Key, Mouse, Signal, misspelt_key, parse_keys};
+use crate::input::{Gesture, GestureKind, Key, Mouse, misspelt_key, parse_keys};
 use crate::process::describe_exit;
 use crate::sandbox::{Clock, Deadline, Fixture, Launch, Sandbox, check_size};
-use crate::screen::{Region, Screen};
-use crate::step::{Outcome, Step};
+use crate::screen::Screen;
+use crate::step::{Outcome, Snapshot, Step};
 use crate::trace::{Trace, TraceWriter};
-
-/// How long a program has to act on SIGHUP before it is killed.
-const HANGUP_GRACE: Duration = Duration::from_secs(2);
-
-/// How long processes that are already on their way out get, before they count as orphans.
-const ORPHAN_GRACE: Duration = Duration::from_secs(1);
 
 /// Every method that can fail gives an error whose kind says why, and none panics.
 pub struct Executor {
@@ -41,11 +35,29 @@ pub struct Executor {
     pub(crate) driver: Driver,
 }
 
+/// The value of one of our own variables, which holds a secret.
+pub(crate) fn secret_from(variable: &str) -> Result<String> {
+    let unset = || {
+        Error::new(format!(
+            "the variable {variable} holds no secret: set it before the run"
+        ))
+    };
+    env::var(variable)
+        .ok()
+        .filter(|it| !it.is_empty())
+        .ok_or_else(unset)
+}
+
 impl Launch {
     pub(crate) fn validate(&self) -> Result<()> {
         check_size(self.size)?;
         if self.timeout.is_zero() {
             return Err(Error::new("the timeout must be more than zero"));
+        }
+        if self.in_tmux && (self.stdin.is_some() || self.captures_stdout) {
+            return Err(Error::new(
+                "a program in a tmux pane cannot have `stdin` or `capture_stdout`",
+            ));
         }
         self.masks.iter().try_for_each(check_mask)?;
         self.never.iter().try_for_each(Condition::validate)
@@ -99,6 +111,7 @@ impl Executor {
             trace: TraceWriter::new(trace, &launch.command, &emulator.screen()),
             crashes: Crashes::new(launch.allow_panics),
             never: Never::of(launch.never.clone()),
+            meanwhile: None,
             front_end: None,
         };
         let path = launch
@@ -107,7 +120,7 @@ impl Executor {
             .map(|it| it.to_string_lossy())
             .unwrap_or_default();
         let name = path.rsplit('/').next().unwrap_or_default().to_owned();
-        let input = Input::for_command(&name, launch.command.get(1..).unwrap_or_default());
+        let input = Input::new(&name, &launch);
         let mut program = Program::new(
             name,
             transport,
@@ -133,7 +146,12 @@ impl Executor {
         let is_wait = doing.is_none()
             && !matches!(
                 step,
-                Step::Relaunch | Step::RelaunchWith(_) | Step::Still(_) | Step::Snapshot(_)
+                Step::Relaunch
+                    | Step::RelaunchWith(_)
+                    | Step::Still(_)
+                    | Step::Snapshot(_)
+                    | Step::Select(_)
+                    | Step::Never(_)
             );
         let deadline = self.deadline(timeout);
         self.logged(label, is_wait, |it| {
@@ -180,12 +198,29 @@ impl Executor {
                 driver.program.observers.trace.expect_secret(text);
                 driver.sender(doing, deadline).keys(&letters(text), true)?;
             }
+            Step::SecretFrom { env } => self
+                .play(&Step::Secret(secret_from(env)?), doing, deadline)
+                .map(drop)?,
+            Step::TypeSlowly { text, gap } => {
+                let mut sender = driver.sender(doing, deadline);
+                sender.gap = *gap;
+                sender.keys(&letters(text), true)?;
+            }
+            Step::Hold { key, times } => driver.sender(doing, deadline).hold(*key, *times)?,
             Step::Submit(line) => driver.sender(doing, deadline).submit_line(line)?,
             Step::Paste(text) => driver.sender(doing, deadline).paste(text)?,
             Step::Bytes(bytes) => driver.sender(doing, deadline).bytes(bytes)?,
-            Step::Click(target) => {
-                let click = Mouse::click(driver.waiter(deadline).locate(target)?);
-                driver.sender(doing, deadline).mouse(&Gesture::of(click))?;
+            Step::Click(target) | Step::MouseOn { target, .. } => {
+                let click = Gesture::of(Mouse::click(driver.waiter(deadline).locate(target)?));
+                let (kind, button) = match *step {
+                    Step::MouseOn { action, button, .. } => (action, button),
+                    _ => (GestureKind::Click, None),
+                };
+                driver.sender(doing, deadline).mouse(&Gesture {
+                    kind,
+                    button,
+                    ..click
+                })?;
             }
             Step::Mouse(gesture) => driver.sender(doing, deadline).mouse(gesture)?,
             Step::Focus(focused) => driver.sender(doing, deadline).focus(*focused)?,
@@ -194,10 +229,26 @@ impl Executor {
                 driver.sender(doing, deadline).resize((*cols, *rows))?;
                 self.launch.size = (*cols, *rows);
             }
+            Step::Close => driver.sender(doing, deadline).close()?,
+            Step::Select(Short(it)) => {
+                let keys = it
+                    .keys
+                    .map_or([Key::UP, Key::DOWN], |keys| keys.map(|it| it.0));
+                driver.select(&it.row, keys, deadline.timeout)?;
+            }
             Step::Relaunch => self.relaunch(self.launch.command.clone(), deadline)?,
             Step::RelaunchWith(command) => self.relaunch(command.clone(), deadline)?,
-            Step::Until(condition) => driver.waiter(deadline).until(condition)?,
-            Step::Wait(condition) => driver.waiter(deadline).wait_for(condition)?,
+            Step::Until(it) => return driver.waiter(deadline).until(it).map(Outcome::Met),
+            Step::Wait(it) => return driver.waiter(deadline).wait_for(it).map(Outcome::Met),
+            Step::Assert(condition) => self.assert(condition, deadline)?,
+            Step::HoldsFor { condition, time } => {
+                driver.waiter(deadline).holds_for(condition, *time)?
+            }
+            Step::Never(condition) => self.add_never(condition.clone())?,
+            Step::File(Short(check)) => self.wait_file(check, deadline)?,
+            Step::Stdout(Short(contents)) => self.wait_stdout(contents, deadline)?,
+            Step::Mode(wanted) => self.assert_mode(*wanted)?,
+            Step::Restored => self.assert_restored(deadline)?,
             Step::Locate(target) => {
                 return driver.waiter(deadline).locate(target).map(Outcome::Place);
             }
@@ -206,11 +257,19 @@ impl Executor {
                     self.sandbox.resolve(path)?,
                     format!("the file `{}`", path.display()),
                 );
-                driver.waiter(deadline).fact(&label, || Ok(file.exists()))?;
+                driver
+                    .waiter(deadline)
+                    .fact(&label, |_| Ok(file.exists()))?;
                 self.await_idle()?;
             }
+            Step::SettleWithin(region)
+            | Step::Snapshot(Snapshot {
+                within: Some(region),
+                ..
+            }) => {
+                driver.within(Some(region), |it| it.settle(settle, deadline), |it| it)?;
+            }
             Step::Settle | Step::Snapshot(_) => _ = driver.settle(settle, deadline)?,
-            Step::SettleWithin(region) => driver.settle_within(region, settle, deadline)?,
             Step::Still(name) => {
                 let screen = driver.look(deadline)?;
                 self.trace().still(name, &screen);
@@ -220,8 +279,13 @@ impl Executor {
             Step::Exit(code) => {
                 let status = driver.waiter(deadline).exit()?;
                 if status.code() != *code {
-                    let message = format!("the program {}", describe_exit(status));
-                    return Err(ErrorKind::Crashed.error(message));
+                    let wanted =
+                        code.map_or("by a signal".into(), |it| format!("with status {it}"));
+                    let (name, ended) = (driver.program.name(), describe_exit(status));
+                    let message = format!("{name} {ended}, and should have ended {wanted}");
+                    return Err(ErrorKind::Crashed
+                        .error(message)
+                        .with_notes(driver.program.report()));
                 }
             }
         }
@@ -239,22 +303,36 @@ impl Executor {
         }
     }
 
-    /// Plays [`Step::Snapshot`] for a front end that stores them, and gives the screen to compare.
+    /// Plays [`Step::Snapshot`] for a front end that stores them. Also gives what to compare: the
+    /// screen or its region, masked and without secrets. `stored` is asked about the same.
     #[track_caller]
-    pub(crate) fn snapshot(&mut self, name: &str, stored: Option<Reference<'_>>) -> Result<Shot> {
+    pub(crate) fn snapshot(
+        &mut self,
+        snapshot: &Snapshot,
+        stored: Option<Reference<'_>>,
+    ) -> Result<(Shot, Screen)> {
         let (patience, deadline) = (self.settle_patience(), self.deadline(None));
         let (masks, secrets) = (self.driver.program.masks.clone(), self.trace().secrets());
+        let within = snapshot.within.as_ref();
+        let cut = |screen: &Screen, masked: Screen| match within.map(|it| it.resolve(screen)) {
+            Some(Ok(area)) => masked.cropped(&area),
+            _ => masked,
+        };
         let matches = |screen: &Screen| {
-            (stored.as_ref())
-                .is_some_and(|it| (it.matches)(&secrets.screen(&apply_masks(screen, &masks))))
+            let picture = || cut(screen, secrets.screen(&apply_masks(screen, &masks)));
+            stored.as_ref().is_some_and(|it| (it.matches)(&picture()))
         };
         let stored = stored.as_ref().map(|it| Reference {
             timing: it.timing,
             matches: &matches,
         });
-        let (label, _) = Step::Snapshot(name.into()).describe();
-        self.logged(label, false, |it| {
-            it.driver.snapshot(stored.as_ref(), patience, deadline)
+        let step = Step::Snapshot(snapshot.clone());
+        self.logged(step.describe().0, false, |it| {
+            step.validate()?;
+            let shoot = |it: &mut Driver| it.snapshot(stored.as_ref(), patience, deadline);
+            let shot = it.driver.within(within, shoot, |it| &it.screen)?;
+            let picture = cut(&shot.screen, View::showing(&shot.screen, it).masked);
+            Ok((shot, picture))
         })
     }
 
@@ -282,7 +360,7 @@ impl Executor {
         self.logged(format!("wait for {label}"), true, |it| {
             it.driver
                 .waiter(deadline)
-                .fact(label, || Ok(holds(&sandbox)))
+                .fact(label, |_| Ok(holds(&sandbox)))
         })
     }
 
@@ -351,121 +429,5 @@ impl Executor {
         condition.validate()?;
         self.launch.never.push(condition.clone());
         self.driver.add_never(condition)
-    }
-
-    /// Fails if a program in raw mode never reads the last input.
-    pub(crate) fn refuse_hang(&mut self) -> Result<()> {
-        let deadline = self.deadline(None);
-        (self.driver.input).refuse_hang(&mut self.driver.program, deadline)
-    }
-
-    /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
-    pub fn end(&mut self) -> Result<()> {
-        self.driver.end(self.deadline(None))?;
-        self.refuse_unknown_boxes()
-    }
-
-    /// Text in a box that is not there is gone, and never appears, whatever the program does.
-    fn refuse_unknown_boxes(&mut self) -> Result<()> {
-        let screen = self.screen().clone();
-        let of_never = self.launch.never.iter().flat_map(|never| {
-            let titles = never.boxes_left_out(&screen, &screen).into_iter();
-            titles.map(move |title| (title, format!("forbidding {never}")))
-        });
-        let of_waits = self.driver.waits.unseen_boxes.iter();
-        let of_waits = of_waits.map(|(title, it)| (title.clone(), format!("the wait for {it}")));
-        let trace = &self.driver.program.observers.trace;
-        let was_shown =
-            |title: &str| trace.may_have_shown(|it| Region::boxed(title).bounds(it).is_some());
-        let Some((title, check)) = of_waits
-            .chain(of_never)
-            .find(|(title, _)| !was_shown(title))
-        else {
-            return Ok(());
-        };
-        let titles = Some(screen.box_titles()).filter(|it| !it.is_empty());
-        let message = format!("{check} proves nothing: no box was ever titled {title:?}");
-        Err(ErrorKind::Refused
-            .error(message)
-            .with_notes(titles.map(|it| format!("the titles now are {it:?}"))))
-    }
-
-    fn relaunch(&mut self, command: Vec<OsString>, deadline: Deadline) -> Result<()> {
-        // A program that has hung is one good reason to start it again.
-        self.driver.finish_and_refuse_crash(deadline)?;
-        self.stop()?;
-        let launch = Launch {
-            command,
-            ..self.launch.clone()
-        };
-        let next = Self::start(self.sandbox.clone(), launch, self.variant)?;
-        self.trace().end_step();
-        let Driver {
-            program: mut old,
-            waits,
-            ..
-        } = std::mem::replace(self, next).driver;
-        self.driver.waits.unseen_boxes = waits.unseen_boxes;
-        self.driver
-            .program
-            .set_observer(old.observers.front_end.take())
-    }
-
-    /// Ends the program as closing its window would, and waits until it has gone.
-    pub(crate) fn stop(&mut self) -> Result<()> {
-        let program = &mut self.driver.program;
-        let job = program.tty().and_then(Tty::foreground_job);
-        for (signal, limit) in [
-            (Signal::Hangup, HANGUP_GRACE),
-            (Signal::Kill, self.launch.timeout),
-        ] {
-            if program.exit().is_none() {
-                program.observers.crashes.note_exit_awaited();
-                program.transport.signal(signal);
-                // A stopped program would not act on the hangup.
-                program.transport.signal(Signal::Continue);
-                program.wait_until(program.clock.after(limit), |it| {
-                    Next::done_or(it.exit(), Next::Output)
-                })?;
-            }
-        }
-        // Behind a wrapper script the real program is hung up on only now, and may hold a lock.
-        if let Some(job) = job {
-            program.wait_until(program.clock.after(HANGUP_GRACE), |_| {
-                Next::done_or(
-                    test_kill_process_group(job).err(),
-                    Next::Tick(FACT_TICK / 2),
-                )
-            })?;
-        }
-        program.tty().into_iter().for_each(Tty::close_pane);
-        let (deadline, what) = (
-            program.clock.deadline_in(self.launch.timeout),
-            format!("{} to end", program.name()),
-        );
-        program
-            .exit()
-            .map(drop)
-            .ok_or_else(|| program.timed_out(deadline, what))
-    }
-
-    fn refuse_orphans(&mut self) -> Result<()> {
-        self.await_idle()?;
-        let mut orphans = Vec::new();
-        self.driver
-            .program
-            .wait_until(self.sandbox.clock().after(ORPHAN_GRACE), |_| {
-                orphans = self.sandbox.orphans();
-                Next::done_or(orphans.is_empty().then_some(()), Next::Tick(FACT_TICK))
-            })?;
-        let message = match orphans.len() {
-            0 => return Ok(()),
-            1 => "1 process has outlived its parent".to_owned(),
-            count => format!("{count} processes have outlived their parents"),
-        };
-        Err(ErrorKind::Forbidden
-            .error(message)
-            .with_notes(orphans.iter().take(20).map(|it| format!("orphan: {it}")))
-            .note("if one is meant to, declare it with `Fixture::daemon`"))
     }
 }

@@ -1,9 +1,18 @@
 //! Parts of a screen, described so that they follow its size and its boxes.
 
+mod anchor;
+mod form;
+
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
 
+pub use form::RegionForm;
+
 use super::{Position, Screen, boxes};
+use anchor::Side;
+
+/// One for each row of the tallest screen.
+const MAX_AREAS: usize = 1000;
 
 /// A rectangle of the screen. It is worked out anew for each screen, so `Region::last_rows(1)`
 /// is still the last row after a resize, and `Region::boxed("Files")` follows its box.
@@ -27,6 +36,7 @@ enum Limit {
     Rows(Span),
     Cols(Span),
     Boxed(String),
+    Beside(Side, String),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +58,9 @@ pub(crate) struct Area {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Missing<'a> {
     NoBox(&'a str),
+    NoText(&'a str),
+    /// The text that it goes by is in several places.
+    Ambiguous(&'a str),
     OffScreen,
 }
 
@@ -123,11 +136,65 @@ impl Region {
 
     /// The inside of the drawn box that has `title` in its top edge, as a whole label: `alpha`
     /// finds `alpha (3)` but not `alpha2`. Among several, an exact title wins, then the first.
+    ///
+    /// If no box has it, a pane with only a top border will do: that reaches down to the next line.
+    ///
+    /// ```
+    /// # use tui_test::{Region, text};
+    /// # let mut term = tui_test::Fixture::new().command(["printf", "Log──────\\nsaved"]).launch().unwrap();
+    /// term.wait_for(text("saved").within(Region::boxed("Log")));
+    /// ```
     pub fn boxed(title: impl Into<String>) -> Region {
         Region::of(Limit::Boxed(title.into()))
     }
 
+    /// The row that has this text.
+    ///
+    /// A whole cell of a table wins over a whole word, and that over part of one. If several
+    /// places remain, a check must be true of each. To look in one pane only, [`intersect`](Self::intersect) with it.
+    ///
+    /// ```
+    /// # use tui_test::{Region, text};
+    /// # let mut term = tui_test::Fixture::new().command(["printf", "Lunch    now\\nInvoice  3 min ago"]).launch().unwrap();
+    /// term.wait_for(text("3 min ago").within(Region::row_of("Invoice")));
+    /// ```
+    pub fn row_of(text: impl Into<String>) -> Region {
+        Region::of(Limit::Beside(Side::Row, text.into()))
+    }
+
+    /// All rows above this text, which is found as for [`row_of`](Self::row_of).
+    pub fn above(text: impl Into<String>) -> Region {
+        Region::of(Limit::Beside(Side::Above, text.into()))
+    }
+
+    /// All rows below this text, which is found as for [`row_of`](Self::row_of).
+    ///
+    /// ```
+    /// # use tui_test::{Region, text};
+    /// # let mut term = tui_test::Fixture::new().command(["printf", "Staged\\na.txt\\nUntracked\\nb.txt"]).launch().unwrap();
+    /// term.wait_for(text("a.txt").within(Region::below("Staged").intersect(Region::above("Untracked"))));
+    /// ```
+    pub fn below(text: impl Into<String>) -> Region {
+        Region::of(Limit::Beside(Side::Below, text.into()))
+    }
+
+    /// The rest of the row after this text, which is found as for [`row_of`](Self::row_of).
+    ///
+    /// ```
+    /// # use tui_test::Region;
+    /// # let mut term = tui_test::Fixture::new().command(["printf", "Total: 42"]).launch().unwrap();
+    /// assert_eq!(term.screen().text_in(&Region::right_of("Total:")).trim(), "42");
+    /// ```
+    pub fn right_of(text: impl Into<String>) -> Region {
+        Region::of(Limit::Beside(Side::Right, text.into()))
+    }
+
     /// The cells that are in both regions.
+    ///
+    /// ```
+    /// # use tui_test::Region;
+    /// let first_mail = Region::boxed("Inbox").intersect(Region::row_of("Invoice"));
+    /// ```
     #[must_use]
     pub fn intersect(mut self, other: Region) -> Region {
         self.limits.extend(other.limits);
@@ -148,8 +215,11 @@ impl Region {
         let (mut rows, mut cols) = (0..u16::MAX, 0..u16::MAX);
         for limit in &self.limits {
             match limit {
-                Limit::Boxed(title) if title.trim().is_empty() => return true,
-                Limit::Boxed(_) | Limit::Rows(Span::Last(1..)) | Limit::Cols(Span::Last(1..)) => {}
+                Limit::Boxed(it) | Limit::Beside(_, it) if it.trim().is_empty() => return true,
+                Limit::Boxed(_)
+                | Limit::Beside(..)
+                | Limit::Rows(Span::Last(1..))
+                | Limit::Cols(Span::Last(1..)) => {}
                 Limit::Rows(span) => narrow(&mut rows, span.on(u16::MAX)),
                 Limit::Cols(span) => narrow(&mut cols, span.on(u16::MAX)),
             }
@@ -158,6 +228,40 @@ impl Region {
     }
 
     pub(crate) fn resolve(&self, screen: &Screen) -> Result<Area, Missing<'_>> {
+        let mut areas = self.areas(screen)?;
+        match areas.len() {
+            1 => Ok(areas.remove(0)),
+            _ => Err(Missing::Ambiguous(
+                self.anchors().next().map_or("", |it| it.1),
+            )),
+        }
+    }
+
+    fn anchors(&self) -> impl Iterator<Item = (Side, &str)> {
+        self.limits.iter().filter_map(|limit| match limit {
+            Limit::Beside(side, text) => Some((*side, text.as_str())),
+            _ => None,
+        })
+    }
+
+    /// Each area that it may mean: one, unless it goes by a text that is in several places.
+    pub(crate) fn areas(&self, screen: &Screen) -> Result<Vec<Area>, Missing<'_>> {
+        let mut areas = vec![self.frame(screen)?];
+        for (side, text) in self.anchors() {
+            let each = areas.iter().flat_map(|area| side.of(text, screen, area));
+            areas = each.take(MAX_AREAS).collect();
+            if areas.is_empty() {
+                return Err(Missing::NoText(text));
+            }
+        }
+        areas.retain(|it| !it.rows.is_empty() && !it.cols.is_empty());
+        Some(areas)
+            .filter(|it| !it.is_empty())
+            .ok_or(Missing::OffScreen)
+    }
+
+    /// The area in which its texts are sought.
+    fn frame(&self, screen: &Screen) -> Result<Area, Missing<'_>> {
         let mut area = Area::of(screen);
         let mut missing = None;
         for limit in &self.limits {
@@ -171,6 +275,7 @@ impl Region {
                     }
                     None => missing = Some(Missing::NoBox(title)),
                 },
+                Limit::Beside(..) => {}
             }
         }
         if area.rows.is_empty() || area.cols.is_empty() {
@@ -233,6 +338,7 @@ impl fmt::Display for Region {
             Limit::Rows(span) => span.describe("row"),
             Limit::Cols(span) => span.describe("column"),
             Limit::Boxed(title) => format!("the box titled {title:?}"),
+            Limit::Beside(side, text) => format!("{} {text:?}", side.words()),
         });
         f.write_str(&parts.collect::<Vec<_>>().join(", "))
     }
@@ -297,6 +403,46 @@ mod tests {
         ] {
             assert_eq!(region.to_string(), name);
             assert_eq!(region.bounds(&screen), bounds, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_region_can_go_by_a_text() {
+        let screen = Screen::from_text(20, 4, "plum jam  1\n日本 plum  2\nplum  3 │ fig\nfig   4");
+        let left = || Region::first_cols(8);
+        for (region, bounds) in [
+            (Region::row_of("plum"), Some((2..3, 0..20))),
+            (Region::row_of("ja"), Some((0..1, 0..20))),
+            (Region::above("plum"), Some((0..2, 0..20))),
+            (Region::below("plum"), Some((3..4, 0..20))),
+            (Region::right_of("日本"), Some((1..2, 4..20))),
+            (Region::row_of("fig"), None),
+            (Region::row_of("fig").intersect(left()), Some((3..4, 0..8))),
+            (Region::above("jam"), None),
+            (Region::row_of("pear"), None),
+        ] {
+            assert_eq!(region.bounds(&screen), bounds, "{region}");
+        }
+    }
+
+    #[test]
+    fn a_pane_may_have_only_a_top_border() {
+        let inside = |art, title| Region::boxed(title).bounds(&Screen::from_text(24, 6, art));
+        let stacked = "Files──────────────── 3─\na\nb\n─ Log ──────────────────\nc";
+        assert_eq!(inside(stacked, "Files"), Some((1..3, 0..24)));
+        assert_eq!(inside(stacked, "Log"), Some((4..6, 0..24)));
+        for beside in ["Left────────Right───────", "────Left───────Right────"]
+        {
+            assert_eq!(inside(beside, "Left"), Some((1..6, 0..12)));
+            assert_eq!(inside(beside, "Right"), Some((1..6, 12..24)));
+        }
+        for no_pane in [
+            "Files ─ 3",
+            "Files\n──────",
+            "└Files──────┘",
+            "Files  ──────",
+        ] {
+            assert_eq!(inside(no_pane, "Files"), None, "{no_pane}");
         }
     }
 

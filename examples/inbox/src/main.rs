@@ -1,0 +1,84 @@
+//! A small mail reader. It keeps each folder in `~/Mail`, one mail a line.
+
+mod app;
+mod mail;
+mod view;
+
+use std::io::{self, stdout};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture, EventStream};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use tokio::time::{interval, sleep_until};
+use tokio_stream::StreamExt;
+
+use app::{App, Request};
+
+/// How often the ages of the mails are drawn again.
+const TICK: Duration = Duration::from_millis(250);
+
+fn take_terminal() -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)
+}
+
+fn give_terminal_back() -> io::Result<()> {
+    terminal::disable_raw_mode()?;
+    execute!(stdout(), DisableMouseCapture)?;
+    execute!(stdout(), LeaveAlternateScreen, cursor::Show)
+}
+
+/// The reply that the user writes in `$EDITOR`, unless that fails.
+fn edit() -> io::Result<Option<String>> {
+    let (editor, draft) = (
+        env::var("EDITOR").unwrap_or("vi".into()),
+        mail::path("draft"),
+    );
+    fs::write(&draft, "")?;
+    give_terminal_back()?;
+    let status = Command::new(editor).arg(&draft).status();
+    take_terminal()?;
+    let is_written = status.is_ok_and(|it| it.success());
+    is_written.then(|| fs::read_to_string(draft)).transpose()
+}
+
+async fn run() -> io::Result<()> {
+    let mut screen = Terminal::new(CrosstermBackend::new(stdout()))?;
+    let (mut app, mut events, mut tick) = (App::open()?, EventStream::new(), interval(TICK));
+    loop {
+        screen.draw(|frame| view::draw(frame, &mut app))?;
+        let due = app.next_timer();
+        let event = tokio::select! {
+            event = events.next() => event.unwrap_or(Err(io::ErrorKind::UnexpectedEof.into()))?,
+            () = sleep_until(due.unwrap_or_else(tokio::time::Instant::now)), if due.is_some() => {
+                app.fire_timers()?;
+                continue;
+            }
+            _ = tick.tick() => continue,
+        };
+        match app.handle(&event)? {
+            Some(Request::Quit) => return Ok(()),
+            Some(Request::Edit) => {
+                // The stream's thread would take the editor's keys.
+                drop(events);
+                app.reply(edit()?)?;
+                events = EventStream::new();
+                // A new one knows that the screen is blank.
+                screen = Terminal::new(CrosstermBackend::new(stdout()))?;
+            }
+            None => {}
+        }
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> io::Result<()> {
+    take_terminal()?;
+    let result = run().await;
+    give_terminal_back().and(result)
+}

@@ -1,0 +1,112 @@
+//! The ways in which a program's run ends.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use rustix::process::test_kill_process_group;
+
+use super::Executor;
+use crate::driver::wait::FACT_TICK;
+use crate::driver::{Driver, Next, Tty};
+use crate::error::{ErrorKind, Result};
+use crate::input::Signal;
+use crate::sandbox::{Deadline, Launch, Quit};
+use crate::step::Step;
+
+/// How long a program has to act on SIGHUP before it is killed.
+const HANGUP_GRACE: Duration = Duration::from_secs(2);
+
+/// The same for the fixture's way to quit.
+const QUIT_GRACE: Duration = Duration::from_secs(3);
+
+impl Executor {
+    /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
+    pub fn end(&mut self) -> Result<()> {
+        self.driver.end(self.deadline(None))?;
+        self.refuse_unknown_regions()
+    }
+
+    /// Ends the program in the way that the fixture gives, if any. Gives a warning if it stays.
+    pub(crate) fn quit(&mut self) -> Result<Option<String>> {
+        let step = match self.launch.quit.clone().filter(|_| self.exit().is_none()) {
+            Some(Quit::Keys(keys)) => Step::Keys(keys),
+            Some(Quit::Signal(signal)) => Step::Signal(signal),
+            None => return Ok(None),
+        };
+        // The test is over, and with it what it has forbidden.
+        self.driver.program.observers.never = Default::default();
+        let (doing, deadline) = (
+            step.describe().1.unwrap_or_default(),
+            self.deadline(Some(QUIT_GRACE)),
+        );
+        // It may well quit before the last of the keys.
+        let _ = self.play(&step, format!("{doing}, to quit"), deadline);
+        let waited = self.driver.waiter(deadline).end_of_program();
+        self.driver.program.refuse_crash()?;
+        match waited {
+            Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => {
+                Ok(Some(format!("{error}\nit is killed instead")))
+            }
+            other => other.map(|_| None),
+        }
+    }
+
+    pub(super) fn relaunch(&mut self, command: Vec<OsString>, deadline: Deadline) -> Result<()> {
+        // A program that has hung is one good reason to start it again.
+        self.driver.finish_and_refuse_crash(deadline)?;
+        self.stop()?;
+        let launch = Launch {
+            command,
+            ..self.launch.clone()
+        };
+        let next = Self::start(self.sandbox.clone(), launch, self.variant)?;
+        self.trace().end_step();
+        let Driver {
+            program: mut old,
+            waits,
+            ..
+        } = std::mem::replace(self, next).driver;
+        self.driver.waits.unseen_regions = waits.unseen_regions;
+        self.driver
+            .program
+            .set_observer(old.observers.front_end.take())
+    }
+
+    /// Ends the program as closing its window would, and waits until it has gone.
+    pub(crate) fn stop(&mut self) -> Result<()> {
+        let program = &mut self.driver.program;
+        let job = program.tty().and_then(Tty::foreground_job);
+        for (signal, limit) in [
+            (Signal::Hangup, HANGUP_GRACE),
+            (Signal::Kill, self.launch.timeout),
+        ] {
+            if program.exit().is_none() {
+                program.observers.crashes.note_exit_awaited();
+                program.transport.signal(signal);
+                // A stopped program would not act on the hangup.
+                program.transport.signal(Signal::Continue);
+                program.wait_until(program.clock.after(limit), |it| {
+                    Next::done_or(it.exit(), Next::Output)
+                })?;
+            }
+        }
+        // Behind a wrapper script the real program is hung up on only now, and may hold a lock.
+        if let Some(job) = job {
+            program.wait_until(program.clock.after(HANGUP_GRACE), |_| {
+                Next::done_or(
+                    test_kill_process_group(job).err(),
+                    Next::Tick(FACT_TICK / 2),
+                )
+            })?;
+        }
+        program.tty().into_iter().for_each(Tty::close_pane);
+        let (deadline, what) = (
+            program.clock.deadline_in(self.launch.timeout),
+            format!("{} to end", program.name()),
+        );
+        program
+            .exit()
+            .map(drop)
+            .ok_or_else(|| program.timed_out(deadline, what))
+    }
+}

@@ -1,0 +1,126 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::*;
+use crate::Key;
+
+#[derive(Clone, Copy, Default)]
+struct Kind {
+    wraps: bool,
+    bottom_up: bool,
+    /// It draws on a tick, under a header that counts them.
+    ticks: bool,
+    /// The selection stays in the second row.
+    centred: bool,
+    by_style: bool,
+}
+
+/// Four rows of `items` are in view. Gives where the selection ends.
+fn select(kind: Kind, items: &[&str], start: usize, target: &str) -> Result<usize> {
+    let (items, at) = (
+        Vec::from_iter(items.iter().map(|it| it.to_string())),
+        Arc::new(AtomicUsize::new(start)),
+    );
+    let (count, top, theirs, moved) = (items.len(), AtomicUsize::new(0), at.clone(), at.clone());
+    let draw = move |fake: &mut Fake| {
+        let at = theirs.load(Ordering::Relaxed);
+        let first = top.load(Ordering::Relaxed).clamp(at.saturating_sub(3), at);
+        top.store(first, Ordering::Relaxed);
+        let first = if kind.centred { at + count - 1 } else { first };
+        let row = |index: usize| match (index == at, kind.by_style) {
+            (true, true) => format!("\x1b[7m{}\x1b[m", items[index]),
+            (_, true) => items[index].clone(),
+            (is_at, false) => format!("{} {}", if is_at { '>' } else { ' ' }, items[index]),
+        };
+        let mut rows = Vec::from_iter((first..first + count.min(4)).map(|it| row(it % count)));
+        if kind.bottom_up {
+            rows.reverse();
+        }
+        let seconds = if kind.ticks {
+            fake.elapsed().as_millis()
+        } else {
+            0
+        };
+        fake.print(&format!(
+            "{CLEAR}\x1b[?25l\x1b[7mup {seconds}\x1b[m\n{}",
+            rows.join("\n")
+        ));
+    };
+    let draw = Arc::new(draw);
+    let on_key = draw.clone();
+    let mut rig = rig(
+        move |it| {
+            draw(it);
+            if kind.ticks {
+                it.every(100, move |it| draw(it));
+            }
+        },
+        move |it| {
+            let goes_on = it.received.last().unwrap().1.ends_with('B') != kind.bottom_up;
+            let next = moved.load(Ordering::Relaxed) as isize + if goes_on { 1 } else { -1 };
+            let next = if kind.wraps {
+                next.rem_euclid(count as isize)
+            } else {
+                next.clamp(0, count as isize - 1)
+            };
+            moved.store(next as usize, Ordering::Relaxed);
+            if !kind.ticks {
+                on_key(it);
+            }
+        },
+    );
+    rig.driver
+        .select(target, [Key::UP, Key::DOWN], Duration::from_secs(25))?;
+    Ok(at.load(Ordering::Relaxed))
+}
+
+#[test]
+fn it_reaches_any_row_of_any_kind_of_list_from_any_other() {
+    let items = [
+        "plum jam", "fig", "log  1", "log  2", "log  3", "red pear", "plum", "date",
+    ];
+    let targets = [
+        ("plum", 6),
+        ("fig", 1),
+        ("pear", 5),
+        ("log  3", 4),
+        ("date", 7),
+        ("plum jam", 0),
+    ];
+    crate::seeds::for_each_seed(60, |rng| {
+        let wraps = rng.bool();
+        let kind = Kind {
+            wraps,
+            bottom_up: rng.bool(),
+            ticks: rng.u8(..4) == 0,
+            centred: wraps && rng.bool(),
+            by_style: rng.bool(),
+        };
+        let (target, wanted) = targets[rng.usize(..targets.len())];
+        assert_eq!(
+            select(kind, &items, rng.usize(..items.len()), target).unwrap(),
+            wanted
+        );
+    });
+}
+
+#[test]
+fn it_fails_rather_than_guess() {
+    for wraps in [false, true] {
+        let kind = Kind {
+            wraps,
+            ..Kind::default()
+        };
+        for (items, words) in [
+            (&["fig", "plums", "pear"][..], r#"the rows are "plums", "#),
+            (
+                &["plum jam", "a", "b", "c", "d", "plum pie"],
+                "2 rows have it",
+            ),
+            (&["fig", "plum", "plum"], "2 rows have it"),
+            (&["fig"], "moved no selection"),
+        ] {
+            fails(select(kind, items, 0, "plum"), ErrorKind::Refused, words);
+        }
+        assert_eq!(select(kind, &["plum"], 0, "plum").unwrap(), 0);
+    }
+}

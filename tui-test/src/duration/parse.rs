@@ -1,0 +1,1 @@
+../../../tui-test-macros/src/duration.rs

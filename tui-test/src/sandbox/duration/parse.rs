@@ -1,1 +1,0 @@
-../../../../tui-test-macros/src/duration.rs

@@ -1,0 +1,129 @@
+use super::*;
+
+/// `*` in a row of `art` is not drawn: it gives that row `style`, up to any border.
+fn draw(art: &str, style: Style) -> Screen {
+    let screen = Screen::from_text(40, 8, &art.replace('*', ""));
+    let starred = (0..).zip(art.lines()).filter(|it| it.1.contains('*'));
+    let places = starred.flat_map(|(row, line)| {
+        let width = line.split('│').next().unwrap().chars().count() as u16 - 1;
+        (0..width).map(move |col| Position::new(row, col))
+    });
+    screen.with_style(&Vec::from_iter(places), style)
+}
+
+const INVERSE: Style = Style {
+    flags: Style::INVERSE,
+    ..Style::PLAIN
+};
+const DIM: Style = Style {
+    flags: Style::DIM,
+    ..Style::PLAIN
+};
+const YELLOW: Style = Style {
+    fg: Color::YELLOW,
+    ..Style::PLAIN
+};
+
+fn learned(style: Style, before: &str, after: &str) -> Option<String> {
+    let after = draw(after, style);
+    let highlight = Highlight::learn(&draw(before, style), &after)?;
+    Some(highlight.text(&after, highlight.row(&after)?))
+}
+
+#[test]
+fn the_mark_is_what_moves_while_the_text_stays() {
+    for (style, before, after, wanted) in [
+        (
+            INVERSE,
+            "> fig\n  plum\n  pear",
+            "  fig\n> plum\n  pear",
+            "> plum",
+        ),
+        (
+            INVERSE,
+            "*Fruit 1s\n*fig\nplum",
+            "*Fruit 2s\nfig\n*plum",
+            "plum",
+        ),
+        (YELLOW, "fig\n*plum", "*fig\nplum", "fig"),
+        (
+            DIM,
+            "Fruit\nfig\n*plum\n*pear\nq quit",
+            "Fruit\n*fig\nplum\n*pear\nq quit",
+            "plum",
+        ),
+        (DIM, "● fig\n○ plum", "○ fig\n● plum", "● plum"),
+        (
+            DIM,
+            "> query\n  fig\n> plum",
+            "> query\n> fig\n  plum",
+            "> fig",
+        ),
+        // The list scrolls under a pointer that stays.
+        (
+            DIM,
+            "  date\n> fig\n  plum",
+            "  fig\n> plum\n  pear",
+            "> plum",
+        ),
+        (
+            DIM,
+            "▌fig\n▌soft\n\n plum\n ripe",
+            " fig\n soft\n\n▌plum\n▌ripe",
+            "▌plum",
+        ),
+        // A preview is no part of the row, and a table's other cells are.
+        (INVERSE, "*fig │a\nplum │b", "fig  │c\n*plum│d", "plum"),
+        (
+            DIM,
+            "> fig    all of it\n  plum   is soft",
+            "  fig    goes\n> plum   with fig",
+            "> plum",
+        ),
+        (
+            DIM,
+            "> fig    soft\n  plum   ripe",
+            "  fig    soft\n> plum   ripe",
+            "> plum  ripe",
+        ),
+    ] {
+        assert_eq!(
+            learned(style, before, after).as_deref(),
+            Some(wanted),
+            "{after}"
+        );
+    }
+}
+
+#[test]
+fn a_change_that_is_no_selection_teaches_nothing() {
+    for (before, after) in [
+        ("fig\nplum", "fig\nplum"),
+        ("1s\n*fig\nplum", "2s\n*fig\nplum"),
+        // A pager scrolls, and a coloured line goes with its text.
+        ("date\n*fig\nplum", "*fig\nplum\npear"),
+        ("- date\n+ fig\n- plum", "+ fig\n- plum\n- pear"),
+        // Either could be the selection.
+        ("◐ fig\n◑ plum", "◑ fig\n◐ plum"),
+    ] {
+        assert_eq!(learned(YELLOW, before, after), None, "{after}");
+    }
+}
+
+#[test]
+fn one_screen_tells_a_pointer_or_a_bar_and_not_a_colour() {
+    for (style, art, wanted) in [
+        (DIM, "  fig\n❯ plum", Some(true)),
+        (DIM, "❯ fig\n  plum", Some(false)),
+        (DIM, "❯ plum jam\n  plum", Some(false)),
+        (DIM, "❯ plum jam\n  fig", Some(true)),
+        (DIM, "❯ fig", Some(false)),
+        (INVERSE, "fig\n*plum", Some(true)),
+        (INVERSE, "*fig\nplum", Some(false)),
+        (INVERSE, "*fig  │ plum\npear │", None),
+        (YELLOW, "fig\n*plum\npear", None),
+        (DIM, "> fig\n> plum", None),
+    ] {
+        assert_eq!(draw(art, style).is_selected("plum"), wanted, "{art}");
+    }
+}
