@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["report", "snapshot"],
     &["terminal"],
     &["app", "panes"],
-    &["workflow", "remote"],
+    &["remote", "workflow"],
     &["harness"],
     &["private", "__private"],
 ];

@@ -28,7 +28,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the workflows of a YAML manifest
+    /// Run the scenarios and workflows of a YAML manifest
     Run(workflows::run::Args),
     /// Validate a manifest without running it
     Check(workflows::check::Args),
@@ -46,13 +46,14 @@ enum Command {
     Schema,
     /// Run a program in the background, and drive it one command at a time
     Drive(Box<drive::Args>),
-    /// Work a program by hand, and get a scenario or a workflow of it
+    /// Work a program by hand, and get a scenario of it, in Rust or YAML
     Record(Box<record::Args>),
 }
 
 fn main() -> ExitCode {
     // clap exits with status 2 on bad usage.
-    let result = match Cli::parse().command {
+    let cli = Cli::try_parse().inspect_err(drive::tell_of_bad_usage);
+    let result = match cli.unwrap_or_else(|error| error.exit()).command {
         Command::Run(args) => workflows::run::run(args),
         Command::Check(args) => workflows::check::run(args),
         Command::Init(args) => init::run(args),

@@ -1,4 +1,4 @@
-//! `workflows!`: one scenario for each workflow of a manifest.
+//! `workflows!`: one `cargo test` entry for each test of a manifest.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -67,21 +67,26 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 fn names_in(path: &Path) -> Result<Vec<String>, (Place, String)> {
     let root = tui_test_yaml::read(path).and_then(|text| tui_test_yaml::parse(&text));
     let root = root.map_err(|error| (error.place, error.message))?;
-    let list = root
-        .as_ref()
-        .and_then(|root| root.get("terminal_workflows")?.items());
-    let Some(items) = list.filter(|it| !it.is_empty()) else {
-        return Err((
-            Place::START,
-            "the manifest has no `terminal_workflows`, so there would be no tests".into(),
-        ));
-    };
-    let names = items.iter().map(|item| {
+    let mut items = Vec::new();
+    for list in ["terminal_workflows", "terminal_scenarios"] {
+        let listed = root.as_ref().and_then(|root| root.get(list)?.items());
+        items.extend(listed.unwrap_or_default());
+    }
+    if items.is_empty() {
+        let message = "the manifest has no `terminal_scenarios` or `terminal_workflows`, so there would be no tests";
+        return Err((Place::START, message.into()));
+    }
+    items.sort_by_key(|item| item.place);
+    let mut names = Vec::new();
+    for item in items {
         let name = item.get("name").and_then(|it| it.text());
-        name.map(|it| it.trim().to_owned())
-            .ok_or((item.place, "this workflow has no `name`".into()))
-    });
-    names.collect()
+        let name = name.ok_or((item.place, "this entry has no `name`".into()))?.trim();
+        match item.get("sizes").filter(|it| !it.is_empty()) {
+            Some(sizes) => names.extend(sizes.as_list().iter().map(|it| format!("{name}@{}", it.text().unwrap_or_default().trim()))),
+            None => names.push(name.into()),
+        }
+    }
+    Ok(names)
 }
 
 /// `deploy-plan` gives `deploy_plan`. A keyword or a repeat gets a `_` more.

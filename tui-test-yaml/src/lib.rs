@@ -120,6 +120,16 @@ impl Node {
         }
     }
 
+    /// A list's items, or else this alone.
+    pub fn as_list(&self) -> Vec<&Node> {
+        self.items().map_or(vec![self], |items| items.iter().map(|it| &**it).collect())
+    }
+
+    /// Whether it is null, or a list of nothing.
+    pub fn is_empty(&self) -> bool {
+        self.is_null() || self.as_list().is_empty()
+    }
+
     /// A mapping's own entries, repeats included, and then those that `<<` adds to them.
     pub fn entries(&self) -> Option<Vec<(&Node, &Node)>> {
         let Value::Map(nodes) = &self.value else {

@@ -1,7 +1,7 @@
 //! What the `tui-test` command needs of the engine, for `drive` and `record`.
 
 pub use crate::condition::{ConditionForm, Short};
-pub use crate::driver::Executor;
+pub use crate::driver::{Executor, secret_from};
 pub use crate::error::ErrorKind;
 pub use crate::input::{Button, Gesture, GestureKind, Place, parse_keys, spell_keys};
 pub use crate::process::wait_readable;
@@ -20,6 +20,15 @@ use crate::{Key, Screen};
 /// The text with escapes in place of whatever would act on a terminal.
 pub fn printable(text: &str) -> String {
     screen::printable(text).into_owned()
+}
+
+/// The same keys, spelled so that a manifest does not take any for a mistake.
+pub fn without_misspelt_keys(keys: &str) -> String {
+    let mut keys = keys.to_owned();
+    while let Some((word, _)) = crate::input::misspelt_key(&keys) {
+        keys = keys.replace(&word, &word.replacen('<', "<lt>", 1));
+    }
+    keys
 }
 
 /// The screen that `output` draws.

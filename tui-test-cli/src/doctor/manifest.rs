@@ -1,4 +1,4 @@
-//! The manifest, and the programs that its workflows start.
+//! The manifest, and the programs that its tests start.
 
 use std::path::Path;
 
@@ -34,13 +34,13 @@ pub(super) fn check(file: Option<&Path>) -> Vec<Finding> {
     let valid = format!(
         "{} is valid: {}",
         path.display(),
-        counted(manifest.workflows.len())
+        counted(&manifest.tests)
     );
-    let obstacles = manifest.workflows.iter().filter_map(|workflow| {
-        let detail = format!("{}, so it would be blocked", workflow.obstacle()?);
+    let obstacles = manifest.tests.iter().filter_map(|test| {
+        let detail = format!("{}, so it would be blocked", test.obstacle()?);
         Some(Finding::new(
             Level::Warn,
-            printable(&format!("workflow {}", workflow.name)),
+            printable(&format!("{} {}", test.noun(), test.name)),
             printable(&detail),
         ))
     });

@@ -83,13 +83,13 @@ impl Drive {
         self.ask(Request::About)
     }
 
-    pub fn screen(&self) -> Answer<ScreenText> {
-        self.ask(Request::Screen { picture: false })
+    pub fn screen(&self, styles: bool) -> Answer<ScreenText> {
+        self.ask(Request::Screen { picture: false, styles })
     }
 
     /// The screen as a PNG file.
     pub fn png(&self) -> Answer<Vec<u8>> {
-        Ok(match self.ask(Request::Screen { picture: true })? {
+        Ok(match self.ask(Request::Screen { picture: true, styles: false })? {
             Picture::Png { png } => png,
             Picture::Paint { size, paint } => screen_after(size, &paint).to_png(),
         })

@@ -2,189 +2,49 @@
 
 mod attach;
 mod client;
+mod commands;
 mod host;
 mod options;
+mod output;
 
-use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 use std::process::{self, ExitCode};
 use std::time::Duration;
 use std::{env, fs};
 
-use clap::{Subcommand, ValueEnum};
-use serde::Serialize;
 use tui_test::__private::engine::directory::check_name;
-use tui_test::__private::engine::wire::{About, Order, Refusal, ScreenText, Versioned};
-use tui_test::__private::engine::{Gesture, LIFETIME, Step, printable};
-use tui_test::__private::steps::duration;
-use tui_test::{Key, Mouse, Position};
+use tui_test::__private::engine::wire::{About, Answer, Order, Refusal};
+use tui_test::__private::engine::{Gesture, LIFETIME, Select, Short, Step, printable, secret_from};
+use tui_test::__private::workflow::WrittenStep;
+use tui_test::{Mouse, Position};
 
 use crate::boxes::interrupt;
-use crate::error::{Context, Error, Result};
-use crate::profiles::Profile;
-use crate::setup::{self, Program};
+use crate::error::{Error, Failed, Result};
 use crate::write::Output;
 use client::Drive;
+use commands::Command;
+use options::Until;
+use output::Printed;
 
-use options::{Reading, Until};
+const GUIDE: &str = include_str!("guide.md");
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Which drive
     #[arg(long, global = true, default_value = "default", env = "TUI_TEST_DRIVE_NAME", value_parser = check_name)]
     name: String,
+    /// Print one JSON object, on failure too; after a step it has the settled screen
+    #[arg(long, global = true)]
+    json: bool,
+    /// After a step, print the settled screen
+    #[arg(long, global = true)]
+    screen: bool,
+    /// Print the screen with its colours and styles
+    #[arg(long, global = true)]
+    styles: bool,
     #[command(subcommand)]
     command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Start a program in a new sandbox, in the background
-    Start {
-        #[command(flatten)]
-        program: Program,
-        /// Boot a built-in profile, whose helpers `call` can then reach
-        #[arg(long)]
-        profile: Option<Profile>,
-        /// End the drive after this long [default: 6h]
-        #[arg(long, value_name = "TIME", value_parser = duration)]
-        lifetime: Option<Duration>,
-        /// The program and its arguments
-        #[arg(trailing_var_arg = true, required_unless_present = "profile")]
-        command: Vec<String>,
-    },
-    /// Type text with named keys, such as ':wq<enter>'
-    Keys {
-        keys: String,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Type text as it stands
-    Type {
-        text: String,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Type a line, and press Enter once all of it has echoed
-    Submit {
-        line: String,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Click text that is in one place, or a cell
-    Click {
-        #[arg(required_unless_present = "at")]
-        text: Option<String>,
-        /// The cell, counted from 0
-        #[arg(long, value_name = "ROW,COL", value_parser = options::position, conflicts_with = "text")]
-        at: Option<Position>,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Turn the mouse wheel
-    Scroll {
-        direction: Direction,
-        /// How many notches; --until is about the last
-        #[arg(default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
-        notches: u16,
-        /// The cell under the mouse [default: the middle of the screen]
-        #[arg(long, value_name = "ROW,COL", value_parser = options::position)]
-        at: Option<Position>,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Change the terminal's size
-    Resize {
-        #[arg(value_name = "COLSxROWS", value_parser = setup::size)]
-        size: (u16, u16),
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Call a typed helper, or with no name list those of the current mode
-    Call {
-        helper: Option<String>,
-        #[arg(allow_negative_numbers = true)]
-        arguments: Vec<String>,
-        #[command(flatten)]
-        until: Until,
-    },
-    /// Start the program again in the same sandbox
-    Relaunch,
-    /// Wait for text, which may be there already
-    Wait {
-        text: String,
-        /// Wait for it not to be there
-        #[arg(long)]
-        gone: bool,
-        #[command(flatten)]
-        reading: Reading,
-        /// How long to wait
-        #[arg(long, value_name = "TIME", value_parser = duration)]
-        timeout: Option<Duration>,
-    },
-    /// Fail unless the settled screen has this text
-    Assert {
-        text: String,
-        #[command(flatten)]
-        reading: Reading,
-    },
-    /// Fail if the settled screen has this text
-    Refute {
-        text: String,
-        #[command(flatten)]
-        reading: Reading,
-    },
-    /// Print the screen
-    Screen {
-        /// With the size, the cursor and the title, as JSON
-        #[arg(long)]
-        json: bool,
-        /// Write a picture of it instead
-        #[arg(long, value_name = "FILE", conflicts_with = "json")]
-        png: Option<PathBuf>,
-    },
-    /// Show the live screen in this terminal, and type into it
-    Attach {
-        /// Only watch; q leaves
-        #[arg(long)]
-        read_only: bool,
-        /// The key that leaves
-        #[arg(long, value_name = "KEY", default_value = "ctrl+\\")]
-        detach_key: Key,
-    },
-    /// List the sandbox's processes
-    Ps,
-    /// Fail if a process has outlived its parent
-    Orphans,
-    /// Write what has been done as a scenario (.rs) or a workflow (.yaml)
-    Save {
-        file: PathBuf,
-        /// Replace the file if it exists
-        #[arg(long)]
-        force: bool,
-    },
-    /// List the running drives
-    List {
-        /// As JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Let a paused scenario go on
-    Resume,
-    /// End the drive, with its processes and files
-    Stop,
-    /// The background process of `start`
-    #[command(hide = true)]
-    Host,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
 }
 
 pub(crate) fn refused(refusal: Refusal) -> Error {
@@ -192,188 +52,144 @@ pub(crate) fn refused(refusal: Refusal) -> Error {
     Error::new(refusal.message).with_status(status)
 }
 
-pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let lines = perform(&Drive(args.name), args.command)?;
-    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).failed_to("print"),
-        _ => Ok(ExitCode::SUCCESS),
+/// Tells a script that has asked for JSON of a mistake in its arguments.
+pub(crate) fn tell_of_bad_usage(error: &clap::Error) {
+    let ours = Vec::from_iter(env::args_os().skip(1).take_while(|it| it != "--"));
+    if error.use_stderr() && ours.first().is_some_and(|it| it == "drive") && ours.iter().any(|it| it == "--json") {
+        let refusal = Refusal::usage(error.to_string().trim_start_matches("error: ").trim_end());
+        let _ = Printed { error: Some((&refusal).into()), ..Printed::default() }.print_json();
     }
 }
 
-/// Gives the lines to print.
-fn perform(drive: &Drive, command: Command) -> Result<Vec<String>> {
-    let obey = |mut orders: Vec<Order>, until: &Until| {
-        orders.extend(until.step().map(Order::Play));
-        drive.play(orders, until.timeout)
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    let drive = Drive(args.name);
+    let is_look = matches!(args.command, Command::Screen { png: None });
+    let shows_screen = is_look || (args.command.is_step() && (args.json || args.screen || args.styles));
+    let performed = perform(&drive, args.command).and_then(|mut printed| {
+        printed.screen = shows_screen.then(|| drive.screen(args.styles)).transpose()?;
+        Ok(printed)
+    });
+    match performed {
+        Ok(printed) if args.json => printed.print_json()?,
+        Ok(printed) => printed.print_text()?,
+        Err(refusal) => {
+            if args.json {
+                let screen = (shows_screen && !refusal.is_usage).then(|| drive.screen(args.styles).ok());
+                let failure = Printed { error: Some((&refusal).into()), screen: screen.flatten(), ..Printed::default() };
+                failure.print_json()?;
+            }
+            return Err(refused(refusal));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A secret is read from this command's variables, not from those that the drive started with.
+fn order(step: Step) -> Answer<Order> {
+    Ok(match step {
+        Step::SecretFrom { env } => Order::Secret { text: secret_from(&env).map_err(Refusal::usage)?, env },
+        other => Order::Play(other),
+    })
+}
+
+fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
+    let play = |steps: Vec<Step>, timeout: Option<Duration>| {
+        drive.play(steps.into_iter().map(order).collect::<Answer<_>>()?, timeout)
     };
-    let act =
-        |steps: Vec<Step>, until: &Until| obey(steps.into_iter().map(Order::Play).collect(), until);
-    let judge = |condition| drive.play(vec![Order::Play(Step::Assert(condition))], None);
+    let act = |steps: Vec<Step>, until: &Until| play(steps.into_iter().chain(until.step()).collect(), until.timeout);
     let quietly = |()| Vec::new();
-    let answer = match command {
-        Command::Start {
-            program,
-            profile,
-            lifetime,
-            command,
-        } => {
+    let lines = match command {
+        Command::Start { program, profile, lifetime, command } => {
             let mut setup = program.setup(command);
             setup.profile = profile;
-            let mut host =
-                process::Command::new(env::current_exe().failed_to("find this program")?);
+            let mut host = process::Command::new(env::current_exe().or_refuse("find this program")?);
             host.args(["drive", "host", "--name", &drive.0]);
             let (name, lifetime) = (drive.0.clone(), lifetime.unwrap_or(LIFETIME));
-            host::start(
-                host,
-                &host::Start {
-                    name,
-                    setup,
-                    lifetime,
-                },
-            )
-            .map(quietly)
+            host::start(host, &host::Start { name, setup, lifetime })?;
+            let ended = drive.about().ok().filter(|it| !it.running);
+            let notes = ended.map(|it| format!("{} at once; `tui-test drive screen` shows what it printed", it.program));
+            return Ok(Printed { notes: notes.into_iter().collect(), ..Printed::default() });
         }
         Command::Host => {
             host::host();
             Ok(Vec::new())
         }
+        Command::Guide => Ok(GUIDE.lines().map(str::to_owned).collect()),
         Command::Keys { keys, until } => act(vec![Step::Keys(keys)], &until),
         Command::Type { text, until } => act(vec![Step::Type(text)], &until),
         Command::Submit { line, until } => act(vec![Step::Submit(line)], &until),
+        Command::Paste { text, until } => act(vec![Step::Paste(text)], &until),
+        Command::Secret { variable, until } => act(vec![Step::SecretFrom { env: variable }], &until),
+        Command::Select { row, timeout } => play(vec![Step::Select(Short(Select::from(row)))], timeout),
         Command::Click { text, at, until } => {
             let by_text = || Step::Click(until.reading.condition(text.unwrap_or_default(), false));
-            act(
-                vec![at.map_or_else(by_text, |at| Step::Mouse(Gesture::of(Mouse::click(at))))],
-                &until,
-            )
+            act(vec![at.map_or_else(by_text, |at| Step::Mouse(Gesture::of(Mouse::click(at))))], &until)
         }
-        Command::Scroll {
-            direction,
-            notches,
-            at,
-            until,
-        } => {
-            let About { rows, cols, .. } = drive.about().map_err(refused)?;
-            let turn = [
-                Mouse::wheel_up,
-                Mouse::wheel_down,
-                Mouse::wheel_left,
-                Mouse::wheel_right,
-            ];
+        Command::Scroll { direction, notches, at, until } => {
+            let About { rows, cols, .. } = drive.about()?;
+            let turn = [Mouse::wheel_up, Mouse::wheel_down, Mouse::wheel_left, Mouse::wheel_right];
             let notch = turn[direction as usize](at.unwrap_or(Position::new(rows / 2, cols / 2)));
-            act(
-                vec![Step::Mouse(Gesture::of(notch)); notches.into()],
-                &until,
-            )
+            act(vec![Step::Mouse(Gesture::of(notch)); notches.into()], &until)
         }
         Command::Resize { size, until } => act(vec![Step::Resize(size.0, size.1)], &until),
-        Command::Call {
-            helper: Some(helper),
-            arguments,
-            until,
-        } => obey(vec![Order::Call(helper, arguments)], &until),
+        Command::Step { steps } => {
+            // All are read before any is played.
+            let read = steps.iter().zip(1..).map(|(text, n)| WrittenStep::parse(&format!("step {n}"), text));
+            let read = read.collect::<std::result::Result<Vec<_>, _>>();
+            let read = read.map_err(|it| Refusal::usage(it.brief()))?;
+            read.into_iter().flatten().try_for_each(|it| play(it.steps, it.timeout).map(drop)).map(quietly)
+        }
+        Command::Call { helper: Some(helper), arguments, until } => {
+            let orders = [Order::Call(helper, arguments)].into_iter().chain(until.step().map(Order::Play));
+            drive.play(orders.collect(), until.timeout)
+        }
         Command::Call { .. } => drive.helpers().map(|list| {
             let (mode, usages) = (list.mode, list.helpers);
             let usages = usages.iter().map(|usage| format!("  {usage}"));
             [format!("in {mode}:")].into_iter().chain(usages).collect()
         }),
-        Command::Relaunch => drive.play(vec![Order::Play(Step::Relaunch)], None),
-        Command::Wait {
-            text,
-            gone,
-            reading,
-            timeout,
-        } => drive.play(
-            vec![Order::Play(Step::Wait(reading.condition(text, gone)))],
-            timeout,
-        ),
-        Command::Assert { text, reading } => judge(reading.condition(text, false)),
-        Command::Refute { text, reading } => judge(reading.condition(text, true)),
-        Command::Screen {
-            png: Some(file), ..
-        } => {
-            check_picture(&file)?;
-            tui_test::__private::write_file(&file, &drive.png().map_err(refused)?)
-                .failed_to(format_args!("write `{}`", file.display()))?;
-            Ok(Vec::new())
+        Command::Relaunch => play(vec![Step::Relaunch], None),
+        Command::Wait { text, gone, reading, timeout } => play(vec![Step::Wait(reading.condition(text, gone))], timeout),
+        Command::Exit { status, timeout } => {
+            play(vec![status.map_or(Step::WaitExit, |it| Step::Exit(Some(it.into())))], timeout)?;
+            drive.about().map(|it| vec![it.program])
         }
-        Command::Screen { json: true, .. } => drive.screen().map(|screen| vec![json_line(&screen)]),
-        Command::Screen { .. } => drive.screen().map(rows),
-        Command::Attach {
-            read_only,
-            detach_key,
-        } => {
-            interrupt::watch()?;
-            attach::attach(drive, read_only, detach_key, &|| {
-                interrupt::status().is_some()
-            })
-            .map(|why| vec![why])
+        Command::Assert { text, reading } => play(vec![Step::Assert(reading.condition(text, false))], None),
+        Command::Refute { text, reading } => play(vec![Step::Assert(reading.condition(text, true))], None),
+        Command::Screen { png: Some(file) } => {
+            check_picture(&file)?;
+            let written = tui_test::__private::write_file(&file, &drive.png()?);
+            written.or_refuse(format_args!("write `{}`", file.display())).map(quietly)
+        }
+        Command::Screen { .. } => Ok(Vec::new()),
+        Command::Attach { read_only, detach_key } => {
+            interrupt::watch().map_err(Refusal::failed)?;
+            attach::attach(drive, read_only, detach_key, &|| interrupt::status().is_some()).map(|why| vec![why])
         }
         Command::Ps => drive.processes(),
-        Command::Orphans => drive.play(vec![Order::Play(Step::NoOrphans)], None),
+        Command::Orphans => play(vec![Step::NoOrphans], None),
         Command::Save { file, force } => {
-            let saved = Output::new(&file, force).and_then(|output| drive.save(&output));
-            saved.map(|remarks| remark(&remarks)).map(quietly)
+            return Ok(Printed { notes: drive.save(&Output::new(&file, force)?)?, ..Printed::default() });
         }
-        Command::List { json: true } => client::list().map(|drives| {
-            let body = BTreeMap::from([("drives", drives)]);
-            vec![json_line(&Versioned { version: 1, body })]
-        }),
-        Command::List { .. } => client::list().map(|drives| drives.iter().map(summary).collect()),
+        Command::List => return Ok(Printed { drives: Some(client::list()?), ..Printed::default() }),
         Command::Resume => drive.resume().map(quietly),
         Command::Stop => drive.stop().map(quietly),
     };
-    answer.map_err(refused)
+    lines.map(Printed::from)
 }
 
 /// A new picture may replace an old one, but nothing else.
-fn check_picture(file: &Path) -> Result<()> {
+fn check_picture(file: &Path) -> Answer<()> {
     if !fs::metadata(file).is_ok_and(|it| it.is_file() && it.len() > 0) {
         return Ok(());
     }
     let mut start = [0; 4];
     match fs::File::open(file).and_then(|mut it| it.read_exact(&mut start)) {
         Ok(()) if start == *b"\x89PNG" => Ok(()),
-        _ => Err(Error::usage(format!(
-            "cannot write `{}`: it exists, and is not a PNG",
-            file.display()
-        ))),
+        _ => Err(Refusal::usage(format!("cannot write `{}`: it exists, and is not a PNG", file.display()))),
     }
 }
 
 pub(crate) fn remark(remarks: &[String]) {
-    remarks
-        .iter()
-        .for_each(|it| eprintln!("note: {}", printable(it)));
-}
-
-/// With JSON's own escapes for whatever would act on a terminal.
-fn json_line(value: &impl Serialize) -> String {
-    let escaped = |c: char| match printable(&c.to_string()) {
-        same if same.starts_with(c) => same,
-        _ => format!("\\u{:04x}", u32::from(c)),
-    };
-    let json = serde_json::to_string(value).unwrap_or_default();
-    json.chars().map(escaped).collect()
-}
-
-/// Without the empty ones at the bottom.
-fn rows(screen: ScreenText) -> Vec<String> {
-    let mut rows = screen.lines;
-    while rows.pop_if(|row| row.is_empty()).is_some() {}
-    rows
-}
-
-fn summary(drive: &About) -> String {
-    let minutes = drive.seconds_left.div_ceil(60);
-    let mut parts = vec![
-        drive.program.clone(),
-        format!("{}x{}", drive.cols, drive.rows),
-    ];
-    parts.extend(drive.mode.as_ref().map(|mode| format!("in {mode}")));
-    parts.extend(drive.paused.then(|| "paused".into()));
-    parts.extend(drive.busy.then(|| "busy".into()));
-    parts.push(format!("{}h{:02}m left", minutes / 60, minutes % 60));
-    format!("{}  {}", drive.name, parts.join(", "))
+    remarks.iter().for_each(|it| eprintln!("note: {}", printable(it)));
 }

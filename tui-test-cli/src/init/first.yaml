@@ -1,20 +1,22 @@
-# Run these with `tui-test run`, or add --watch to see each screen.
-terminal_workflows:
-  # Without `screen`, the program runs on pipes and each input is a line.
-  - name: sorts-lines
-    description: Sort two words.
-    command: sort
-    input: [pear, apple]
-    expect: ["\"apple\npear\""]
-    exit: 0
-
-  # With `screen`, it runs on a terminal and each input is keystrokes.
+# Run these with `tui-test run`, or add --watch to see each step and screen.
+terminal_scenarios:
   - name: greets
     description: Answer a prompt. Put your own program in place of this one.
-    command: sh
-    args: [-c, 'printf "Name: "; read name; echo "Hello, $name!"']
-    screen: { rows: 24, cols: 80 }
-    input: ["Ada<enter>"]
-    # The inner quotes ask for exactly this text.
-    expect: ['"Hello, Ada!"']
+    command: [sh, -c, 'printf "Name: "; read name; echo "Hello, $name!"']
+    size: 80x24
     never: [not found]
+    steps:
+      - wait: "Name:"
+      # `until` waits for what the keys bring up.
+      - keys: Ada<enter>
+        until: Hello, Ada!
+      - exit: 0
+
+  # The program starts in a private home, which has only the files that are named here.
+  - name: sorts-a-file
+    command: [sort, -o, sorted.txt, words.txt]
+    files:
+      words.txt: "pear\napple\n"
+    steps:
+      - exit: 0
+      - file: { path: sorted.txt, equals: "apple\npear\n" }

@@ -59,7 +59,7 @@ fn create(path: &str, text: &str) -> Result<()> {
 fn add_manifest() -> Result<String> {
     if let Some(found) = find_in(Path::new("")) {
         return Err(Error::usage(format!(
-            "`{}` is already here; add workflows to it under `terminal_workflows`",
+            "`{}` is already here; add scenarios to it under `terminal_scenarios`",
             found.display()
         )));
     }

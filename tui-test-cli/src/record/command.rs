@@ -14,7 +14,7 @@ use crate::write::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The scenario (.rs) or the workflow (.yaml) to write
+    /// The scenario to write, in Rust (.rs) or YAML (.yaml)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Replace the file if it exists

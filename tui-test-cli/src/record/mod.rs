@@ -64,7 +64,7 @@ struct Plan {
     markers: Vec<Marker>,
     had_markers: bool,
     failures: usize,
-    /// The screen comes to rest after it.
+    /// The screen settles after it.
     settles: bool,
     /// For a snapshot: its text, and whether that differed in the second run.
     snapshot: String,
@@ -88,9 +88,6 @@ impl Recorder {
         self.setup.takes_snapshots = true;
         if self.follows_size {
             self.setup.size = Console::size();
-        }
-        if output.is_yaml {
-            write::check_setup(&self.setup)?;
         }
         let mut executor = launch(&self.setup)?;
         say(&format!(
@@ -130,12 +127,7 @@ impl Recorder {
                 capture::MAX_INPUTS
             ));
         }
-        let written = output.draft(&script).and_then(|draft| {
-            if output.is_yaml {
-                write::replay(&draft.text, &output.path)?;
-            }
-            output.write(&draft.text).map(|()| draft)
-        });
+        let written = output.draft(&script).and_then(|draft| output.write(&draft.text).map(|()| draft));
         let draft = written.or_else(|refusal| {
             let spare = output.spare();
             let draft = spare.draft(&script)?;

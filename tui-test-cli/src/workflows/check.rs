@@ -21,13 +21,14 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let loaded = load(args.file.as_deref());
     match (&loaded, args.json) {
-        (_, true) => json::print(&[], loaded.as_ref().err())?,
+        (_, true) => json::print(&[], loaded.as_ref())?,
         (Err(refusal), _) => console::refuse(refusal),
         (Ok(manifest), _) => {
+            console::warn(manifest);
             let path = printable(&manifest.path.to_string_lossy());
             console::say(
                 false,
-                &format!("{path} is valid: {}\n", counted(manifest.workflows.len())),
+                &format!("{path} is valid: {}\n", counted(&manifest.tests)),
             );
         }
     }

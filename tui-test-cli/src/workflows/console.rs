@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use clap::builder::styling::{AnsiColor, Style};
 use tui_test::__private::workflow::{
-    Event, Manifest, Outcome, Refusal, Verdict, Workflow, printable,
+    Event, Manifest, Outcome, Refusal, Verdict, Test, printable,
 };
 
 use super::{Finished, counted, invocation, rerun, tally};
@@ -46,6 +46,10 @@ pub(super) fn refuse(refusal: &Refusal) {
     );
 }
 
+pub(super) fn warn(manifest: &Manifest) {
+    manifest.warnings.iter().for_each(|it| say(true, &it.render("warning", &manifest.path)));
+}
+
 pub(super) struct Console {
     manifest: PathBuf,
     total: usize,
@@ -65,10 +69,10 @@ struct Progress {
 }
 
 impl Console {
-    pub fn start(manifest: &Manifest, total: usize, to_stderr: bool) -> Self {
+    pub fn start(manifest: &Manifest, tests: &[&Test], to_stderr: bool) -> Self {
         let mut heading = format!(
             "running {} from {}",
-            counted(total),
+            counted(tests.iter().copied()),
             printable(&manifest.path.to_string_lossy())
         );
         if manifest.left_alone() > 0 {
@@ -81,7 +85,7 @@ impl Console {
         say(to_stderr, &(heading + "\n"));
         Self {
             manifest: manifest.path.clone(),
-            total,
+            total: tests.len(),
             to_stderr,
             is_live: std::io::stderr().is_terminal(),
             started: Instant::now(),
@@ -119,12 +123,12 @@ impl Console {
         }
     }
 
-    pub fn begin(&self, workflow: &Workflow, watching: bool) {
-        let name = printable(&workflow.name);
+    pub fn begin(&self, test: &Test, watching: bool) {
+        let name = printable(&test.name);
         let text = watching.then(|| {
             format!(
                 "{BOLD}{name}{BOLD:#}: run {}\n",
-                printable(&invocation(workflow))
+                printable(&invocation(test))
             )
         });
         self.update(&text.unwrap_or_default(), |progress| {
@@ -136,6 +140,7 @@ impl Console {
         let name = format!("{BOLD}{}{BOLD:#}", printable(name));
         let text = match event {
             Event::Input(entry) => format!("{name}: input {entry:?}\n"),
+            Event::Step(label) => format!("{name}: {}\n", printable(label)),
             Event::Screen(screen) => format!("{name}:\n{screen}\n"),
             Event::Output(text) => text
                 .lines()
@@ -145,9 +150,9 @@ impl Console {
         self.update(&text, |_| {});
     }
 
-    pub fn end(&self, workflow: &Workflow, outcome: &Outcome) {
+    pub fn end(&self, test: &Test, outcome: &Outcome) {
         let (name, style, verdict) = (
-            printable(&workflow.name),
+            printable(&test.name),
             style_of(outcome.verdict),
             outcome.verdict,
         );
@@ -156,6 +161,9 @@ impl Console {
             "{style}{verdict:>7}{style:#} {BOLD}{name}{BOLD:#} ({seconds:.2}s): {}\n",
             outcome.reason
         );
+        for warning in &outcome.warnings {
+            text += &format!("        warning: {}\n", Vec::from_iter(warning.lines().map(printable)).join("\n        "));
+        }
         if let Some(folder) = &outcome.files {
             text += &format!("        files: {}\n", printable(&folder.to_string_lossy()));
         }
@@ -168,21 +176,21 @@ impl Console {
     pub fn summarise(&self, results: &[Finished<'_>]) {
         let mut text = String::new();
         let path = printable(&self.manifest.to_string_lossy());
-        for (workflow, outcome) in results.iter().filter(|it| it.1.verdict != Verdict::Passed) {
-            let (style, name) = (style_of(outcome.verdict), printable(&workflow.name));
+        for (test, outcome) in results.iter().filter(|it| it.1.verdict != Verdict::Passed) {
+            let (style, name) = (style_of(outcome.verdict), printable(&test.name));
             let _ = writeln!(
                 text,
                 "\n{style}{name} {}{style:#}: {}",
                 outcome.verdict, outcome.reason
             );
-            let _ = writeln!(text, "  --> {path}:{}", workflow.line);
+            let _ = writeln!(text, "  --> {path}:{}", outcome.line.unwrap_or(test.line));
             for line in outcome.notes.iter().chain(&outcome.last_view) {
                 let _ = writeln!(text, "{line}");
             }
             let _ = writeln!(
                 text,
                 "rerun: {}",
-                printable(&rerun(&self.manifest, workflow))
+                printable(&rerun(&self.manifest, test, outcome))
             );
         }
         let _ = writeln!(

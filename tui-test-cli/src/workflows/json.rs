@@ -1,9 +1,10 @@
 //! The JSON result (docs/cli.md).
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::Serialize;
-use tui_test::__private::workflow::{Problem, Refusal};
+use tui_test::__private::workflow::{Manifest, Problem, Refusal};
 
 use super::Finished;
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ struct Report<'a> {
     workflows: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     problems: Option<Vec<ProblemIn<'a>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<ProblemIn<'a>>,
 }
 
 #[derive(Serialize)]
@@ -24,6 +27,10 @@ struct Entry<'a> {
     verdict: String,
     reason: &'a str,
     screens: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -33,27 +40,24 @@ struct ProblemIn<'a> {
     problem: &'a Problem,
 }
 
-pub(super) fn print(results: &[Finished<'_>], refusal: Option<&Refusal>) -> Result<()> {
+pub(super) fn print<'a>(results: &[Finished<'_>], loaded: std::result::Result<&'a Manifest, &'a Refusal>) -> Result<()> {
     let workflows = results.iter().map(|(workflow, outcome)| Entry {
         name: &workflow.name,
         verdict: outcome.verdict.to_string(),
         reason: &outcome.reason,
         screens: &outcome.screens,
+        line: outcome.line,
+        warnings: &outcome.warnings,
     });
-    let problems = refusal.map(|Refusal { path, problems }| {
+    let in_file = |path: &Path, problems: &'a [Problem]| {
         let file = || path.to_string_lossy().into_owned();
-        problems
-            .iter()
-            .map(|problem| ProblemIn {
-                file: file(),
-                problem,
-            })
-            .collect()
-    });
+        problems.iter().map(|problem| ProblemIn { file: file(), problem }).collect()
+    };
     let result = serde_json::to_value(Report {
         version: VERSION,
         workflows: workflows.collect(),
-        problems,
+        problems: loaded.err().map(|it| in_file(&it.path, &it.problems)),
+        warnings: loaded.map(|it| in_file(&it.path, &it.warnings)).unwrap_or_default(),
     })?;
     match writeln!(io::stdout(), "{result:#}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

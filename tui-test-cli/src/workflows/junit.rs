@@ -1,4 +1,4 @@
-//! JUnit XML: a failed workflow is a `failure`, and a blocked one an `error`.
+//! JUnit XML: a failed test is a `failure`, and a blocked one an `error`.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -46,7 +46,7 @@ pub(super) fn report(manifest: &Path, results: &[Finished<'_>]) -> String {
     for (workflow, outcome) in results {
         let (name, line, seconds) = (
             escaped(&workflow.name),
-            workflow.line,
+            outcome.line.unwrap_or(workflow.line),
             outcome.duration.as_secs_f64(),
         );
         let _ = writeln!(

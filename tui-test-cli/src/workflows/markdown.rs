@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use tui_test::__private::workflow::{Refusal, Verdict, Workflow, printable};
+use tui_test::__private::workflow::{Form, Refusal, Verdict, Test, printable};
 
 use super::{Finished, invocation, rerun, tally};
 
@@ -23,16 +23,25 @@ fn code(text: &str) -> String {
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
-fn steps(workflow: &Workflow) -> Vec<String> {
-    let cwd = Some(&workflow.cwd).filter(|it| !it.is_empty() && *it != ".");
-    let cwd = cwd.map_or(String::new(), |it| format!(" in {}", code(it)));
-    let place = match workflow.screen {
+fn steps(test: &Test) -> Vec<String> {
+    let code = |text: &str| code(&test.hide(text));
+    let (cwd, screen) = match &test.form {
+        Form::Workflow(it) => (it.cwd.clone(), it.screen),
+        Form::Scenario(it) => (format!("~/{}", it.cwd), Some(it.size)),
+    };
+    let cwd = Some(cwd).filter(|it| !it.is_empty() && it != ".");
+    let cwd = cwd.map_or(String::new(), |it| format!(" in {}", code(&it)));
+    let place = match screen {
         Some((cols, rows)) => format!("on a {cols}x{rows} terminal ({rows} rows, {cols} columns)"),
         None => "through pipes".to_owned(),
     };
-    let mut steps = vec![format!("Run {}{cwd} {place}", code(&invocation(workflow)))];
-    for entry in &workflow.input {
-        match (workflow.screen, entry.as_str()) {
+    let mut steps = vec![format!("Run {}{cwd} {place}", code(&invocation(test)))];
+    let input = match &test.form {
+        Form::Workflow(it) => &it.input,
+        Form::Scenario(it) => return steps.into_iter().chain(it.describe().map(|it| code(&it))).collect(),
+    };
+    for entry in input {
+        match (screen, entry.as_str()) {
             (Some(_), _) => steps.extend(entry.actions().iter().map(|(verb, what)| match *verb {
                 "press" => format!("Press {}", code(&format!("<{what}>"))),
                 _ => format!("Type {}", code(what)),
@@ -46,18 +55,18 @@ fn steps(workflow: &Workflow) -> Vec<String> {
 
 pub(super) fn report(manifest: &Path, results: &[Finished<'_>]) -> String {
     let mut text = format!("### tui-test: {}\n", tally(results));
-    for (workflow, outcome) in results.iter().filter(|it| it.1.verdict != Verdict::Passed) {
+    for (test, outcome) in results.iter().filter(|it| it.1.verdict != Verdict::Passed) {
         let _ = writeln!(
             text,
             "\n#### {} {}\n\n{}\n",
-            code(&workflow.name),
+            code(&test.name),
             outcome.verdict,
             code(&outcome.reason)
         );
-        for (index, step) in steps(workflow).iter().enumerate() {
+        for (index, step) in steps(test).iter().enumerate() {
             let _ = writeln!(text, "{}. {step}", index + 1);
         }
-        let _ = writeln!(text, "\nRerun: {}", code(&rerun(manifest, workflow)));
+        let _ = writeln!(text, "\nRerun: {}", code(&rerun(manifest, test, outcome)));
     }
     let passed = results.iter().filter(|it| it.1.verdict == Verdict::Passed);
     let passed: Vec<String> = passed.map(|it| code(&it.0.name)).collect();

@@ -9,7 +9,7 @@ pub(crate) mod run;
 
 use std::path::{Path, PathBuf};
 
-use tui_test::__private::workflow::{Manifest, Outcome, Refusal, Verdict, Workflow};
+use tui_test::__private::workflow::{Form, Manifest, Outcome, Refusal, Verdict, Test};
 
 /// What a manifest is called, in the order in which a folder is searched.
 pub(crate) const FILE_NAMES: [&str; 4] = [
@@ -22,8 +22,8 @@ pub(crate) const FILE_NAMES: [&str; 4] = [
 /// The exit status for a manifest that is refused.
 const REFUSED: u8 = 2;
 
-/// A workflow that has run.
-type Finished<'a> = (&'a Workflow, Outcome);
+/// A test that has run.
+type Finished<'a> = (&'a Test, Outcome);
 
 pub(crate) fn find_in(folder: &Path) -> Option<PathBuf> {
     FILE_NAMES
@@ -62,9 +62,12 @@ fn tally(results: &[Finished<'_>]) -> String {
         .join(", ")
 }
 
-/// "1 workflow" or "2 workflows".
-pub(crate) fn counted(count: usize) -> String {
-    format!("{count} workflow{}", if count == 1 { "" } else { "s" })
+/// "1 workflow", or "2 scenarios and 1 workflow".
+pub(crate) fn counted<'a>(tests: impl IntoIterator<Item = &'a Test>) -> String {
+    let (scenarios, workflows): (Vec<_>, Vec<_>) = tests.into_iter().partition(|it| matches!(it.form, Form::Scenario(_)));
+    let counts = [(scenarios.len(), "scenario"), (workflows.len(), "workflow")].into_iter().filter(|it| it.0 > 0);
+    let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    Vec::from_iter(counts).join(" and ")
 }
 
 /// A word as a shell must be given it.
@@ -89,25 +92,22 @@ fn shell_word(word: &str) -> String {
     format!("$'{}'", escaped.collect::<String>())
 }
 
-fn invocation(workflow: &Workflow) -> String {
-    workflow
-        .command
-        .iter()
-        .map(|word| shell_word(word))
-        .collect::<Vec<_>>()
-        .join(" ")
+fn invocation(test: &Test) -> String {
+    let words = test.command.iter().map(|word| shell_word(word));
+    test.hide(&Vec::from_iter(words).join(" "))
 }
 
-/// The command that runs one workflow again.
-fn rerun(manifest: &Path, workflow: &Workflow) -> String {
-    let separator = if workflow.name.starts_with('-') {
+/// The command that runs one test again.
+fn rerun(manifest: &Path, test: &Test, outcome: &Outcome) -> String {
+    let separator = if test.name.starts_with('-') {
         '='
     } else {
         ' '
     };
     format!(
-        "tui-test run {} --only{separator}{}",
+        "{}tui-test run {} --only{separator}{}",
+        outcome.variables,
         shell_word(&manifest.to_string_lossy()),
-        shell_word(&workflow.name)
+        shell_word(&test.name)
     )
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use tui_test::__private::workflow::{Manifest, Options, Refusal, Verdict, Workflow};
+use tui_test::__private::workflow::{Manifest, Options, Refusal, Verdict, Test};
 use tui_test::__private::write_file;
 
 use super::console::{self, Console};
@@ -26,13 +26,13 @@ pub(crate) struct Args {
     /// A manifest, or a folder that has one [default: tui-test.yaml or antifailure.yaml]
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     file: Option<PathBuf>,
-    /// Run only this workflow; repeat it for several
+    /// Run only this scenario or workflow; repeat it for several
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
-    /// How many workflows run at once
+    /// How many run at once
     #[arg(long, short, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
-    /// Show each input and each screen as it happens
+    /// Show each step and each screen as it happens
     #[arg(long)]
     watch: bool,
     /// Set AF_BASE_URL for the programs [default: our own AF_BASE_URL]
@@ -47,12 +47,25 @@ pub(crate) struct Args {
     /// Write a pull-request comment
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// Record every workflow in DIR/<name>/ [default: only failures, in target/tui-test/]
+    /// Record every run in DIR/<name>/ [default: only failures, in target/tui-test/]
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
     /// Store each snapshot instead of comparing it
     #[arg(long)]
     update_snapshots: bool,
+    /// Run each this many times, up to its first failure [default: TUI_TEST_REPEAT, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    repeat: Option<u32>,
+    /// Disturb the timing of input and output, with a seed or `random` [default: TUI_TEST_CHAOS]
+    #[arg(long, value_name = "SEED", num_args = 0..=1, default_missing_value = "random", value_parser = seed)]
+    chaos: Option<String>,
+}
+
+fn seed(text: &str) -> std::result::Result<String, &'static str> {
+    match text == "random" || text.parse::<u32>().is_ok() {
+        true => Ok(text.into()),
+        false => Err("write `random` or a number, or put --chaos after the manifest"),
+    }
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
@@ -64,20 +77,21 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         Ok(manifest) => manifest,
         Err(refusal) => return refuse(&args, &refusal),
     };
-    let workflows = match manifest.select(&args.only) {
-        Ok(workflows) => workflows,
+    let tests = match manifest.select(&args.only) {
+        Ok(tests) => tests,
         Err(refusal) => return refuse(&args, &refusal),
     };
 
-    let console = Arc::new(Console::start(&manifest, workflows.len(), args.json));
-    let results = run_all(&args, &workflows, &console);
+    console::warn(&manifest);
+    let console = Arc::new(Console::start(&manifest, &tests, args.json));
+    let results = run_all(&args, &tests, &console);
     console.summarise(&results);
     write(args.junit.as_deref(), || junit::report(&path, &results))?;
     write(args.markdown.as_deref(), || {
         markdown::report(&path, &results)
     })?;
     if args.json {
-        json::print(&results, None)?;
+        json::print(&results, Ok(&manifest))?;
     }
     Ok(
         match (
@@ -94,13 +108,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 /// The results are in the manifest's order, whichever ends first.
 fn run_all<'a>(
     args: &Args,
-    workflows: &[&'a Workflow],
+    tests: &[&'a Test],
     console: &Arc<Console>,
 ) -> Vec<Finished<'a>> {
-    let outcomes: Vec<_> = workflows.iter().map(|_| OnceLock::new()).collect();
+    let outcomes: Vec<_> = tests.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {
-        while let Some((workflow, slot)) = workflows
+        while let Some((test, slot)) = tests
             .iter()
             .zip(&outcomes)
             .nth(next.fetch_add(1, Ordering::Relaxed))
@@ -109,25 +123,27 @@ fn run_all<'a>(
                 base_url: args.base_url.clone(),
                 update_snapshots: args.update_snapshots,
                 trace: args.trace.clone(),
+                repeat: args.repeat,
+                chaos: args.chaos.clone(),
                 ..Options::default()
             };
             if args.watch {
-                let (console, name) = (Arc::clone(console), workflow.name.clone());
+                let (console, name) = (Arc::clone(console), test.name.clone());
                 options.watcher = Some(Arc::new(move |event| console.step(&name, event)));
             }
-            console.begin(workflow, args.watch);
-            console.end(workflow, slot.get_or_init(|| workflow.run(&options)));
+            console.begin(test, args.watch);
+            console.end(test, slot.get_or_init(|| test.run(&options)));
         }
     };
     thread::scope(|scope| {
-        for _ in 1..args.jobs.get().min(workflows.len()) {
+        for _ in 1..args.jobs.get().min(tests.len()) {
             // Without this thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, work);
         }
         work();
     });
     let outcomes = outcomes.into_iter().filter_map(OnceLock::into_inner);
-    workflows.iter().copied().zip(outcomes).collect()
+    tests.iter().copied().zip(outcomes).collect()
 }
 
 fn refuse(args: &Args, refusal: &Refusal) -> Result<ExitCode> {
@@ -135,7 +151,7 @@ fn refuse(args: &Args, refusal: &Refusal) -> Result<ExitCode> {
     write(args.junit.as_deref(), || junit::refusal(refusal))?;
     write(args.markdown.as_deref(), || markdown::refusal(refusal))?;
     if args.json {
-        json::print(&[], Some(refusal))?;
+        json::print(&[], Err(refusal))?;
     }
     Ok(REFUSED.into())
 }

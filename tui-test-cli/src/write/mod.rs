@@ -1,4 +1,4 @@
-//! A script as a Rust scenario or a YAML workflow, in a file.
+//! A script as a scenario, in Rust or YAML, in a file.
 
 mod rust;
 mod yaml;
@@ -13,7 +13,11 @@ use crate::error::Failed;
 use crate::setup::Setup;
 
 pub(crate) use rust::describe;
-pub(crate) use yaml::{check_setup, replay};
+
+/// The variable from which a saved scenario reads a password that was left out. They count from 1.
+fn secret_variable(number: usize) -> String {
+    format!("TUI_TEST_SECRET_{number}")
+}
 
 #[derive(Default)]
 pub(crate) struct Script {
@@ -34,7 +38,7 @@ pub(crate) struct Draft {
 #[derive(Debug)]
 pub struct Output {
     pub(crate) path: PathBuf,
-    pub(crate) is_yaml: bool,
+    is_yaml: bool,
     overwrite: bool,
 }
 
@@ -54,7 +58,7 @@ impl Output {
         let is_yaml = match path.extension().and_then(|it| it.to_str()) {
             Some("rs") => false,
             Some("yaml" | "yml") => true,
-            _ => return refuse("end its name in .rs for a scenario, or in .yaml for a workflow"),
+            _ => return refuse("end its name in .rs for Rust, or in .yaml for a manifest"),
         };
         if !path.with_file_name(".").is_dir() {
             return refuse("its folder does not exist");

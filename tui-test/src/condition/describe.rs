@@ -77,7 +77,9 @@ impl fmt::Debug for Condition {
 
 impl fmt::Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.pattern.is_regex {
+        if let Some(variable) = &self.secret {
+            write!(f, "the secret in {}", printable(variable))?;
+        } else if self.pattern.is_regex {
             write!(f, "/{}/", printable(&self.pattern.source))?;
         } else {
             f.write_str(&quoted(&self.pattern.source))?;

@@ -1,12 +1,13 @@
 //! Conditions as they are sent and written down.
 
-use std::fmt;
+use std::{env, fmt};
 use std::marker::PhantomData;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
+use super::pattern::Pattern;
 use super::search::{Count, Search};
 use super::{
     Condition, Node, all, any, changes, cursor_at, exited, gone, regex, selected, text, title,
@@ -56,15 +57,40 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A style that is `false` would read as "not bold", and ask for nothing.
+fn only_true<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
+    match bool::deserialize(from)? {
+        true => Ok(true),
+        false => Err(de::Error::custom("`false` checks nothing here; to forbid a style, put the styled text under `gone`")),
+    }
+}
+
+/// The variable of ours that holds a secret.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Variable {
+    /// Its name.
+    pub env: String,
+}
+
+impl Variable {
+    /// Its text. That it is unset is for the executor to refuse: a manifest is valid without it.
+    fn condition(&self) -> Condition {
+        let value = env::var(&self.env).ok().filter(|it| !it.trim().is_empty());
+        let search = Search::new(Pattern::text(value.unwrap_or_else(|| format!("${}", self.env))));
+        Condition(Node::Search(Box::new(Search { secret: Some(self.env.clone()), ..search })))
+    }
+}
+
 /// Makes a struct whose fields may all be left out, and are when they have their default.
 macro_rules! sparse {
-    ($(#[$meta:meta])* $name:ident { $($field:ident: $type:ty,)* }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$more:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         #[allow(missing_docs)]
         pub struct $name {
-            $(#[serde(skip_serializing_if = "is_default")] pub $field: $type,)*
+            $(#[serde(skip_serializing_if = "is_default")] $(#[$more])* pub $field: $type,)*
         }
     };
 }
@@ -75,6 +101,7 @@ sparse! {
     ConditionForm {
         text: Option<String>,
         regex: Option<String>,
+        secret: Option<Variable>,
         gone: Option<Box<Short<ConditionForm>>>,
         all: Option<Vec<Short<ConditionForm>>>,
         any: Option<Vec<Short<ConditionForm>>>,
@@ -92,11 +119,17 @@ sparse! {
         whole_word: bool,
         ignore_case: bool,
         wrapped: bool,
+        #[serde(deserialize_with = "only_true")]
         bold: bool,
+        #[serde(deserialize_with = "only_true")]
         dim: bool,
+        #[serde(deserialize_with = "only_true")]
         italic: bool,
+        #[serde(deserialize_with = "only_true")]
         underlined: bool,
+        #[serde(deserialize_with = "only_true")]
         inverse: bool,
+        #[serde(deserialize_with = "only_true")]
         strikethrough: bool,
     }
 }
@@ -145,7 +178,8 @@ impl ConditionForm {
             Count::AtLeast(n) => (None, Some(n).filter(|it| *it != 1)),
         };
         Some(Self {
-            text: (!pattern.is_regex).then(|| pattern.source.clone()),
+            secret: search.secret.clone().map(|env| Variable { env }),
+            text: (!pattern.is_regex && search.secret.is_none()).then(|| pattern.source.clone()),
             regex: pattern.is_regex.then(|| pattern.source.clone()),
             within: Some(RegionForm::of(&search.region)?).filter(|it| !is_default(it)),
             count,
@@ -203,6 +237,7 @@ impl ConditionForm {
         let named = [
             self.text.as_ref().map(text),
             self.regex.as_ref().map(regex),
+            self.secret.as_ref().map(Variable::condition),
             self.gone
                 .as_ref()
                 .map(|it| it.0.condition())
@@ -219,7 +254,7 @@ impl ConditionForm {
         let Ok([mut it]) = <[Condition; 1]>::try_from(Vec::from_iter(named.into_iter().flatten()))
         else {
             let names =
-                "text, regex, gone, all, any, selected, changes, exited, cursor_at or title";
+                "text, regex, secret, gone, all, any, selected, changes, exited, cursor_at or title";
             return Err(format!(
                 "a condition has exactly one of {names}; `all` joins several"
             ));

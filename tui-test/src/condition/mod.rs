@@ -177,6 +177,14 @@ impl Condition {
         matches!(self.0, Node::Exited) || self.parts().iter().any(Condition::names_exit)
     }
 
+    /// The variables that hold the secrets which it seeks.
+    pub(crate) fn secret_variables(&self) -> Vec<&str> {
+        match &self.0 {
+            Node::Search(search) => search.secret.as_deref().into_iter().collect(),
+            _ => self.parts().iter().flat_map(Condition::secret_variables).collect(),
+        }
+    }
+
     /// Refuses a condition that would hold on every screen or on none.
     pub(crate) fn validate(&self) -> Result<()> {
         self.parts().iter().try_for_each(Condition::validate)?;

@@ -15,6 +15,8 @@ pub(super) struct Search {
     pub(super) whole_word: bool,
     pub(super) wrapped: bool,
     pub(super) look: Look,
+    /// The variable that the text came from, if it is a secret.
+    pub(super) secret: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,7 @@ impl Search {
             whole_word: false,
             wrapped: false,
             look: Look::default(),
+            secret: None,
         }
     }
 

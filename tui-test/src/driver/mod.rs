@@ -25,7 +25,7 @@ mod wait;
 
 #[cfg(feature = "workflow")]
 pub(crate) use crashes::Crash;
-pub use executor::Executor;
+pub use executor::{Executor, secret_from};
 pub(crate) use observer::{Event, Needs, Observer};
 #[cfg(feature = "workflow")]
 pub(crate) use observer::{Frame, Stream};

@@ -24,6 +24,10 @@ pub(crate) struct Never {
     /// The prompt after which we are editing a line, and whether that has met a condition.
     editing: Option<(String, bool)>,
     has_exited: bool,
+    /// The secrets that we have typed. Unlike our other typing, their echo counts.
+    secrets: Vec<String>,
+    /// The end of all that was printed since the first of them.
+    printed: String,
 }
 
 impl Never {
@@ -38,6 +42,17 @@ impl Never {
         self.conditions.push(condition);
         // What has come and gone before now is no concern of the new one.
         self.tail.clear();
+    }
+
+    pub(super) fn note_secret(&mut self, text: &str) {
+        self.secrets.push(text.into());
+    }
+
+    /// Fails if one of the conditions that a typed secret would meet `is_met`.
+    fn judge_secrets(&self, is_met: impl Fn(&Condition) -> bool) -> Result<()> {
+        let mut about_secrets = (self.conditions.iter()).filter(|it| self.secrets.iter().any(|secret| it.mentions(secret)));
+        let seen = about_secrets.find(|it| is_met(it));
+        seen.map_or(Ok(()), |it| forbid(it, Some("what was typed as a secret was drawn".into())))
     }
 
     /// `prompt` is that of a line which is still being edited.
@@ -61,6 +76,7 @@ impl Never {
     }
 
     fn judge_screen(&mut self, screen: &Screen) -> Result<()> {
+        self.judge_secrets(|it| it.judge(&Scene { any_place: true, ..Scene::with_echo(screen) }))?;
         // The shell may have recalled the line, or we may have corrected it.
         let edited = (self.editing.as_ref()).and_then(|it| Command::at_cursor(screen, &it.0));
         self.remember(edited.into_iter().collect());
@@ -84,6 +100,13 @@ impl Never {
 
     /// Text may have been erased, or have scrolled away, within one read.
     fn judge_text(&mut self, piece: &str) -> Result<()> {
+        if !self.secrets.is_empty() {
+            self.printed += piece;
+            self.judge_secrets(|it| it.end_in_text(&self.printed).is_some())?;
+            let from = self.printed.len().saturating_sub(OVERLAP);
+            let from = (0..=from).rfind(|&at| self.printed.is_char_boundary(at));
+            self.printed.drain(..from.unwrap_or(0));
+        }
         let mut text = std::mem::take(&mut self.tail);
         // A line editor redraws the line in any number of pieces.
         if self.editing.as_ref().is_some_and(|it| it.1) {

@@ -1,10 +1,10 @@
-//! A workflow as a `cargo test` entry.
+//! A manifest's test as a `cargo test` entry.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use super::{Source, bin_path};
-use crate::terminal::{Failure, Run};
+use crate::terminal::{Failure, Run, warn};
 use crate::workflow::{Manifest, Options, Verdict};
 
 /// The body of each test that `workflows!` makes. `names` are all those it was compiled with.
@@ -13,14 +13,14 @@ pub fn run_workflow(source: Source, file: &str, names: &[&str], name: &str) -> R
     let package = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| source.manifest_dir.into());
     let manifest = Manifest::load(&Path::new(&package).join(file)).map_err(|it| it.to_string())?;
     let is_current = manifest
-        .workflows
+        .tests
         .iter()
         .map(|it| &*it.name)
         .eq(names.iter().copied());
-    let workflow = manifest.workflows.into_iter().find(|it| it.name == name);
+    let workflow = manifest.tests.into_iter().find(|it| it.name == name);
     let Some(mut workflow) = workflow.filter(|_| is_current) else {
         return Err(format!(
-            "the workflows in {file} are not those that this test was built with\nbuild it again"
+            "the tests in {file} are not those that this test was built with\nbuild it again"
         ));
     };
     if let Some(own) = own_binary(&workflow.command[0]) {
@@ -28,6 +28,7 @@ pub fn run_workflow(source: Source, file: &str, names: &[&str], name: &str) -> R
     }
 
     let outcome = workflow.run(&Options::default());
+    outcome.warnings.iter().for_each(|it| warn(&format!("{name}: {it}")));
     // `cargo insta test` offers a review only if the tests pass, and itself fails if any is pending.
     let is_for_review = env::var_os("INSTA_FORCE_PASS").is_some_and(|it| it == "1");
     if outcome.verdict == Verdict::Passed || (outcome.is_mismatch && is_for_review) {
@@ -35,7 +36,7 @@ pub fn run_workflow(source: Source, file: &str, names: &[&str], name: &str) -> R
     }
     let mut lines = vec![
         format!("{}: {}", outcome.verdict, outcome.reason),
-        format!("workflow: {file}:{}", workflow.line),
+        format!("{}: {file}:{}", workflow.noun(), outcome.line.unwrap_or(workflow.line)),
     ];
     lines.extend(outcome.notes);
     let run = Run::current().ok_or_else(|| lines.join("\n"))?;

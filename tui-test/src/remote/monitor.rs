@@ -16,6 +16,7 @@ use crate::error::{Context, ErrorKind, Result};
 use crate::process::{describe_exit, wait_readable};
 use crate::screen::Screen;
 use crate::step::Step;
+use crate::trace::Secrets;
 
 /// Far above a day's play-test, and a bound on what a stuck key can take.
 pub(super) const MAX_STEPS: usize = 100_000;
@@ -53,6 +54,12 @@ pub(super) struct State {
     /// The typed app's mode.
     pub mode: Option<String>,
     pub script: Vec<Played>,
+    /// That of the command which is being served, if it has its own.
+    pub timeout: Option<Duration>,
+    /// The one that the script has last set.
+    scripted_timeout: Option<Duration>,
+    /// Those from variables, which no screen is to show.
+    pub secrets: Secrets,
     /// How many commands are waiting for the worker, or being served.
     pub queued: usize,
     /// How many of those steps a scenario can hold, if not all, and why.
@@ -100,9 +107,16 @@ impl State {
     }
 
     pub fn push(&mut self, played: Played) {
-        if self.script.len() <= MAX_STEPS {
-            self.script.push(played);
+        if self.script.len() > MAX_STEPS {
+            return;
         }
+        if std::mem::replace(&mut self.scripted_timeout, self.timeout) != self.timeout {
+            // Nothing may come between an input and its `until`.
+            let is_until = matches!(played, Played::Step(Step::Until(_)));
+            let at = self.script.len().saturating_sub(is_until.into());
+            self.script.insert(at, Played::Timeout(self.timeout));
+        }
+        self.script.push(played);
     }
 
     /// Notes that the script's last step typed `text`.
@@ -168,6 +182,9 @@ impl Monitor {
                 ending: None,
                 mode: None,
                 script: Vec::new(),
+                timeout: None,
+                scripted_timeout: None,
+                secrets: Secrets::default(),
                 cut: None,
                 client: None,
                 before_key: None,

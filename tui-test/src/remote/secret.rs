@@ -84,7 +84,8 @@ pub fn leading_text(step: &Step) -> String {
 fn keys_of(step: &Step) -> Vec<Key> {
     match step {
         Step::Keys(keys) => parse_keys(keys),
-        Step::Type(text) | Step::Paste(text) => text.chars().map(Key::char).collect(),
+        Step::Press(key) => vec![*key],
+        Step::Type(text) | Step::TypeSlowly { text, .. } | Step::Paste(text) => text.chars().map(Key::char).collect(),
         Step::Submit(line) => line.chars().map(Key::char).chain([Key::ENTER]).collect(),
         _ => Vec::new(),
     }

@@ -18,12 +18,13 @@ use super::monitor::{Ending, MAX_STEPS, Monitor};
 use super::paint::Painter;
 use super::wire::{
     self, About, Answer, Cursor, FromPerson, Picture, Refusal, Request, SavedScript, ScreenText,
-    ToPerson, Versioned,
+    Styled, ToPerson, Versioned,
 };
 use super::worker::Worker;
 use crate::process::wait_readable;
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
+use crate::screen::render::runs;
 
 /// How long a drive lasts unless it is told otherwise.
 pub const LIFETIME: Duration = Duration::from_secs(6 * 3600);
@@ -71,11 +72,7 @@ pub(super) fn serve(
         for (request, client) in queue {
             server.monitor.state().client = Some(Arc::clone(&client));
             let answer = match request {
-                Request::Screen { picture } => {
-                    let screen = worker.look();
-                    let running = server.monitor.state().exit.is_none();
-                    show(&screen, running, picture)
-                }
+                Request::Screen { picture, styles } => server.show(&worker.look(), picture, styles),
                 other => worker.serve(other),
             };
             server
@@ -144,10 +141,10 @@ impl Server<'_> {
                 let mut state = self.monitor.state();
                 match request {
                     // The screen does not queue behind a wait, and is then as it stands.
-                    Request::Screen { picture } if state.queued > 0 => {
-                        let (screen, running) = (state.screen.clone(), state.exit.is_none());
+                    Request::Screen { picture, styles } if state.queued > 0 => {
+                        let screen = state.screen.clone();
                         drop(state);
-                        show(&screen, running, picture)
+                        self.show(&screen, picture, styles)
                     }
                     _ => {
                         state.queued += 1;
@@ -168,6 +165,7 @@ impl Server<'_> {
             rows: state.screen.rows(),
             program: state.program(),
             running: state.exit.is_none(),
+            exit: state.exit.into(),
             mode: state.mode.clone(),
             paused: self.setup.is_none(),
             busy: state.client.is_some(),
@@ -259,10 +257,12 @@ impl Server<'_> {
             client.shutdown(Shutdown::Both).ok()
         })
     }
-}
 
 /// The answer to [`Request::Screen`].
-fn show(screen: &Screen, running: bool, as_picture: bool) -> Answer<Value> {
+fn show(&self, screen: &Screen, as_picture: bool, with_styles: bool) -> Answer<Value> {
+    let state = self.monitor.state();
+    let (screen, exit) = (&state.secrets.screen(screen), state.exit);
+    drop(state);
     let ((cols, rows), at) = ((screen.cols(), screen.rows()), screen.cursor());
     #[cfg(feature = "render")]
     let picture = || Picture::Png {
@@ -276,6 +276,9 @@ fn show(screen: &Screen, running: bool, as_picture: bool) -> Answer<Value> {
     if as_picture {
         return wire::any(picture());
     }
+    let styled = |row: u16| {
+        runs(screen, row).into_iter().map(move |(cols, style)| Styled { row, col: cols.start, text: screen.text_of(row, cols), style: style.to_string() })
+    };
     wire::any(ScreenText {
         version: 1,
         cols,
@@ -287,6 +290,9 @@ fn show(screen: &Screen, running: bool, as_picture: bool) -> Answer<Value> {
             visible: screen.cursor_visible(),
         },
         title: screen.title().into(),
-        running,
+        running: exit.is_none(),
+        exit: exit.into(),
+        styles: with_styles.then(|| (0..rows).flat_map(styled).collect()),
     })
+}
 }

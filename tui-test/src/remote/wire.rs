@@ -2,11 +2,15 @@
 #![allow(missing_docs)]
 
 use std::io::{self, BufRead, Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::error::ErrorKind;
 use crate::step::Step;
 
 /// Above a 1000x1000 screen with a style for every cell.
@@ -27,6 +31,8 @@ pub enum Request {
     Screen {
         #[serde(default)]
         picture: bool,
+        #[serde(default)]
+        styles: bool,
     },
     Ps,
     Helpers,
@@ -57,6 +63,8 @@ impl Request {
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     Play(Step),
+    /// Text to type, and the variable of the command's that it came from.
+    Secret { env: String, text: String },
     /// A typed helper, with its arguments as words.
     Call(String, Vec<String>),
 }
@@ -66,6 +74,8 @@ pub enum Order {
 #[serde(rename_all = "snake_case")]
 pub enum Played {
     Step(Step),
+    /// The waits from here on had this timeout, or else the usual one.
+    Timeout(Option<Duration>),
     Helper {
         /// Such as `app.select("beta")`.
         source: String,
@@ -99,6 +109,21 @@ pub struct About {
     pub busy: bool,
     pub home: String,
     pub seconds_left: u64,
+    #[serde(flatten)]
+    pub exit: Exit,
+}
+
+/// Both are `None` while the program runs.
+#[derive(Serialize, Deserialize)]
+pub struct Exit {
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+}
+
+impl From<Option<ExitStatus>> for Exit {
+    fn from(status: Option<ExitStatus>) -> Self {
+        Self { exit_code: status.and_then(|it| it.code()), signal: status.and_then(|it| it.signal()) }
+    }
 }
 
 /// What `drive screen --json` prints.
@@ -111,6 +136,20 @@ pub struct ScreenText {
     pub cursor: Cursor,
     pub title: String,
     pub running: bool,
+    #[serde(flatten)]
+    pub exit: Exit,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub styles: Option<Vec<Styled>>,
+}
+
+/// A stretch of a row in one style, other than plain.
+#[derive(Serialize, Deserialize)]
+pub struct Styled {
+    pub row: u16,
+    pub col: u16,
+    pub text: String,
+    /// As a styled snapshot has it.
+    pub style: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -157,6 +196,8 @@ pub struct Refusal {
     /// The command was wrong, rather than the program.
     #[serde(rename = "usage")]
     pub is_usage: bool,
+    /// The engine's [`ErrorKind`], in lower case, if it was the engine that failed.
+    pub kind: Option<String>,
 }
 
 impl Refusal {
@@ -164,6 +205,7 @@ impl Refusal {
         Self {
             message: message.to_string(),
             is_usage: false,
+            kind: None,
         }
     }
 
@@ -177,7 +219,7 @@ impl Refusal {
 
 impl From<crate::Error> for Refusal {
     fn from(error: crate::Error) -> Self {
-        Self::failed(error)
+        Self { kind: Some(format!("{:?}", ErrorKind::of(&error)).to_lowercase()), ..Self::failed(error) }
     }
 }
 

@@ -10,6 +10,7 @@ use super::helpers::{Call, Held, Helpers, Ready};
 use super::monitor::{Ending, Monitor};
 use super::wire::{self, Answer, HelperList, Order, Played, Refusal, Request};
 use super::{Boot, attempt, secret};
+use crate::driver::secret_from;
 use crate::error::{ErrorKind, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::{Screen, printable};
@@ -118,15 +119,17 @@ impl<'a> Worker<'a> {
             has_check |= matches!(order, Order::Play(step) if step.is_check());
             match order {
                 Order::Play(step) => step.validate(),
-                Order::Call(..) => Ok(()),
+                Order::Call(..) | Order::Secret { .. } => Ok(()),
             }
             .map_err(Refusal::usage)?;
         }
         let logged = self.monitor.state().script.len();
         let usual = timeout.map(|timeout| self.term.set_timeout(timeout));
+        self.monitor.state().timeout = timeout;
         let each = orders.into_iter().map(|order| match order {
             Order::Play(Step::Relaunch) => self.relaunch().map(|()| None),
             Order::Play(step) => self.play_and_log(step).map(|()| None),
+            Order::Secret { env, text } => self.type_secret(env, text).map(|()| None),
             Order::Call(name, words) => self.call(&name, &words),
         });
         let mut printed: Answer<Vec<_>> = each.filter_map(Answer::transpose).collect();
@@ -143,15 +146,17 @@ impl<'a> Worker<'a> {
             }
             printed = self.tell(alive).and(printed);
         }
+        self.monitor.state().timeout = None;
         usual.map(|usual| self.term.set_timeout(usual));
         printed.map_err(|refusal| self.with_screen(refusal))
     }
 
-    pub fn with_screen(&self, Refusal { message, is_usage }: Refusal) -> Refusal {
+    pub fn with_screen(&self, refusal: Refusal) -> Refusal {
+        let message = self.term.executor().trace().secrets().text(&refusal.message);
         let mut lines: Vec<String> = message.lines().map(|it| printable(it).into()).collect();
-        lines.extend((!is_usage).then(|| self.term.executor().framed()));
+        lines.extend((!refusal.is_usage).then(|| self.term.executor().framed()));
         let message = lines.join("\n");
-        Refusal { message, is_usage }
+        Refusal { message, ..refusal }
     }
 
     fn tell<T>(&mut self, result: Result<T>) -> Answer<T> {
@@ -166,7 +171,22 @@ impl<'a> Worker<'a> {
         self.tell(played).map(drop)
     }
 
+    fn hide(&self, text: &str) {
+        let secrets = &mut self.monitor.state().secrets;
+        if let Some(more) = secrets.with(text) {
+            *secrets = more;
+        }
+    }
+
+    fn type_secret(&mut self, env: String, text: String) -> Answer<()> {
+        self.hide(&text);
+        self.play(&Step::Secret(text), None)?;
+        self.monitor.state().log(Step::SecretFrom { env }, false);
+        Ok(())
+    }
+
     fn play_and_log(&mut self, step: Step) -> Answer<()> {
+        step.secret_variables().into_iter().flat_map(secret_from).for_each(|it| self.hide(&it));
         let is_asked = self.monitor.is_at_password_prompt();
         let before = self.monitor.state().screen.clone();
         match is_asked {

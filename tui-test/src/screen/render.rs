@@ -69,7 +69,7 @@ fn excerpt(text: &str) -> String {
 }
 
 /// The stretches of one style in a row, other than plain. Blanks between words do not split one.
-fn runs(screen: &Screen, row: u16) -> Vec<(Range<u16>, Style)> {
+pub(crate) fn runs(screen: &Screen, row: u16) -> Vec<(Range<u16>, Style)> {
     let mut runs: Vec<(Range<u16>, Style)> = Vec::new();
     let mut open = 0;
     for (col, cell) in (0..screen.cols()).filter_map(|col| Some((col, screen.cell(row, col)?))) {

@@ -201,6 +201,14 @@ impl Step {
         }
     }
 
+    /// The variables that hold the secrets which it types or seeks.
+    pub fn secret_variables(&self) -> Vec<&str> {
+        match self {
+            Self::SecretFrom { env } => vec![env],
+            _ => self.condition().map(Condition::secret_variables).unwrap_or_default(),
+        }
+    }
+
     /// Whether `until` can follow it.
     pub fn is_input(&self) -> bool {
         self.describe().1.is_some()
@@ -275,7 +283,8 @@ impl Step {
             Self::Still(name) => format!("still {}", quoted(name)),
             Self::NoOrphans => "no orphans".into(),
             Self::Restored => "assert restored".into(),
-            Self::WaitExit | Self::Exit(_) => "wait for exit".into(),
+            Self::Exit(Some(code)) => format!("wait for exit with status {code}"),
+            Self::WaitExit | Self::Exit(None) => "wait for exit".into(),
         };
         (label, None)
     }

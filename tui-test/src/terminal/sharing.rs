@@ -45,7 +45,7 @@ impl Terminal {
     /// The verdict comes after the scenario's terminals are dropped, so the last one to be used
     /// stays open until then, or until the scenario uses another.
     pub(super) fn keep_for_pause(&self) {
-        if self.run.site.is_some() && pauses_on_failure() {
+        if (self.run.site.is_some() || self.run.is_current()) && pauses_on_failure() {
             let mut state = self.run.state();
             let is_active = state.active.as_ptr() == Arc::as_ptr(&self.session.shared);
             if is_active || (thread::panicking() && state.kept.is_none()) {

@@ -39,7 +39,7 @@ impl Encoder {
         at.saturating_duration_since(self.began).as_micros() as u64
     }
 
-    pub fn step(&self, step: &Step, origin: Option<&str>) -> Line {
+    pub fn step(&self, step: &Step) -> Line {
         let hide = |text: &str| self.secrets.text(text);
         let helpers = step.helpers.iter().map(|call| HelperRecord {
             id: call.id,
@@ -50,7 +50,7 @@ impl Encoder {
             id: step.id,
             label: hide(&step.label),
             description: step.description.as_deref().map(hide),
-            location: step.place(origin),
+            location: step.place(),
             helpers: helpers.collect(),
             wait: step.is_wait,
             sent: step.sent.map(|at| self.time(at)),

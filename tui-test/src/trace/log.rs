@@ -136,7 +136,7 @@ pub(super) struct Log {
     pub began: Instant,
     pub secrets: Arc<Secrets>,
     /// Stands for the location of every step.
-    pub origin: Option<String>,
+    pub origin: Option<Arc<str>>,
     pub steps: VecDeque<Step>,
     pub dropped_steps: usize,
     pub serial: u64,

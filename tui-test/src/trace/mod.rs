@@ -61,10 +61,10 @@ impl Trace {
         Arc::clone(&self.log().secrets)
     }
 
-    /// Gives every step this `file:line`, for steps that no Rust code of the user's has written.
+    /// Gives the steps from now on this `file:line`, for steps that no Rust code of the user's has written.
     #[cfg(feature = "workflow")]
     pub fn set_origin(&self, origin: String) {
-        self.log().origin = Some(origin);
+        self.log().origin = Some(origin.into());
     }
 
     /// Keeps the screen that the failure report shows.

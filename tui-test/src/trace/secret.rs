@@ -30,7 +30,7 @@ fn pack(chars: &[char]) -> u128 {
 
 impl Secrets {
     /// These and one more, unless it is among them.
-    pub(super) fn with(&self, text: &str) -> Option<Self> {
+    pub fn with(&self, text: &str) -> Option<Self> {
         if text.is_empty() || self.texts.iter().any(|known| known == text) {
             return None;
         }

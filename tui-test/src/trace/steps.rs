@@ -21,6 +21,8 @@ pub(super) struct Step {
     pub label: String,
     pub description: Option<String>,
     pub location: &'static Location<'static>,
+    /// Where it is written, if not in Rust.
+    pub origin: Option<Arc<str>>,
     /// The `#[tui_steps]` helpers it ran in, outermost first.
     pub helpers: Vec<Arc<HelperCall>>,
     pub is_wait: bool,
@@ -35,8 +37,8 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub fn place(&self, origin: Option<&str>) -> String {
-        origin.map_or_else(|| self.location.to_string(), str::to_owned)
+    pub fn place(&self) -> String {
+        self.origin.as_deref().map_or_else(|| self.location.to_string(), str::to_owned)
     }
 
     fn text(&self) -> String {
@@ -96,7 +98,7 @@ pub(super) fn listing(log: &Log) -> String {
         line(
             step.helpers.len(),
             &label,
-            step.place(log.origin.as_deref()),
+            step.place(),
         );
         shown = &step.helpers;
     }

@@ -46,7 +46,6 @@ impl Writer {
         let steps = log.steps.iter().filter(|step| step.serial > written);
         let steps: Vec<_> = steps.cloned().collect();
         let losses: Vec<_> = log.losses().filter(|_| file.is_none()).collect();
-        let origin = log.origin.clone();
         drop(log);
 
         let mut text = Vec::new();
@@ -59,11 +58,11 @@ impl Writer {
         let mut steps = steps.iter().peekable();
         for entry in &entries {
             while let Some(step) = steps.next_if(|step| step.at <= entry.at) {
-                put(encoder.step(step, origin.as_deref()))?;
+                put(encoder.step(step))?;
             }
             encoder.entry(entry).map(&mut put).transpose()?;
         }
-        steps.try_for_each(|step| put(encoder.step(step, origin.as_deref())))?;
+        steps.try_for_each(|step| put(encoder.step(step)))?;
 
         let (bytes, is_new) = (text.len(), file.is_none());
         // Before the lines that name them.

@@ -78,6 +78,10 @@ impl TraceWriter {
         self.trace.log().draw(self.terminal, shown, self.drawn);
     }
 
+    pub fn add_secret(&self, text: &str) {
+        self.trace.add_secret(text);
+    }
+
     pub fn secrets(&self) -> Arc<Secrets> {
         self.trace.secrets()
     }
@@ -133,6 +137,7 @@ impl TraceWriter {
         self.key_to_screen = None;
         let mut log = self.trace.log();
         log.pin(self.terminal);
+        let origin = log.origin.clone();
         self.step = Some(log.add_step(Step {
             id: 0,
             serial: 0,
@@ -140,6 +145,7 @@ impl TraceWriter {
             label,
             description: None,
             location: at,
+            origin,
             helpers: open_helpers(),
             is_wait,
             at: Instant::now(),

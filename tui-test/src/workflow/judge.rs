@@ -1,21 +1,17 @@
 //! Holds a workflow's `expect` and `never` against all that the program shows.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::output::Output;
 use super::phrase::{Expectation, Forbidden, Window, exact, fold};
-use super::{Event, Options, Workflow};
+use super::screens::Screens;
+use super::{Options, Workflow};
 use crate::condition::{Condition, Scene};
 use crate::driver::{self, Frame, Needs, Observer, Stream};
 use crate::error::{ErrorKind, Result};
 use crate::screen::Screen;
-use crate::screen::render::framed;
-
-/// Past this many bytes of screens, the oldest are dropped from the result. All are judged.
-const MAX_KEPT: usize = 4 << 20;
 
 pub(super) struct Judge {
     unmet: Vec<Sought>,
@@ -26,12 +22,9 @@ pub(super) struct Judge {
     evidence: [Window; 2],
     /// Why the workflow has already failed.
     pub hit: Option<String>,
-    pub screens: VecDeque<String>,
-    kept: usize,
+    pub screens: Screens,
     /// The last screen searched for `never`, and for `expect`.
     searched: [Option<Screen>; 2],
-    /// The last screen that had anything on it, and the count of such screens.
-    last_shown: Option<(Screen, usize)>,
     options: Options,
     /// Only without a screen.
     pub output: Option<Output>,
@@ -99,10 +92,8 @@ impl Judge {
             windows: [(); 3].map(|()| Window::new(fold, longest)),
             evidence: [exact, fold].map(|form| Window::new(form, longest)),
             hit: None,
-            screens: VecDeque::new(),
-            kept: 0,
+            screens: Screens::new(options),
             searched: [None, None],
-            last_shown: None,
             options: options.clone(),
             output: workflow.screen.is_none().then(Output::default),
         })))
@@ -110,6 +101,10 @@ impl Judge {
 
     pub fn all_met(&self) -> bool {
         self.unmet.is_empty()
+    }
+
+    pub fn is_met(&self, expectation: &Expectation) -> bool {
+        !self.unmet.iter().any(|it| it.expectation == *expectation)
     }
 
     /// The next piece of a pipe's output, all of which is one body of evidence.
@@ -137,31 +132,6 @@ impl Judge {
                 .hit
                 .get_or_insert(format!("saw {forbidden}, which must never appear")),
         ))
-    }
-
-    fn record(&mut self, screen: &Screen) {
-        let text = screen.text();
-        if text.is_empty() || self.screens.back() == Some(&text) {
-            return;
-        }
-        let number = self.last_shown.as_ref().map_or(0, |it| it.1) + 1;
-        self.last_shown = Some((screen.clone(), number));
-        if self.options.watcher.is_some() {
-            self.options
-                .tell(Event::Screen(&framed(screen, &format!("screen {number}"))));
-        }
-        self.kept += text.len();
-        while self.kept > MAX_KEPT
-            && let Some(oldest) = self.screens.pop_front()
-        {
-            self.kept -= oldest.len();
-        }
-        self.screens.push_back(text);
-    }
-
-    /// The last screen that was not blank.
-    pub fn last_shown(&self) -> Option<&Screen> {
-        self.last_shown.as_ref().map(|it| &it.0)
     }
 
     /// The expectations that are not met, as a phrase, and what came nearest to each.
@@ -192,7 +162,7 @@ impl Judge {
                 let (found, all, needed) = (count(best), best.len(), expectation.needed());
                 let absent = absent.collect::<Vec<_>>().join(", ");
                 notes.push(format!("{expectation} needs {needed} of its {all} words together, and had at most {found}; missing: {absent}"));
-            } else if let Some(screen) = self.last_shown() {
+            } else if let Some(screen) = self.screens.last() {
                 notes.extend(conditions[0].explain(&Scene::of(screen)));
             }
         }
@@ -256,7 +226,7 @@ impl Judge {
             });
         }
         if frame == Frame::Whole || self.unmet.len() < unmet || verdict.is_err() {
-            self.record(screen);
+            self.screens.add(screen);
         }
         verdict
     }

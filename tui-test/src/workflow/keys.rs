@@ -1,7 +1,7 @@
 //! An `input` entry as keystrokes. The names are fewer than a scenario's, and fixed: a new one
 //! would change what an existing manifest types.
 
-use crate::input::Key;
+use crate::input::{Key, misspelt_key, parse_keys};
 
 const NAMED: [(&str, Key); 16] = [
     ("enter", Key::ENTER),
@@ -23,6 +23,9 @@ const NAMED: [(&str, Key); 16] = [
 ];
 
 const LONGEST_NAME: usize = "backspace".len();
+
+/// With room for every modifier.
+const LONGEST_WORD: usize = 40;
 
 /// How much of the typing before a Backspace is looked at again.
 const ERASED_CONTEXT: usize = 512;
@@ -70,6 +73,16 @@ impl Entry {
 
     pub(super) fn keys(&self) -> Vec<Key> {
         self.strokes().map(|(key, _)| key).collect()
+    }
+
+    /// The first `<word>` that is typed as text, though it is a key's name in a scenario, or nearly one.
+    pub(super) fn typed_name(&self) -> Option<&str> {
+        self.0.match_indices('<').find_map(|(at, _)| {
+            let length = self.0[at..].bytes().take(LONGEST_WORD).position(|it| it == b'>')?;
+            let word = &self.0[at..=at + length];
+            let is_key = parse_keys(word).len() == 1 || misspelt_key(word).is_some_and(|it| it.0 == word);
+            (is_key && named(&word[1..length]).is_none()).then_some(word)
+        })
     }
 
     /// As it was written.

@@ -1,7 +1,7 @@
-//! Workflows: YAML manifests that say what is typed and what must show (docs/workflows.md).
+//! YAML manifests: scenarios, which are steps (docs/yaml.md), and workflows, which say what is
+//! typed and what must show (docs/workflows.md).
 //!
-//! [`Manifest::load`] reads and refuses. [`Workflow::run`] drives the engine, while a judge looks
-//! at all that the program shows.
+//! [`Manifest::load`] reads and refuses, and [`Test::run`] drives the engine.
 
 mod judge;
 mod keys;
@@ -10,10 +10,11 @@ mod outcome;
 mod output;
 mod phrase;
 mod run;
+mod screens;
 mod snapshot;
 
 pub use keys::Entry;
-pub use manifest::{Manifest, Problem, Refusal, SCHEMA, Workflow};
+pub use manifest::{Form, Manifest, Problem, Refusal, SCHEMA, Scenario, Test, Workflow, WrittenStep};
 pub use outcome::{Event, Options, Outcome, Verdict};
 
 /// The text with escapes in place of whatever would act on a terminal.

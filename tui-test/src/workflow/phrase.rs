@@ -65,6 +65,10 @@ impl Expectation {
         }
     }
 
+    pub fn has_loose_number(&self) -> bool {
+        !self.is_quoted && self.written.contains(char::is_numeric)
+    }
+
     /// How many parts must appear together.
     pub fn needed(&self) -> usize {
         (self.parts.len() * 2).div_ceil(3)

@@ -1,4 +1,4 @@
-//! A workflow's last screen as an insta snapshot.
+//! The screens of a manifest's tests as insta snapshots.
 //!
 //! The files are insta's, so `cargo insta review` works on them. Its assertion is not used: it
 //! prints to standard output, where the JSON result goes, and it needs cargo.
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::Workflow;
+use super::{Options, Test};
 use crate::driver::Timing;
 use crate::error::{Context, Result};
 use crate::sandbox::in_ci;
@@ -37,39 +37,10 @@ fn file_safe(name: &str) -> String {
     name.chars().map(safe).collect()
 }
 
-fn path_of(workflow: &Workflow) -> PathBuf {
-    let manifest = workflow
-        .manifest
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let size = workflow
-        .screen
-        .map_or(String::new(), |(cols, rows)| format!("@{cols}x{rows}"));
-    let name = format!(
-        "{}__{}{size}.snap",
-        file_safe(&manifest),
-        file_safe(&workflow.name)
-    );
-    workflow.folder().join("snapshots").join(name)
-}
-
-pub(super) fn stored(workflow: &Workflow) -> Result<Option<Stored>> {
-    Stored::read(&path_of(workflow))
-}
-
-fn write(workflow: &Workflow, path: &Path, text: &str) -> Result<()> {
-    let description = description(Timing::Finished).unwrap_or_default();
-    // A JSON string is a YAML string too.
-    let source = serde_json::Value::from(
-        workflow
-            .manifest
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy(),
-    );
-    let text = format!("---\nsource: {source}\ndescription: {description}\n---\n{text}\n");
-    write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
+/// Where one snapshot of a test is stored.
+pub(super) struct SnapshotFile<'a> {
+    test: &'a Test,
+    path: PathBuf,
 }
 
 /// Tells `cargo insta test --unreferenced` that the file is in use.
@@ -100,48 +71,62 @@ fn differences(old: &str, new: &str) -> Vec<String> {
         .collect()
 }
 
-/// How `text` differs from the stored snapshot, if it does.
-pub(super) fn compare(workflow: &Workflow, text: &str, update: bool) -> Result<Option<String>> {
-    let path = path_of(workflow);
-    let pending = path.with_extension("snap.new");
-    note_reference(&path).failed_to(|| "tell cargo-insta of the snapshot")?;
-    let old = stored(workflow)?.map(|it| it.text);
-    let mode = env::var("INSTA_UPDATE").unwrap_or_default();
-    let same = old.as_deref() == Some(text);
-    if same || update || is_updating() || (mode == "unseen" && old.is_none()) {
-        if !same {
-            write(workflow, &path, text)?;
-        }
-        let _ = fs::remove_file(pending);
-        return Ok(None);
+impl<'a> SnapshotFile<'a> {
+    /// `MANIFEST__OWNER@80x24__NAME.snap`.
+    pub fn new(test: &'a Test, owner: &str, size: Option<(u16, u16)>, name: Option<&str>) -> Self {
+        let manifest = test.manifest.file_stem().unwrap_or_default().to_string_lossy();
+        let size = size.map_or(String::new(), |(cols, rows)| format!("@{cols}x{rows}"));
+        let name = name.map_or(String::new(), |it| format!("__{}", file_safe(it)));
+        let file = format!("{}__{}{size}{name}.snap", file_safe(&manifest), file_safe(owner));
+        Self { test, path: test.folder().join("snapshots").join(file) }
     }
 
-    let reviews = mode == "new" || (mode != "no" && !in_ci());
-    if reviews {
-        write(workflow, &pending, text)?;
-    }
-    let name = path
-        .strip_prefix(workflow.folder())
-        .unwrap_or(&path)
-        .display();
-    let mut lines = vec![format!(
-        "the snapshot {name} {}",
-        if old.is_some() {
-            "has changed"
-        } else {
-            "is new"
+    /// One that is about to be replaced is not to hold the program to its timing.
+    pub fn stored(&self, options: &Options) -> Result<Option<Stored>> {
+        let mut stored = Stored::read(&self.path)?;
+        if options.update_snapshots || is_updating() {
+            stored.iter_mut().for_each(|it| it.timing = Timing::Finished);
         }
-    )];
-    lines.extend(old.iter().flat_map(|old| differences(old, text)));
-    let review = if reviews {
-        ", or use `cargo insta review`"
-    } else {
-        ""
-    };
-    lines.push(format!(
-        "if it is right, run this manifest with `tui-test run --update-snapshots`{review}"
-    ));
-    Ok(Some(lines.join("\n")))
+        Ok(stored)
+    }
+
+    fn write(&self, path: &Path, text: &str, timing: Timing) -> Result<()> {
+        let description = description(timing).or(description(Timing::Finished)).unwrap_or_default();
+        // A JSON string is a YAML string too.
+        let source = serde_json::Value::from(self.test.manifest.file_name().unwrap_or_default().to_string_lossy());
+        let text = format!("---\nsource: {source}\ndescription: {description}\n---\n{text}\n");
+        write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
+    }
+
+    /// How `text` differs from the stored snapshot, if it does.
+    pub fn compare(&self, text: &str, timing: Timing, options: &Options) -> Result<Option<String>> {
+        let (path, folder) = (&self.path, self.test.folder());
+        let pending = path.with_extension("snap.new");
+        note_reference(path).failed_to(|| "tell cargo-insta of the snapshot")?;
+        let old = Stored::read(path)?.map(|it| it.text);
+        let mode = env::var("INSTA_UPDATE").unwrap_or_default();
+        let same = old.as_deref() == Some(text);
+        if same || options.update_snapshots || is_updating() || (mode == "unseen" && old.is_none()) {
+            if !same {
+                self.write(path, text, timing)?;
+            }
+            let _ = fs::remove_file(pending);
+            return Ok(None);
+        }
+
+        let reviews = mode == "new" || (mode != "no" && !in_ci());
+        if reviews {
+            self.write(&pending, text, timing)?;
+        }
+        let name = path.strip_prefix(folder).unwrap_or(path).display();
+        let problem = if old.is_some() { "has changed" } else { "is new" };
+        let mut lines = vec![format!("the snapshot {name} {problem}")];
+        lines.extend(old.iter().flat_map(|old| differences(old, text)));
+        let has_cargo = folder.ancestors().any(|it| it.join("Cargo.toml").is_file());
+        let review = if reviews && has_cargo { ", or use `cargo insta review`" } else { "" };
+        lines.push(format!("if it is right, run this manifest with `tui-test run --update-snapshots`{review}"));
+        Ok(Some(lines.join("\n")))
+    }
 }
 
 #[test]

@@ -3,11 +3,12 @@
 mod values;
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use tui_test::__private::engine::wire::Played;
 use tui_test::__private::engine::{ConditionForm, Short, Step, parse_keys};
 
-use super::{Draft, Script};
+use super::{Draft, Script, secret_variable};
 use crate::setup::Setup;
 
 /// Keywords, and the names that the file itself uses.
@@ -33,6 +34,8 @@ struct Writer {
     /// How many passwords have had to be given a variable, and whether any variable is read.
     secrets: usize,
     reads_secret: bool,
+    /// The waits have a timeout of their own.
+    is_timed: bool,
 }
 
 pub(super) fn draft(script: &Script, stem: &str) -> Draft {
@@ -50,9 +53,10 @@ pub(super) fn draft(script: &Script, stem: &str) -> Draft {
             .extend(script.comments.get(&index).map(|it| format!("// {it}")));
         writer.add(step, term);
     }
+    writer.set_timeout(None, term);
     let body = writer.body();
     let variables = (1..=writer.secrets).map(|n| {
-        format!("a password was left out: the scenario reads it from TUI_TEST_SECRET_{n}")
+        format!("a password was left out: the scenario reads it from {}", secret_variable(n))
     });
     let mut remarks: Vec<String> = variables.collect();
     let Some(setup) = &script.setup else {
@@ -124,10 +128,22 @@ fn function_name(stem: &str) -> String {
 }
 
 impl Writer {
+    fn set_timeout(&mut self, timeout: Option<Duration>, term: &str) {
+        let was_timed = std::mem::replace(&mut self.is_timed, timeout.is_some());
+        let line = match timeout.map(|it| self.duration(it)) {
+            Some(time) if was_timed => format!("{term}.set_timeout({time})"),
+            Some(time) => format!("let usual = {term}.set_timeout({time})"),
+            None if was_timed => format!("{term}.set_timeout(usual)"),
+            None => return,
+        };
+        self.lines.push(line);
+    }
+
     fn add(&mut self, played: &Played, term: &str) {
         let follows_action = std::mem::replace(&mut self.is_action, false);
         let step = match played {
             Played::Step(step) => step,
+            Played::Timeout(timeout) => return self.set_timeout(*timeout, term),
             Played::Helper {
                 source,
                 rebinds,
@@ -224,7 +240,7 @@ impl Writer {
                 self.secrets += 1;
                 format!(
                     "type_secret(&{})",
-                    self.secret(&format!("TUI_TEST_SECRET_{}", self.secrets))
+                    self.secret(&secret_variable(self.secrets))
                 )
             }
             Step::SecretFrom { env } => format!("type_secret(&{})", self.secret(env)),

@@ -83,7 +83,7 @@ impl Crash {
         error.with_notes(self.quote()).note(match self.exit {
             Some(_) => "if it is meant to crash, wait for its exit first",
             None => {
-                "if it is meant to, wait for the panic's message, or call `Fixture::allow_panics`"
+                "if it is meant to, wait for the panic's message, or call `Fixture::allow_panics` (`allow_panics: true` in YAML)"
             }
         })
     }

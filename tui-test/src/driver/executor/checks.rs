@@ -188,6 +188,6 @@ impl Executor {
         Err(ErrorKind::Forbidden
             .error(message)
             .with_notes(orphans.iter().take(20).map(|it| format!("orphan: {it}")))
-            .note("if one is meant to, declare it with `Fixture::daemon`"))
+            .note("if one is meant to, declare it with `Fixture::daemon`, or `daemons` in YAML"))
     }
 }

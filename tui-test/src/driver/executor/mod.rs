@@ -36,7 +36,7 @@ pub struct Executor {
 }
 
 /// The value of one of our own variables, which holds a secret.
-pub(crate) fn secret_from(variable: &str) -> Result<String> {
+pub fn secret_from(variable: &str) -> Result<String> {
     let unset = || {
         Error::new(format!(
             "the variable {variable} holds no secret: set it before the run"
@@ -44,7 +44,7 @@ pub(crate) fn secret_from(variable: &str) -> Result<String> {
     };
     env::var(variable)
         .ok()
-        .filter(|it| !it.is_empty())
+        .filter(|it| !it.trim().is_empty())
         .ok_or_else(unset)
 }
 
@@ -183,6 +183,9 @@ impl Executor {
         deadline: Deadline,
     ) -> Result<Outcome> {
         step.validate()?;
+        for variable in step.secret_variables() {
+            self.trace().add_secret(&secret_from(variable)?);
+        }
         let (settle, driver) = (self.settle_patience(), &mut self.driver);
         let letters = |text: &str| text.chars().map(Key::char).collect::<Vec<_>>();
         match step {
@@ -196,6 +199,7 @@ impl Executor {
             Step::Type(text) => driver.sender(doing, deadline).keys(&letters(text), true)?,
             Step::Secret(text) => {
                 driver.program.observers.trace.expect_secret(text);
+                driver.program.observers.never.note_secret(text);
                 driver.sender(doing, deadline).keys(&letters(text), true)?;
             }
             Step::SecretFrom { env } => self

@@ -219,7 +219,7 @@ impl Waiter<'_> {
         let doing = self.program.doing.as_deref().unwrap_or_default();
         refusal(condition, &format!("it was already {how} {when} {doing}"))
             .with_notes(place.map(|at| format!("it was at row {}, column {}", at.row, at.col)))
-            .note("wait for something that the input changes; `wait_for` accepts what is already there")
+            .note("wait for something that the input changes; a plain wait (`wait_for`, or `wait` in YAML) accepts what is already there")
     }
 
     /// With `is_unheard`, what shows while the input is still unread is not its effect.

@@ -106,7 +106,7 @@ impl Supervisor {
                 .iter()
                 .any(|path| self.reach(path).symlink_metadata().is_err());
         error.with_notes(
-            hidden.then(|| "confinement hides it; show it with `Fixture::expose`".into()),
+            hidden.then(|| "confinement hides it; show it with `Fixture::expose`, or `expose` in YAML".into()),
         )
     }
 

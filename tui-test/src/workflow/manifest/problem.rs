@@ -7,6 +7,7 @@ use tui_test_yaml::{Fault, Place};
 use unicode_width::UnicodeWidthStr;
 
 use crate::screen::printable;
+use crate::trace::Secrets;
 
 /// Past this, the rest are counted and not shown.
 const MAX_SHOWN: usize = 200;
@@ -37,6 +38,12 @@ pub(super) enum Code {
     TypedExpectation = 22,
     TypedNever = 23,
     NeverInExpectation = 24,
+    MisspeltKey = 25,
+    UntilWithoutInput = 26,
+    WrittenSecret = 27,
+    // Warnings.
+    LooseNumber = 40,
+    TypedKeyName = 41,
 }
 
 /// One mistake.
@@ -55,6 +62,9 @@ pub struct Problem {
     pub fix: String,
     #[serde(skip)]
     excerpt: Option<String>,
+    /// Its line must not be quoted.
+    #[serde(skip)]
+    is_private: bool,
 }
 
 impl Problem {
@@ -71,6 +81,7 @@ impl Problem {
             message: message.into(),
             fix: fix.into(),
             excerpt: None,
+            is_private: matches!(code, Code::WrittenSecret),
         }
     }
 }
@@ -88,7 +99,7 @@ impl From<tui_test_yaml::Error> for Problem {
                 "keep to one document, indent with plain spaces, and put quotes around text that has punctuation",
             ),
             Fault::Size => (Code::Size, "split it into several manifests"),
-            Fault::Depth => (Code::Depth, "flatten it; a workflow needs 4 levels"),
+            Fault::Depth => (Code::Depth, "flatten it; a test needs only a few levels"),
             Fault::Expansion => (
                 Code::Expansion,
                 "use fewer aliases inside other aliased values",
@@ -113,7 +124,8 @@ impl Refusal {
         problems.sort();
         problems.dedup();
         let lines: Vec<&str> = text.lines().collect();
-        for problem in &mut problems {
+        let private = Vec::from_iter(problems.iter().filter(|it| it.is_private).map(|it| it.line));
+        for problem in problems.iter_mut().filter(|it| !private.contains(&it.line)) {
             let is_whole_file = Place(problem.line, problem.column) == Place::START;
             let line = lines
                 .get(problem.line - 1)
@@ -125,6 +137,38 @@ impl Refusal {
             problems,
         }
     }
+
+    /// For text that is no file: each problem, and its fix.
+    pub fn brief(&self) -> String {
+        let each = self.problems.iter().take(MAX_SHOWN).map(|it| {
+            let place = format!("{}, line {}, column {}", self.path.display(), it.line, it.column);
+            format!("{} ({place})\nhelp: {}", printable(&it.message), printable(&it.fix))
+        });
+        Vec::from_iter(each).join("\n")
+    }
+
+    pub(super) fn without(mut self, secrets: &Secrets) -> Self {
+        for it in &mut self.problems {
+            for text in [&mut it.message, &mut it.fix].into_iter().chain(&mut it.excerpt) {
+                *text = secrets.text(text);
+            }
+        }
+        self
+    }
+}
+
+impl Problem {
+    /// As a compiler would show it, under a `level` such as `error`. It ends in a blank line.
+    pub fn render(&self, level: &str, path: &Path) -> String {
+        let (Self { line, column, code, .. }, path) = (self, path.to_string_lossy());
+        let mut text = format!("{level}[{code}]: {}\n  --> {}:{line}:{column}\n", printable(&self.message), printable(&path));
+        if let Some(excerpt) = &self.excerpt {
+            let before: String = excerpt.chars().take(column - 1).collect();
+            let indent = " ".repeat(printable(&before).width());
+            text += &format!("   | {}\n   | {indent}^\n", printable(excerpt));
+        }
+        text + &format!("help: {}\n\n", printable(&self.fix))
+    }
 }
 
 impl fmt::Display for Refusal {
@@ -132,17 +176,7 @@ impl fmt::Display for Refusal {
         let path = self.path.to_string_lossy();
         let path = printable(&path);
         for problem in self.problems.iter().take(MAX_SHOWN) {
-            let Problem {
-                line, column, code, ..
-            } = problem;
-            writeln!(f, "error[{code}]: {}", printable(&problem.message))?;
-            writeln!(f, "  --> {path}:{line}:{column}")?;
-            if let Some(excerpt) = &problem.excerpt {
-                let before: String = excerpt.chars().take(column - 1).collect();
-                let indent = " ".repeat(printable(&before).width());
-                writeln!(f, "   | {}\n   | {indent}^", printable(excerpt))?;
-            }
-            writeln!(f, "help: {}\n", printable(&problem.fix))?;
+            f.write_str(&problem.render("error", &self.path))?;
         }
         match self.problems.len() {
             1 => write!(f, "{path} is refused: 1 problem"),

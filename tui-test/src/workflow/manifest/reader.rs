@@ -2,21 +2,43 @@
 //! that all of them are reported together.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use tui_test_yaml::{Node, Place, Value};
 
 use super::problem::{Code, Problem};
-use super::{Foreign, Workflow};
+use super::{Foreign, Test};
+use crate::error::Result;
 
 const LIST: &str = "terminal_workflows";
+const SCENARIOS: &str = "terminal_scenarios";
 const VERSION: &str = "terminal_workflows_version";
 
 /// Surfaces that Antifailure drives from `workflows`. Those entries are left to it.
 const FOREIGN_SURFACES: [&str; 3] = ["web", "desktop", "ios"];
 
+pub(super) const NEEDS_QUOTES: &str =
+    "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
+
 #[derive(Default)]
 pub(super) struct Reader {
+    /// The manifest's.
+    pub folder: PathBuf,
     pub problems: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    /// The variables that hold secrets, as often as they are named.
+    pub secrets: Vec<String>,
+}
+
+/// What is there, for a message that says what should be.
+pub(super) fn found(node: &Node) -> String {
+    match &node.value {
+        Value::Scalar(text, _) if text.is_empty() => "nothing".to_owned(),
+        Value::Scalar(text, _) => crate::step::quoted(text),
+        Value::Tagged(text) => format!("the YAML tag in {}", crate::step::quoted(text)),
+        Value::List(_) => "a list".to_owned(),
+        Value::Map(_) => "a mapping".to_owned(),
+    }
 }
 
 /// A mapping's entries: the key's text and place, and the value.
@@ -46,7 +68,25 @@ impl Reader {
         self.problems.push(Problem::new(code, place, message, fix));
     }
 
-    pub fn manifest(&mut self, root: Option<&Node>) -> (Vec<Workflow>, Vec<Foreign>) {
+    pub fn warn(&mut self, code: Code, place: Place, message: String, fix: impl Into<String>) {
+        self.warnings.push(Problem::new(code, place, message, fix));
+    }
+
+    /// Refuses what the engine would.
+    pub fn valid(&mut self, verdict: Result<()>, place: Place) -> Option<()> {
+        let words = |error: crate::Error| Vec::from_iter(error.to_string().split_whitespace()).join(" ");
+        verdict.map_err(|error| self.refuse(Code::BadValue, place, words(error), "correct this value")).ok()
+    }
+
+    /// Refuses a test that lacks any of these keys, each with an example.
+    pub fn require(&mut self, test: &Node, noun: &str, keys: &[(&str, &str)]) {
+        for (key, example) in keys.iter().filter(|(key, _)| test.get(key).is_none_or(Node::is_empty)) {
+            let (message, fix) = (format!("this {noun} has no `{key}`"), format!("add one, as in `{key}: {example}`"));
+            self.refuse(Code::MissingKey, test.place, message, fix);
+        }
+    }
+
+    pub fn manifest(&mut self, root: Option<&Node>) -> (Vec<Test>, Vec<Foreign>) {
         let entries = root.and_then(Node::entries).unwrap_or_default();
         let under = |name: &'static str| {
             entries
@@ -64,48 +104,39 @@ impl Reader {
             );
             return Default::default();
         }
-        for (key, _) in under(LIST).skip(1) {
-            self.refuse(
-                Code::RepeatedKey,
-                key.place,
-                format!("`{LIST}` is given twice"),
-                "join the two lists",
-            );
-        }
-
         let mut items = Vec::new();
-        for (_, list) in under(LIST).filter(|(_, it)| !it.is_null()) {
-            match list.items() {
-                Some(list) => items.extend(list),
-                None => {
-                    self.wrong_shape(list, LIST, "a list", "start each workflow with `- name:`")
+        for name in [LIST, SCENARIOS] {
+            for (key, _) in under(name).skip(1) {
+                self.refuse(Code::RepeatedKey, key.place, format!("`{name}` is given twice"), "join the two lists");
+            }
+            for (_, list) in under(name).filter(|(_, it)| !it.is_null()) {
+                match list.items() {
+                    Some(list) => items.extend(list.iter().map(|item| (name, item))),
+                    None => self.wrong_shape(list, name, "a list", "start each entry with `- name:`"),
                 }
             }
         }
+        let keys = entries.iter().filter_map(|(key, _)| Some((key.text()?, key.place)));
+        let mut misspelt = keys.filter(|(key, _)| ![LIST, SCENARIOS, VERSION].contains(key)).filter_map(|(key, place)| {
+            let near = nearest(key, [LIST, SCENARIOS].into_iter())?;
+            Some((key, place, format!("did you mean `{near}` for `{key}`?")))
+        });
         if items.is_empty() && self.problems.is_empty() {
-            let keys = entries
-                .iter()
-                .filter_map(|(key, _)| Some((key.text()?, key.place)));
-            let near = keys
-                .into_iter()
-                .find(|(key, _)| nearest(key, [LIST].into_iter()).is_some() && *key != VERSION);
-            let fix = match near {
-                Some((key, _)) if key != LIST => format!("did you mean `{LIST}` for `{key}`?"),
-                _ => format!(
-                    "list them under the top-level key `{LIST}`; `tui-test init` writes an example"
-                ),
-            };
-            let place = near.map_or(Place::START, |(_, place)| place);
-            self.refuse(
-                Code::NoWorkflows,
-                place,
-                "the manifest has no terminal workflows",
-                fix,
-            );
+            let usual = format!("list them under the top-level key `{SCENARIOS}`; `tui-test init` writes an example");
+            let empty = under(LIST).chain(under(SCENARIOS)).next().map_or(Place::START, |it| it.0.place);
+            let (_, place, fix) = misspelt.next().unwrap_or(("", empty, usual));
+            self.refuse(Code::NoWorkflows, place, "the manifest has no terminal scenarios or workflows", fix);
         }
-        let workflows = items
+        for (key, place, fix) in misspelt {
+            self.warn(Code::UnknownKey, place, format!("nothing under `{key}` is run"), fix);
+        }
+        items.sort_by_key(|(_, item)| item.place);
+        let tests: Vec<Test> = items
             .iter()
-            .filter_map(|item| self.workflow(item))
+            .flat_map(|(list, item)| match *list {
+                LIST => self.workflow(item).into_iter().collect(),
+                _ => self.scenario(item),
+            })
             .collect();
 
         let others: Vec<_> = under("workflows")
@@ -116,10 +147,11 @@ impl Reader {
         self.repeated_names(
             items
                 .iter()
+                .map(|(_, item)| item)
                 .chain(&others)
                 .filter_map(|item| item.get("name")),
         );
-        (workflows, foreign)
+        (tests, foreign)
     }
 
     fn foreign(&mut self, item: &Node) -> Foreign {
@@ -166,24 +198,17 @@ impl Reader {
                     Code::RepeatedName,
                     place,
                     message,
-                    format!("rename one; `workflows` and `{LIST}` share their names"),
+                    "rename one; all the lists of a manifest share their names",
                 );
             }
         }
     }
 
     pub fn wrong_shape(&mut self, node: &Node, key: &str, wanted: &str, fix: &str) {
-        let found = match &node.value {
-            Value::Scalar(text, _) if text.is_empty() => "nothing".to_owned(),
-            Value::Scalar(text, _) => crate::step::quoted(text),
-            Value::Tagged(text) => format!("the YAML tag in {}", crate::step::quoted(text)),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "a mapping".to_owned(),
-        };
         self.refuse(
             Code::BadValue,
             node.place,
-            format!("`{key}` takes {wanted}, not {found}"),
+            format!("`{key}` takes {wanted}, not {}", found(node)),
             fix,
         );
     }
@@ -199,7 +224,7 @@ impl Reader {
             match self.text(name, key) {
                 Some(text) if seen.insert(text) => fields.push((text, name.place, value)),
                 Some(text) => {
-                    let fix = "keep one; a new workflow starts with `- `";
+                    let fix = "keep one; a new entry starts with `- `";
                     self.refuse(
                         Code::RepeatedKey,
                         name.place,
@@ -225,6 +250,11 @@ impl Reader {
             "status" => "exit",
             other => other,
         };
+        self.no_such_key((key, usual), place, owner, known);
+    }
+
+    /// `usual` is our word for `key`, or else `key` itself.
+    pub fn no_such_key(&mut self, (key, usual): (&str, &str), place: Place, owner: &str, known: &[&'static str]) {
         let fix = match nearest(usual, known.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("remove it; the keys are {}", known.join(", ")),
@@ -241,18 +271,14 @@ impl Reader {
     pub fn text<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
         let text = node.text().filter(|_| !node.is_bare(&[""]));
         if text.is_none() {
-            let fix = "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
-            self.wrong_shape(node, key, "text", fix);
+            self.wrong_shape(node, key, "text", NEEDS_QUOTES);
         }
         text
     }
 
     /// A list of texts, or one text alone.
     pub fn texts<'a>(&mut self, node: &'a Node, key: &str) -> Vec<(&'a str, Place)> {
-        let items = node
-            .items()
-            .map_or(vec![node], |items| items.iter().map(|it| &**it).collect());
-        items
+        node.as_list()
             .into_iter()
             .filter_map(|item| Some((self.text(item, key)?, item.place)))
             .collect()

@@ -23,6 +23,11 @@ impl Reader {
         let (echo, folded_echo) = (exact(&echo), fold(&echo));
 
         for (expectation, place) in expect {
+            if expectation.has_loose_number() {
+                let message = format!("the expectation {expectation} may be met with another number");
+                let fix = "put exact text in inner quotes, as in `'\"Total: 42\"'`";
+                self.warn(Code::LooseNumber, *place, message, fix);
+            }
             let typed = expectation
                 .parts_in(&echo, &folded_echo)
                 .filter(|it| *it)

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::workflow::KEYS;
-use super::{Manifest, Refusal, SCHEMA, Workflow};
+use super::{Form, Manifest, Refusal, SCHEMA, Workflow};
 
 fn parse(text: &str) -> Result<Manifest, Refusal> {
     Manifest::parse(Path::new("m.yaml"), text.into())
@@ -32,10 +32,9 @@ fn load(bytes: &[u8]) -> Result<Manifest, Refusal> {
 }
 
 fn first(manifest: Result<Manifest, Refusal>) -> Workflow {
-    Workflow {
-        manifest: "".into(),
-        line: 0,
-        ..manifest.unwrap().workflows.remove(0)
+    match manifest.unwrap().tests.remove(0).form {
+        Form::Workflow(it) => *it,
+        other => panic!("{other:?}"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The values of a workflow's keys.
+//! The values of a test's keys.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,15 +8,17 @@ use std::time::Duration;
 
 use tui_test_yaml::{Node, Place};
 
+use super::form::flag_of;
 use super::problem::Code;
 use super::reader::Reader;
 use crate::condition::regex;
-use crate::duration;
-
-const MAX_BUDGET: Duration = Duration::from_secs(24 * 3600);
 
 /// Each screen is searched for each entry of `expect` and `never`.
 const MAX_PHRASES: usize = 1000;
+
+pub(super) fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
 
 impl Reader {
     pub(super) fn one_line<'a>(&mut self, node: &'a Node, key: &str) -> Option<&'a str> {
@@ -94,12 +96,11 @@ impl Reader {
     }
 
     pub(super) fn flag(&mut self, node: &Node, key: &str) -> bool {
-        let word = node.text().unwrap_or_default().to_lowercase();
-        let is_on = ["true", "yes", "on"].contains(&&*word);
-        if !is_on && !["false", "no", "off"].contains(&&*word) {
+        let flag = flag_of(node);
+        if flag.is_none() {
             self.wrong_shape(node, key, "true or false", &format!("write `{key}: true`"));
         }
-        is_on
+        flag == Some(true)
     }
 
     pub(super) fn screen(&mut self, node: &Node) -> (u16, u16) {
@@ -124,19 +125,7 @@ impl Reader {
             if key != "duration" {
                 self.unknown_key(key, place, "`budget`", &["duration"]);
             } else if !value.is_null() {
-                let allowed = Duration::from_millis(1)..=MAX_BUDGET;
-                budget = value
-                    .text()
-                    .and_then(duration::parse)
-                    .filter(|it| allowed.contains(it));
-                if budget.is_none() {
-                    self.wrong_shape(
-                        value,
-                        key,
-                        "a time from 1ms to 24h",
-                        "give it a unit, as in `500ms`, `45s` or `1m30s`",
-                    );
-                }
+                budget = self.duration(value, key);
             }
         }
         budget
@@ -152,7 +141,7 @@ impl Reader {
             );
         } else if ["TMUX", "TMUX_PANE", "TMUX_TMPDIR"].contains(&name) {
             let message = format!(
-                "a workflow cannot change {name}: it keeps the program off your own tmux server"
+                "a manifest cannot change {name}: it keeps the program off your own tmux server"
             );
             self.refuse(Code::BadValue, place, message, "remove it");
         }
@@ -200,9 +189,26 @@ impl Reader {
             .collect()
     }
 
+    /// Notes a variable that holds a secret.
+    pub(super) fn secret(&mut self, name: &str, place: Place) {
+        self.variable(name, place);
+        self.secrets.push(name.into());
+    }
+
+    pub(super) fn home_path(&mut self, node: &Node, key: &str) -> Option<String> {
+        let path = self.text(node, key)?;
+        Some(self.in_home(path, node.place))
+    }
+
+    /// A path in the private home, without the `~` that it may start with.
+    pub(super) fn in_home(&mut self, path: &str, place: Place) -> String {
+        let path = if path == "~" { "" } else { path.trim_start_matches("~/") };
+        self.path_in_home(path, place);
+        path.into()
+    }
+
     pub(super) fn path_in_home(&mut self, path: &str, place: Place) {
-        let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(path).components().all(stays) {
+        if !stays_inside(path.as_ref()) {
             self.refuse(
                 Code::BadValue,
                 place,

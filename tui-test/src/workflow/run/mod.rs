@@ -1,191 +1,148 @@
-//! Runs one workflow to its verdict, in a sandbox of its own.
+//! Runs one test of a manifest to its verdict, in a sandbox of its own.
 
-mod play;
 mod record;
-mod verdict;
+mod scenario;
+mod workflow;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Options, Outcome, Verdict, Workflow};
-use crate::condition::regex;
-use crate::error::{Error, ErrorKind};
-use crate::sandbox::{Clock, Fixture, Sandbox, find_on_host, pass_backtrace};
+use super::{Form, Options, Outcome, Test, Verdict};
+use crate::driver::{RunVariant, RunVariants, secret_from};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sandbox::find_on_host;
 use crate::terminal::Run;
 
-const BASE_URL: &str = "AF_BASE_URL";
-
-/// What both modes work with.
-struct Job<'a> {
-    workflow: &'a Workflow,
-    options: &'a Options,
-    run: &'a Run,
-    /// Its deadline is the end of the budget.
-    clock: Clock,
-}
-
-impl Job<'_> {
-    fn is_over_budget(&self) -> bool {
-        self.clock.overdue().is_some()
-    }
-
-    /// Whether meeting the expectations is not yet the end.
-    fn watches_to_the_end(&self) -> bool {
-        !self.workflow.never.is_empty() || self.workflow.exit.is_some()
-    }
-}
-
-impl Workflow {
-    /// Runs it. When this returns, its processes and its private home are gone.
+impl Test {
+    /// Runs it as often as the options and the variables ask, up to its first failure. When this
+    /// returns, its processes and its private home are gone.
     pub fn run(&self, options: &Options) -> Outcome {
         let started = Instant::now();
-        let outer = Run::current();
-        let mut outcome = match outer.clone().map_or_else(|| Run::new(None), Ok) {
-            Ok(run) => {
-                Run::set_current(Some(Arc::clone(&run)));
-                let outcome = match outer {
-                    Some(_) => self.run_in(&run, options),
-                    None => self.run_recorded(&run, options),
-                };
-                Run::set_current(outer);
-                outcome
-            }
-            Err(error) => Outcome::new(Verdict::Blocked, error),
+        let outcome = match Run::current() {
+            // The harness repeats it, and writes its folder.
+            Some(run) => Ok(self.run_in(&run, options)),
+            None => self.run_variants(options),
         };
+        let mut outcome = outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error));
         if outcome.duration.is_zero() {
             outcome.duration = started.elapsed();
         }
         outcome
     }
 
-    fn run_in(&self, run: &Run, options: &Options) -> Outcome {
-        let mut fixture = self.fixture(options);
-        run.state().trace.set_origin(self.place());
-        fixture.launch.trace = Some(run.state().trace.clone());
-        // Not the run's own clock: a spent budget is one way to pass, and a missed deadline is not.
-        let sandbox = match Clock::from_env().and_then(|clock| Sandbox::create(&fixture, clock)) {
-            Ok(sandbox) => sandbox,
-            Err(error) => return Outcome::new(Verdict::Blocked, error),
-        };
-        let job = Job {
-            workflow: self,
-            options,
-            run,
-            clock: sandbox.clock().clone(),
-        };
-        let outcome = sandbox.populate(&fixture).and_then(|()| {
-            job.clock.set_deadline(Some(self.budget));
-            play::run(&job, &sandbox, fixture.launch)
+    fn run_variants(&self, options: &Options) -> Result<Outcome> {
+        let variants = RunVariants::chosen(options.repeat, options.chaos.as_deref())?;
+        let (mut last, mut rounds, mut duration) = (None, 0, Default::default());
+        let round = variants.first_failure(|variant| {
+            let outcome = self.run_variant(variant, options);
+            let outcome = last.insert(outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error)));
+            (rounds, duration) = (rounds + 1, outcome.duration + duration);
+            (outcome.verdict != Verdict::Passed).then(String::new)
         });
-        let mut outcome = outcome.unwrap_or_else(|error| self.cannot_start(&error));
-        if outcome.verdict != Verdict::Passed {
-            outcome.notes.extend(
-                sandbox
-                    .mark_failed()
-                    .map(|root| format!("sandbox kept: {}", root.display())),
-            );
+        let mut outcome = last.ok_or_else(|| Error::new("there is nothing to run"))?;
+        outcome.duration = duration;
+        match round {
+            Some(round) => outcome.notes.extend(round.trim().lines().map(str::to_owned)),
+            None if rounds > 1 => outcome.reason += &format!("; in each of {rounds} rounds"),
+            None => {}
         }
-        if let Err(error) = sandbox.supervisor().tear_down() {
-            match outcome.verdict {
-                Verdict::Passed => {
-                    (outcome.verdict, outcome.reason) = (Verdict::Blocked, error.to_string())
-                }
-                _ => outcome.notes.push(error.to_string()),
-            }
-        }
+        Ok(outcome)
+    }
+
+    fn run_variant(&self, variant: RunVariant, options: &Options) -> Result<Outcome> {
+        let run = Run::new(None)?;
+        run.state().variant = variant;
+        Run::set_current(Some(Arc::clone(&run)));
+        let outcome = self.run_recorded(&run, options);
+        Run::set_current(None);
+        Ok(Outcome { variables: variant.to_string(), ..outcome? })
+    }
+
+    fn run_in(&self, run: &Arc<Run>, options: &Options) -> Outcome {
+        let trace = run.state().trace.clone();
+        trace.set_origin(self.place(self.line));
+        let hide = |name: &String| secret_from(name).iter().for_each(|it| trace.add_secret(it));
+        // Hiding goes by pieces, which could change a snapshot. So a secret that the program is not
+        // given is hidden only once the snapshots are taken.
+        self.secrets.iter().filter(|it| self.inherits(it)).for_each(hide);
+        let options = &options.without(self.known_secrets());
+        let mut outcome = match &self.form {
+            Form::Workflow(it) => workflow::run(self, it, run, options),
+            Form::Scenario(it) => scenario::run(self, it, run, options),
+        };
+        self.secrets.iter().for_each(hide);
+        outcome.hide(&trace.secrets());
         outcome
+    }
+
+    fn inherits(&self, variable: &str) -> bool {
+        match &self.form {
+            Form::Workflow(it) => it.inherit.iter().any(|name| name == variable),
+            Form::Scenario(it) => it.fixture.inherits(variable),
+        }
     }
 
     fn cannot_start(&self, error: &Error) -> Outcome {
         let mut outcome = Outcome::new(Verdict::Blocked, error);
-        // The engine's advice on a test's settings is for Rust scenarios.
-        if ErrorKind::of(error) != ErrorKind::System {
+        let is_workflow = matches!(self.form, Form::Workflow(_));
+        // The engine's advice on a test's settings is for keys that a workflow lacks.
+        if is_workflow && ErrorKind::of(error) != ErrorKind::System {
             outcome.notes.clear();
         }
         if self.command[0].contains(' ') {
-            outcome
-                .notes
-                .push("no shell reads `command`: list its arguments under `args`".into());
+            outcome.notes.push(match is_workflow {
+                true => "no shell reads `command`: list its arguments under `args`".into(),
+                false => "no shell reads `command`: write it as a list, as in `[sh, -c, 'one; two']`".into(),
+            });
         }
         outcome
     }
 
-    /// Where a relative `command` starts from. No program of the user's is in the private home.
+    /// Where a relative `command` starts from.
     fn host_directory(&self) -> PathBuf {
-        self.folder()
-            .join(self.cwd_in_home().map_or(&*self.cwd, |_| ""))
-            .components()
-            .collect()
+        let below = match &self.form {
+            Form::Workflow(it) if it.cwd_in_home().is_none() => &*it.cwd,
+            _ => "",
+        };
+        self.folder().join(below).components().collect()
     }
 
     fn program(&self) -> PathBuf {
-        match self.command[0].contains('/') {
-            true => self
-                .host_directory()
-                .join(&self.command[0])
-                .components()
-                .collect(),
-            false => self.command[0].clone().into(),
+        let name = &self.command[0];
+        match (&self.form, name.strip_prefix("~/")) {
+            // The home's own path is not known yet.
+            (Form::Scenario(it), Some(path)) => {
+                let depth = it.cwd.split('/').filter(|it| !["", "."].contains(it)).count();
+                format!("./{}{path}", "../".repeat(depth)).into()
+            }
+            _ if name.contains('/') => self.host_directory().join(name).components().collect(),
+            _ => name.into(),
         }
     }
 
-    /// Why the program could not start on this machine now, if that can be told without trying.
+    /// Why it could not start on this machine now, if that can be told without trying.
     pub fn obstacle(&self) -> Option<String> {
-        if !self.host_directory().is_dir() {
-            return Some(format!(
-                "the working directory `{}` does not exist",
-                self.cwd
-            ));
-        }
         let program = &self.command[0];
+        let has_own_programs = match &self.form {
+            Form::Workflow(it) if !self.host_directory().is_dir() => {
+                return Some(format!("the working directory `{}` does not exist", it.cwd));
+            }
+            Form::Workflow(it) => it.env.iter().any(|(name, _)| name == "PATH"),
+            Form::Scenario(it) => {
+                if let Some(unset) = it.secrets.iter().find(|it| secret_from(it).is_err()) {
+                    return Some(format!("the variable {unset} is not set"));
+                } else if program.starts_with("~/") {
+                    return None;
+                }
+                it.has_own_programs
+            }
+        };
         let problem = match program.contains('/') {
             true => "is not an executable file",
-            false if self.env.iter().any(|(name, _)| name == "PATH") => return None,
+            false if has_own_programs => return None,
             false => "is not on PATH",
         };
-        find_on_host(self.program().to_str()?)
-            .is_none()
-            .then(|| format!("`{program}` {problem}"))
-    }
-
-    fn fixture(&self, options: &Options) -> Fixture {
-        let mut fixture = Fixture::new();
-        fixture
-            .command([self.program()])
-            .args(&self.command[1..])
-            .timeout(self.budget);
-        match self.cwd_in_home() {
-            Some(path) => fixture.dir(path).cwd(path),
-            None => fixture.host_cwd(self.host_directory()),
-        };
-        if let Some((cols, rows)) = self.screen {
-            fixture.size(cols, rows);
-        }
-        if self.allow_panics {
-            fixture.allow_panics();
-        }
-        if !self.snapshot {
-            pass_backtrace(&mut fixture);
-        }
-        fixture.env_inherit(BASE_URL);
-        self.inherit.iter().fold(&mut fixture, Fixture::env_inherit);
-        let base_url = options.base_url.iter().map(|url| (BASE_URL, url));
-        for (name, value) in self
-            .env
-            .iter()
-            .map(|(name, value)| (&**name, value))
-            .chain(base_url)
-        {
-            fixture.env(name, value);
-        }
-        for (path, text) in &self.files {
-            fixture.file(path, text);
-        }
-        self.masks
-            .iter()
-            .map(regex)
-            .fold(&mut fixture, Fixture::mask);
-        fixture
+        find_on_host(self.program().to_str()?).is_none().then(|| format!("`{program}` {problem}"))
     }
 }

@@ -1,18 +1,20 @@
-//! The trace of a workflow that no test harness is running.
+//! The trace of a manifest's test that no test harness is running.
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::error::Result;
+use crate::remote::pause_at_failure;
 use crate::report::{Fault, Plan, Recorder, chosen_root};
 use crate::terminal::Run;
-use crate::workflow::{Options, Outcome, Verdict, Workflow};
+use crate::workflow::{Options, Outcome, Test, Verdict, printable};
 
 /// In characters. Even at four bytes each, a name stays under any file system's limit.
 const LONGEST_FOLDER: usize = 56;
 
-impl Workflow {
+impl Test {
     /// From the current directory if it is below it, since a page is read on other machines too.
     fn shown_manifest(&self) -> String {
         let here = env::current_dir().unwrap_or_default();
@@ -21,26 +23,20 @@ impl Workflow {
     }
 
     /// `file:line`.
-    pub(super) fn place(&self) -> String {
-        format!("{}:{}", self.shown_manifest(), self.line)
+    pub(super) fn place(&self, line: usize) -> String {
+        format!("{}:{line}", self.shown_manifest())
     }
 
     /// Runs it in a run of its own, and writes its folder if it is recorded or does not pass.
-    pub(super) fn run_recorded(&self, run: &Run, options: &Options) -> Outcome {
+    pub(super) fn run_recorded(&self, run: &Arc<Run>, options: &Options) -> Result<Outcome> {
         let started = Instant::now();
-        let mut recorder = match self.recorder(run, options) {
-            Ok(recorder) => recorder,
-            Err(error) => return Outcome::new(Verdict::Blocked, error),
-        };
+        let mut recorder = self.recorder(run, options)?;
         let mut outcome = self.run_in(run, options);
+        self.end_sandbox(run, &mut outcome, &mut recorder);
         // Without the time that its page takes to make.
         outcome.duration = started.elapsed();
-        let headline = match outcome.verdict {
-            Verdict::Blocked => format!("blocked: {}", outcome.reason),
-            _ => outcome.reason.clone(),
-        };
-        let message = [&[headline][..], &outcome.notes].concat().join("\n");
-        let (place, view) = (self.place(), run.state().view.take());
+        let message = message(&outcome);
+        let (place, view) = (self.place(outcome.line.unwrap_or(self.line)), run.state().view.take());
         let fault = (outcome.verdict != Verdict::Passed).then(|| Fault {
             message: &message,
             location: Some(&place),
@@ -48,17 +44,31 @@ impl Workflow {
             screen: view.as_ref().map(|view| &view.screen),
         });
         if fault.is_some() {
-            let view = outcome.last_view.as_deref().unwrap_or_default();
-            recorder.attach("report.txt", format!("{message}\n{view}\n"));
+            recorder.attach("report.txt", report(&outcome));
         }
         match recorder.finish(fault) {
             Ok(folder) => outcome.files = folder,
-            Err(error) if outcome.verdict == Verdict::Passed => {
-                (outcome.verdict, outcome.reason) = (Verdict::Blocked, error.to_string());
-            }
-            Err(error) => outcome.notes.push(error.to_string()),
+            Err(error) => outcome.note_failure(error),
         }
-        outcome
+        Ok(outcome)
+    }
+
+    /// Takes what a failure needs from the sandbox that a scenario has left, and ends it.
+    fn end_sandbox(&self, run: &Arc<Run>, outcome: &mut Outcome, recorder: &mut Recorder) {
+        let Some(sandbox) = run.state().sandbox.take() else {
+            return;
+        };
+        let has_failed = outcome.verdict != Verdict::Passed;
+        if has_failed {
+            let steps = Some(run.state().trace.summary(&[])).filter(|it| !it.is_empty());
+            outcome.notes.extend(steps.map(|it| printable(&format!("steps: {it}"))));
+            outcome.notes.extend(sandbox.mark_failed().map(|root| format!("sandbox kept: {}", root.display())));
+            recorder.attach_logs(&sandbox);
+        }
+        pause_at_failure(run, &self.name, has_failed.then(|| report(outcome)).as_deref());
+        if let Err(error) = sandbox.supervisor().tear_down() {
+            outcome.note_failure(error);
+        }
     }
 
     fn recorder(&self, run: &Run, options: &Options) -> Result<Recorder> {
@@ -70,11 +80,11 @@ impl Workflow {
                 (root, manifest.join(self.folder_name()))
             }
         };
-        let suite = self.shown_manifest();
+        let (suite, variant) = (self.shown_manifest(), run.state().variant);
         let plan = Plan {
             root,
             folder,
-            rerun: format!("tui-test run {} --only={}", word(&suite), word(&self.name)),
+            rerun: format!("{variant}tui-test run {} --only={}", word(&suite), word(&self.name)),
             name: self.name.clone(),
             suite,
             record: options.trace.is_some(),
@@ -87,7 +97,7 @@ impl Workflow {
     fn folder_name(&self) -> PathBuf {
         let chars = self.name.chars().take(LONGEST_FOLDER);
         let chars = chars.map(|c| {
-            if c.is_alphanumeric() || " _".contains(c) {
+            if c.is_alphanumeric() || " _".contains(c) || (c == '@' && self.written_name() != self.name) {
                 c
             } else {
                 '-'
@@ -98,6 +108,18 @@ impl Workflow {
             name => format!("{name}.{}", self.line).into(),
         }
     }
+}
+
+fn message(outcome: &Outcome) -> String {
+    let headline = match outcome.verdict {
+        Verdict::Blocked => format!("blocked: {}", outcome.reason),
+        _ => outcome.reason.clone(),
+    };
+    [&[headline][..], &outcome.notes].concat().join("\n")
+}
+
+fn report(outcome: &Outcome) -> String {
+    format!("{}\n{}\n", message(outcome), outcome.last_view.as_deref().unwrap_or_default())
 }
 
 /// `text` as one word of a shell command.

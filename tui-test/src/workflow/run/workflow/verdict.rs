@@ -4,13 +4,13 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::Job;
-use crate::driver::Crash;
+use crate::driver::{Crash, Timing};
 use crate::duration;
 use crate::error::{Error, Result};
 use crate::process::describe_exit;
 use crate::step::quoted;
 use crate::workflow::judge::Judge;
-use crate::workflow::{Outcome, Verdict, snapshot};
+use crate::workflow::{Outcome, Verdict};
 
 /// What is known when the driving has stopped.
 pub(super) struct Ending {
@@ -39,7 +39,7 @@ impl Job<'_> {
             return outcome;
         }
         match picture()
-            .and_then(|text| snapshot::compare(self.workflow, &text, self.options.update_snapshots))
+            .and_then(|text| self.snapshot_file().compare(&text, Timing::Finished, self.options))
         {
             Ok(None) => outcome,
             Ok(Some(difference)) => Outcome {
@@ -52,7 +52,7 @@ impl Job<'_> {
 
     fn verdict(&self, judge: &Judge, ending: Ending) -> Outcome {
         let workflow = self.workflow;
-        let name = workflow.command[0].rsplit('/').next().unwrap_or_default();
+        let name = self.test.command[0].rsplit('/').next().unwrap_or_default();
         let budget = format!(
             "the budget of {}",
             duration::format(self.clock.scaled(workflow.budget))
@@ -121,7 +121,10 @@ impl Job<'_> {
             ));
         }
 
-        let mut reason = "every expectation was met".to_owned();
+        let mut reason = match workflow.expect.is_empty() {
+            true => "every check passed".to_owned(),
+            false => "every expectation was met".to_owned(),
+        };
         if !workflow.never.is_empty() {
             let until = if ending.exit.is_some() {
                 "the program exited"

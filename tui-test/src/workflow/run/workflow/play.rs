@@ -5,16 +5,15 @@ use std::time::{Duration, Instant};
 use super::Job;
 use super::verdict::Ending;
 use crate::condition::apply_masks;
-use crate::driver::{Driver, Executor, Next, Patience, Reference, RunVariant, Timing, View};
+use crate::driver::{Driver, Executor, Next, Patience, Reference, View};
 use crate::error::Result;
 use crate::input::{Key, spell_keys};
 use crate::sandbox::{Launch, Sandbox};
 use crate::screen::Screen;
 use crate::screen::render::{framed, snapshot_text};
-use crate::snapshot::is_updating;
 use crate::step::{Step, quoted};
 use crate::workflow::judge::{Judge, SharedJudge};
-use crate::workflow::{Entry, Event, Outcome, Verdict, snapshot};
+use crate::workflow::{Entry, Event, Outcome, Verdict};
 
 /// These reach a program that is not reading, which is what they are for.
 const SIGNALLING: [Key; 2] = [Key::char('c').ctrl(), Key::char('z').ctrl()];
@@ -36,6 +35,7 @@ struct Player<'a> {
     judge: SharedJudge,
     /// How many entries of `input` have been sent.
     sent: usize,
+    warnings: Vec<String>,
 }
 
 /// An error means that the program did not start.
@@ -45,7 +45,8 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
     let mut executor = match workflow.screen {
         Some(size) => {
             job.run.state().size.get_or_insert(size);
-            Executor::start(sandbox.clone(), launch, RunVariant::default())?
+            let variant = job.run.state().variant;
+            Executor::start(sandbox.clone(), launch, variant)?
         }
         None => Executor::start_piped(sandbox.clone(), launch, lines.collect::<String>().into())?,
     };
@@ -55,6 +56,7 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
         job,
         judge,
         sent: 0,
+        warnings: Vec::new(),
     };
     let played = player
         .send_input(&mut executor)
@@ -68,11 +70,12 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
         .flatten()
         .find_map(|(_, warning)| warning.clone());
     executor.driver.program.set_observer(None)?;
-    let mut judge = player.judge.lock();
+    let (mut judge, secrets) = (player.judge.lock(), executor.trace().secrets());
     let mut outcome = job.conclude(&judge, ending, || match &judge.output {
-        Some(output) => output.snapshot(&workflow.masks, &sandbox.id()),
+        Some(output) => (output.snapshot(&workflow.masks, &sandbox.id())).map(|it| secrets.text(&it)),
         None => shot.map_or(Ok(String::new()), |it| it.map(|(text, _)| text)),
     });
+    outcome.warnings = player.warnings;
     if let Some(warning) = warning {
         match outcome.verdict {
             Verdict::Passed => outcome.reason += &format!("; warning: the snapshot: {warning}"),
@@ -82,7 +85,7 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
     match judge.output.take() {
         Some(output) => output.finish(&mut outcome, job.options),
         None => {
-            outcome.screens = std::mem::take(&mut judge.screens).into();
+            outcome.screens = judge.screens.take();
             show_last_screen(job, &executor, &judge, &mut outcome);
             // Whatever outlasts a hangup ends with the sandbox.
             let _ = executor.stop();
@@ -94,23 +97,13 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
 /// The text to compare, and any warning.
 fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Option<String>)> {
     let (stored, masks) = (
-        snapshot::stored(job.workflow)?,
+        job.snapshot_file().stored(job.options)?,
         executor.driver.program.masks.clone(),
     );
-    let text_of = |screen: &Screen| snapshot_text(&apply_masks(screen, &masks));
+    let secrets = executor.trace().secrets();
+    let text_of = |screen: &Screen| snapshot_text(&secrets.screen(&apply_masks(screen, &masks)));
     let matches = |screen: &Screen| stored.as_ref().is_some_and(|it| it.text == text_of(screen));
-    let is_updating = job.options.update_snapshots || is_updating();
-    let timing = stored.as_ref().map(|it| {
-        if is_updating {
-            Timing::Finished
-        } else {
-            it.timing
-        }
-    });
-    let stored = timing.map(|timing| Reference {
-        timing,
-        matches: &matches,
-    });
+    let stored = stored.as_ref().map(|it| Reference { timing: it.timing, matches: &matches });
     let (screen, deadline) = (
         executor.driver.program.whole_screen(),
         executor.deadline(None),
@@ -125,7 +118,7 @@ fn show_last_screen(job: &Job<'_>, executor: &Executor, judge: &Judge, outcome: 
     let mut view = View::of(executor);
     outcome.last_view = Some(view.framed());
     // A full-screen program leaves a blank screen when it exits.
-    if let Some(screen) = judge.last_shown().filter(|_| view.screen.text().is_empty()) {
+    if let Some(screen) = judge.screens.last().filter(|_| view.screen.text().is_empty()) {
         view.screen = screen.clone();
         let heading = format!("the last screen shown; {}", executor.driver.program.state());
         outcome.last_view = Some(framed(screen, &heading));
@@ -157,6 +150,10 @@ impl Player<'_> {
                 false => self.await_turn(it, FIRST_SCREEN),
             }
         })?;
+        let is_early = |it: &&_| !input.is_empty() && self.judge.lock().is_met(it);
+        self.warnings = Vec::from_iter(job.workflow.expect.iter().filter(is_early).map(|it| {
+            format!("the expectation {it} held before any input, so it says nothing of the keys; in `terminal_scenarios`, `until` does")
+        }));
         for (index, entry) in input.iter().enumerate() {
             if self.sent < index || job.is_over_budget() || executor.exit().is_some() {
                 break;

@@ -1,0 +1,144 @@
+//! Plays a scenario's steps, as [`Terminal`] would for a Rust one.
+
+use std::sync::Arc;
+
+use crate::driver::{Executor, Reference, View, secret_from};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sandbox::pass_backtrace;
+use crate::screen::Screen;
+use crate::screen::render::{framed, snapshot_styled, snapshot_text};
+use crate::step::{Snapshot, Step};
+use crate::terminal::{Run, Terminal};
+use crate::workflow::screens::Screens;
+use crate::workflow::snapshot::SnapshotFile;
+use crate::workflow::{Event, Options, Outcome, Scenario, Test, Verdict};
+
+struct Player<'a> {
+    test: &'a Test,
+    scenario: &'a Scenario,
+    options: &'a Options,
+    run: &'a Run,
+    /// Of the step that is being played, or was last.
+    line: usize,
+    screens: Screens,
+    /// Snapshots that did not match. As in Rust, the scenario goes on, and fails at its end.
+    mismatches: Vec<(usize, String, View)>,
+    warnings: Vec<String>,
+}
+
+/// The sandbox is left in `run`, for whoever reports a failure to look at and then end.
+pub(super) fn run(test: &Test, scenario: &Scenario, run: &Arc<Run>, options: &Options) -> Outcome {
+    let term = match launch(test, scenario, run, options) {
+        Ok(term) => term.without_verdict(),
+        Err(error) => return test.cannot_start(&error),
+    };
+    let mut player = Player {
+        test,
+        scenario,
+        options,
+        run,
+        line: test.line,
+        screens: Screens::new(options),
+        mismatches: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let mut executor = term.executor();
+    let played = player.play(&mut executor);
+    player.conclude(&executor, played)
+}
+
+fn launch(test: &Test, scenario: &Scenario, run: &Run, options: &Options) -> Result<Terminal> {
+    let mut fixture = scenario.fixture.clone();
+    fixture.command([test.program()]).args(&test.command[1..]);
+    for variable in &scenario.secrets {
+        fixture.secret(&secret_from(variable)?);
+    }
+    if let Some(url) = &options.base_url {
+        fixture.env(super::workflow::BASE_URL, url);
+    }
+    let mut steps = scenario.steps.iter().flat_map(|it| &it.steps);
+    if !steps.any(|it| matches!(it, Step::Snapshot(_))) {
+        pass_backtrace(&mut fixture);
+    }
+    run.clock.set_deadline(Some(fixture.scenario_deadline()));
+    fixture.launch()
+}
+
+impl Player<'_> {
+    fn play(&mut self, executor: &mut Executor) -> Result<()> {
+        for written in &self.scenario.steps {
+            self.line = written.line;
+            self.run.state().trace.set_origin(self.test.place(written.line));
+            let usual = executor.launch.timeout;
+            executor.launch.timeout = written.timeout.unwrap_or(usual);
+            for step in &written.steps {
+                self.options.tell(Event::Step(&step.describe().0));
+                match step {
+                    Step::Snapshot(snapshot) => self.compare(executor, snapshot)?,
+                    _ => _ = executor.run(step, None)?,
+                }
+                // An input's effect is yet to come.
+                if !step.is_input() {
+                    self.screens.add(&View::of(executor).screen);
+                }
+            }
+            executor.launch.timeout = usual;
+        }
+        executor.end()?;
+        self.screens.add(&View::of(executor).screen);
+        if self.mismatches.is_empty() {
+            self.warnings.extend(executor.quit()?);
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, executor: &mut Executor, snapshot: &Snapshot) -> Result<()> {
+        let Scenario { name, size, .. } = self.scenario;
+        let file = SnapshotFile::new(self.test, name, Some(*size), Some(&snapshot.name));
+        let render = if snapshot.styled { snapshot_styled } else { snapshot_text };
+        let stored = file.stored(self.options)?;
+        let matches = |screen: &Screen| stored.as_ref().is_some_and(|it| it.text == render(screen).trim());
+        let reference = stored.as_ref().map(|it| Reference { timing: it.timing, matches: &matches });
+        let (shot, picture) = executor.snapshot(snapshot, reference)?;
+        let warning = shot.warning.map(|it| format!("the snapshot {:?}: {it}", snapshot.name));
+        self.warnings.extend(warning);
+        if let Some(difference) = file.compare(render(&picture).trim(), shot.timing, self.options)? {
+            self.mismatches.push((self.line, difference, View::showing(&shot.screen, executor)));
+        }
+        Ok(())
+    }
+
+    fn conclude(mut self, executor: &Executor, played: Result<()>) -> Outcome {
+        let (is_mismatch, now) = (played.is_ok() && !self.mismatches.is_empty(), View::of(executor));
+        let verdict = played.as_ref().err().map_or(Verdict::Failed, verdict_of);
+        let hard = played.err().map(|error| (self.line, error.to_string(), now.clone()));
+        let mut failures = hard.into_iter().chain(self.mismatches);
+        self.screens.add(&now.screen);
+        let mut outcome = match failures.next() {
+            None => Outcome::new(Verdict::Passed, "every step passed"),
+            Some((line, message, view)) => {
+                let mut outcome = Outcome { line: Some(line), is_mismatch, ..Outcome::new(verdict, message) };
+                let headline = |message: &str| message.lines().next().unwrap_or_default().to_owned();
+                outcome.notes.extend(failures.map(|it| format!("also: {}", headline(&it.1))));
+                outcome.last_view = Some(view.framed());
+                // A full-screen program leaves a blank screen when it exits.
+                if let Some(screen) = self.screens.last().filter(|_| view.screen.text().is_empty()) {
+                    let heading = format!("the last screen shown; {}", executor.driver.program.state());
+                    outcome.last_view = Some(framed(screen, &heading));
+                }
+                self.run.state().view = Some(view);
+                outcome
+            }
+        };
+        outcome.screens = self.screens.take();
+        outcome.warnings = self.warnings;
+        outcome
+    }
+}
+
+fn verdict_of(error: &Error) -> Verdict {
+    match ErrorKind::of(error) {
+        ErrorKind::System => Verdict::Blocked,
+        _ => Verdict::Failed,
+    }
+}
