@@ -29,6 +29,11 @@ struct Confinement;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+// Its `rust,ignore` blocks, and the README's, are checked by examples/inbox/tests/docs.rs.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/scenarios.md")]
 struct Scenarios;
