@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
 use tui_test_suite::project::{ROOT, Ran, at_a_desk};
 
@@ -109,7 +109,13 @@ fn the_wheel_and_the_archive_run_without_rust() {
     }
     let scratch = tempfile::tempdir().unwrap();
     let [dist, venv, unpacked] = ["dist", "a venv", "unpacked"].map(|it| scratch.path().join(it));
-    package(BINARY, &dist, &["--tag", &format!("v{VERSION}")]).passed(&[".tar.gz", ".whl"]);
+    // Each takes seconds.
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            Ran::of(Command::new("python3").args(["-m", "venv"]).arg(&venv)).passed(&[]);
+        });
+        package(BINARY, &dist, &["--tag", &format!("v{VERSION}")]).passed(&[".tar.gz", ".whl"]);
+    });
 
     let wheel = the_one(&dist, ".whl");
     if cfg!(all(target_os = "linux", not(target_feature = "crt-static"))) {
@@ -118,7 +124,6 @@ fn the_wheel_and_the_archive_run_without_rust() {
     }
     let mut check = Command::new("python3");
     Ran::of(check.args(["-c", CHECK_RECORD]).arg(&wheel)).passed(&LICENCES.map(|it| it.0));
-    Ran::of(Command::new("python3").args(["-m", "venv"]).arg(&venv)).passed(&[]);
     let mut pip = Command::new(venv.join("bin/python"));
     pip.args("-I -m pip --isolated install --no-index --no-cache-dir".split(' '));
     Ran::of(pip.arg(&wheel)).passed(&["Successfully installed"]);
