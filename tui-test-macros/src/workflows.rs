@@ -80,9 +80,16 @@ fn names_in(path: &Path) -> Result<Vec<String>, (Place, String)> {
     let mut names = Vec::new();
     for item in items {
         let name = item.get("name").and_then(|it| it.text());
-        let name = name.ok_or((item.place, "this entry has no `name`".into()))?.trim();
+        let name = name
+            .ok_or((item.place, "this entry has no `name`".into()))?
+            .trim();
         match item.get("sizes").filter(|it| !it.is_empty()) {
-            Some(sizes) => names.extend(sizes.as_list().iter().map(|it| format!("{name}@{}", it.text().unwrap_or_default().trim()))),
+            Some(sizes) => names.extend(
+                sizes
+                    .as_list()
+                    .iter()
+                    .map(|it| format!("{name}@{}", it.text().unwrap_or_default().trim())),
+            ),
             None => names.push(name.into()),
         }
     }

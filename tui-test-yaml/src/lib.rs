@@ -122,7 +122,8 @@ impl Node {
 
     /// A list's items, or else this alone.
     pub fn as_list(&self) -> Vec<&Node> {
-        self.items().map_or(vec![self], |items| items.iter().map(|it| &**it).collect())
+        self.items()
+            .map_or(vec![self], |items| items.iter().map(|it| &**it).collect())
     }
 
     /// Whether it is null, or a list of nothing.

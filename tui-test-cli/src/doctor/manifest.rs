@@ -31,11 +31,7 @@ pub(super) fn check(file: Option<&Path>) -> Vec<Finding> {
             )];
         }
     };
-    let valid = format!(
-        "{} is valid: {}",
-        path.display(),
-        counted(&manifest.tests)
-    );
+    let valid = format!("{} is valid: {}", path.display(), counted(&manifest.tests));
     let obstacles = manifest.tests.iter().filter_map(|test| {
         let detail = format!("{}, so it would be blocked", test.obstacle()?);
         Some(Finding::new(

@@ -84,15 +84,23 @@ impl Drive {
     }
 
     pub fn screen(&self, styles: bool) -> Answer<ScreenText> {
-        self.ask(Request::Screen { picture: false, styles })
+        self.ask(Request::Screen {
+            picture: false,
+            styles,
+        })
     }
 
     /// The screen as a PNG file.
     pub fn png(&self) -> Answer<Vec<u8>> {
-        Ok(match self.ask(Request::Screen { picture: true, styles: false })? {
-            Picture::Png { png } => png,
-            Picture::Paint { size, paint } => screen_after(size, &paint).to_png(),
-        })
+        Ok(
+            match self.ask(Request::Screen {
+                picture: true,
+                styles: false,
+            })? {
+                Picture::Png { png } => png,
+                Picture::Paint { size, paint } => screen_after(size, &paint).to_png(),
+            },
+        )
     }
 
     /// A line for each process in the sandbox.

@@ -185,7 +185,16 @@ impl Command {
     pub fn is_step(&self) -> bool {
         !matches!(
             self,
-            Self::Screen { .. } | Self::Call { helper: None, .. } | Self::Attach { .. } | Self::Ps | Self::Save { .. } | Self::List | Self::Guide | Self::Resume | Self::Stop | Self::Host
+            Self::Screen { .. }
+                | Self::Call { helper: None, .. }
+                | Self::Attach { .. }
+                | Self::Ps
+                | Self::Save { .. }
+                | Self::List
+                | Self::Guide
+                | Self::Resume
+                | Self::Stop
+                | Self::Host
         )
     }
 }

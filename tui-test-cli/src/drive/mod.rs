@@ -55,18 +55,28 @@ pub(crate) fn refused(refusal: Refusal) -> Error {
 /// Tells a script that has asked for JSON of a mistake in its arguments.
 pub(crate) fn tell_of_bad_usage(error: &clap::Error) {
     let ours = Vec::from_iter(env::args_os().skip(1).take_while(|it| it != "--"));
-    if error.use_stderr() && ours.first().is_some_and(|it| it == "drive") && ours.iter().any(|it| it == "--json") {
+    if error.use_stderr()
+        && ours.first().is_some_and(|it| it == "drive")
+        && ours.iter().any(|it| it == "--json")
+    {
         let refusal = Refusal::usage(error.to_string().trim_start_matches("error: ").trim_end());
-        let _ = Printed { error: Some((&refusal).into()), ..Printed::default() }.print_json();
+        let _ = Printed {
+            error: Some((&refusal).into()),
+            ..Printed::default()
+        }
+        .print_json();
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let drive = Drive(args.name);
     let is_look = matches!(args.command, Command::Screen { png: None });
-    let shows_screen = is_look || (args.command.is_step() && (args.json || args.screen || args.styles));
+    let shows_screen =
+        is_look || (args.command.is_step() && (args.json || args.screen || args.styles));
     let performed = perform(&drive, args.command).and_then(|mut printed| {
-        printed.screen = shows_screen.then(|| drive.screen(args.styles)).transpose()?;
+        printed.screen = shows_screen
+            .then(|| drive.screen(args.styles))
+            .transpose()?;
         Ok(printed)
     });
     match performed {
@@ -74,8 +84,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         Ok(printed) => printed.print_text()?,
         Err(refusal) => {
             if args.json {
-                let screen = (shows_screen && !refusal.is_usage).then(|| drive.screen(args.styles).ok());
-                let failure = Printed { error: Some((&refusal).into()), screen: screen.flatten(), ..Printed::default() };
+                let screen =
+                    (shows_screen && !refusal.is_usage).then(|| drive.screen(args.styles).ok());
+                let failure = Printed {
+                    error: Some((&refusal).into()),
+                    screen: screen.flatten(),
+                    ..Printed::default()
+                };
                 failure.print_json()?;
             }
             return Err(refused(refusal));
@@ -87,28 +102,60 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 /// A secret is read from this command's variables, not from those that the drive started with.
 fn order(step: Step) -> Answer<Order> {
     Ok(match step {
-        Step::SecretFrom { env } => Order::Secret { text: secret_from(&env).map_err(Refusal::usage)?, env },
+        Step::SecretFrom { env } => Order::Secret {
+            text: secret_from(&env).map_err(Refusal::usage)?,
+            env,
+        },
         other => Order::Play(other),
     })
 }
 
 fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
     let play = |steps: Vec<Step>, timeout: Option<Duration>| {
-        drive.play(steps.into_iter().map(order).collect::<Answer<_>>()?, timeout)
+        drive.play(
+            steps.into_iter().map(order).collect::<Answer<_>>()?,
+            timeout,
+        )
     };
-    let act = |steps: Vec<Step>, until: &Until| play(steps.into_iter().chain(until.step()).collect(), until.timeout);
+    let act = |steps: Vec<Step>, until: &Until| {
+        play(
+            steps.into_iter().chain(until.step()).collect(),
+            until.timeout,
+        )
+    };
     let quietly = |()| Vec::new();
     let lines = match command {
-        Command::Start { program, profile, lifetime, command } => {
+        Command::Start {
+            program,
+            profile,
+            lifetime,
+            command,
+        } => {
             let mut setup = program.setup(command);
             setup.profile = profile;
-            let mut host = process::Command::new(env::current_exe().or_refuse("find this program")?);
+            let mut host =
+                process::Command::new(env::current_exe().or_refuse("find this program")?);
             host.args(["drive", "host", "--name", &drive.0]);
             let (name, lifetime) = (drive.0.clone(), lifetime.unwrap_or(LIFETIME));
-            host::start(host, &host::Start { name, setup, lifetime })?;
+            host::start(
+                host,
+                &host::Start {
+                    name,
+                    setup,
+                    lifetime,
+                },
+            )?;
             let ended = drive.about().ok().filter(|it| !it.running);
-            let notes = ended.map(|it| format!("{} at once; `tui-test drive screen` shows what it printed", it.program));
-            return Ok(Printed { notes: notes.into_iter().collect(), ..Printed::default() });
+            let notes = ended.map(|it| {
+                format!(
+                    "{} at once; `tui-test drive screen` shows what it printed",
+                    it.program
+                )
+            });
+            return Ok(Printed {
+                notes: notes.into_iter().collect(),
+                ..Printed::default()
+            });
         }
         Command::Host => {
             host::host();
@@ -119,28 +166,60 @@ fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
         Command::Type { text, until } => act(vec![Step::Type(text)], &until),
         Command::Submit { line, until } => act(vec![Step::Submit(line)], &until),
         Command::Paste { text, until } => act(vec![Step::Paste(text)], &until),
-        Command::Secret { variable, until } => act(vec![Step::SecretFrom { env: variable }], &until),
-        Command::Select { row, timeout } => play(vec![Step::Select(Short(Select::from(row)))], timeout),
+        Command::Secret { variable, until } => {
+            act(vec![Step::SecretFrom { env: variable }], &until)
+        }
+        Command::Select { row, timeout } => {
+            play(vec![Step::Select(Short(Select::from(row)))], timeout)
+        }
         Command::Click { text, at, until } => {
             let by_text = || Step::Click(until.reading.condition(text.unwrap_or_default(), false));
-            act(vec![at.map_or_else(by_text, |at| Step::Mouse(Gesture::of(Mouse::click(at))))], &until)
+            act(
+                vec![at.map_or_else(by_text, |at| Step::Mouse(Gesture::of(Mouse::click(at))))],
+                &until,
+            )
         }
-        Command::Scroll { direction, notches, at, until } => {
+        Command::Scroll {
+            direction,
+            notches,
+            at,
+            until,
+        } => {
             let About { rows, cols, .. } = drive.about()?;
-            let turn = [Mouse::wheel_up, Mouse::wheel_down, Mouse::wheel_left, Mouse::wheel_right];
+            let turn = [
+                Mouse::wheel_up,
+                Mouse::wheel_down,
+                Mouse::wheel_left,
+                Mouse::wheel_right,
+            ];
             let notch = turn[direction as usize](at.unwrap_or(Position::new(rows / 2, cols / 2)));
-            act(vec![Step::Mouse(Gesture::of(notch)); notches.into()], &until)
+            act(
+                vec![Step::Mouse(Gesture::of(notch)); notches.into()],
+                &until,
+            )
         }
         Command::Resize { size, until } => act(vec![Step::Resize(size.0, size.1)], &until),
         Command::Step { steps } => {
             // All are read before any is played.
-            let read = steps.iter().zip(1..).map(|(text, n)| WrittenStep::parse(&format!("step {n}"), text));
+            let read = steps
+                .iter()
+                .zip(1..)
+                .map(|(text, n)| WrittenStep::parse(&format!("step {n}"), text));
             let read = read.collect::<std::result::Result<Vec<_>, _>>();
             let read = read.map_err(|it| Refusal::usage(it.brief()))?;
-            read.into_iter().flatten().try_for_each(|it| play(it.steps, it.timeout).map(drop)).map(quietly)
+            read.into_iter()
+                .flatten()
+                .try_for_each(|it| play(it.steps, it.timeout).map(drop))
+                .map(quietly)
         }
-        Command::Call { helper: Some(helper), arguments, until } => {
-            let orders = [Order::Call(helper, arguments)].into_iter().chain(until.step().map(Order::Play));
+        Command::Call {
+            helper: Some(helper),
+            arguments,
+            until,
+        } => {
+            let orders = [Order::Call(helper, arguments)]
+                .into_iter()
+                .chain(until.step().map(Order::Play));
             drive.play(orders.collect(), until.timeout)
         }
         Command::Call { .. } => drive.helpers().map(|list| {
@@ -149,29 +228,57 @@ fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
             [format!("in {mode}:")].into_iter().chain(usages).collect()
         }),
         Command::Relaunch => play(vec![Step::Relaunch], None),
-        Command::Wait { text, gone, reading, timeout } => play(vec![Step::Wait(reading.condition(text, gone))], timeout),
+        Command::Wait {
+            text,
+            gone,
+            reading,
+            timeout,
+        } => play(vec![Step::Wait(reading.condition(text, gone))], timeout),
         Command::Exit { status, timeout } => {
-            play(vec![status.map_or(Step::WaitExit, |it| Step::Exit(Some(it.into())))], timeout)?;
+            play(
+                vec![status.map_or(Step::WaitExit, |it| Step::Exit(Some(it.into())))],
+                timeout,
+            )?;
             drive.about().map(|it| vec![it.program])
         }
-        Command::Assert { text, reading } => play(vec![Step::Assert(reading.condition(text, false))], None),
-        Command::Refute { text, reading } => play(vec![Step::Assert(reading.condition(text, true))], None),
+        Command::Assert { text, reading } => {
+            play(vec![Step::Assert(reading.condition(text, false))], None)
+        }
+        Command::Refute { text, reading } => {
+            play(vec![Step::Assert(reading.condition(text, true))], None)
+        }
         Command::Screen { png: Some(file) } => {
             check_picture(&file)?;
             let written = tui_test::__private::write_file(&file, &drive.png()?);
-            written.or_refuse(format_args!("write `{}`", file.display())).map(quietly)
+            written
+                .or_refuse(format_args!("write `{}`", file.display()))
+                .map(quietly)
         }
         Command::Screen { .. } => Ok(Vec::new()),
-        Command::Attach { read_only, detach_key } => {
+        Command::Attach {
+            read_only,
+            detach_key,
+        } => {
             interrupt::watch().map_err(Refusal::failed)?;
-            attach::attach(drive, read_only, detach_key, &|| interrupt::status().is_some()).map(|why| vec![why])
+            attach::attach(drive, read_only, detach_key, &|| {
+                interrupt::status().is_some()
+            })
+            .map(|why| vec![why])
         }
         Command::Ps => drive.processes(),
         Command::Orphans => play(vec![Step::NoOrphans], None),
         Command::Save { file, force } => {
-            return Ok(Printed { notes: drive.save(&Output::new(&file, force)?)?, ..Printed::default() });
+            return Ok(Printed {
+                notes: drive.save(&Output::new(&file, force)?)?,
+                ..Printed::default()
+            });
         }
-        Command::List => return Ok(Printed { drives: Some(client::list()?), ..Printed::default() }),
+        Command::List => {
+            return Ok(Printed {
+                drives: Some(client::list()?),
+                ..Printed::default()
+            });
+        }
         Command::Resume => drive.resume().map(quietly),
         Command::Stop => drive.stop().map(quietly),
     };
@@ -186,10 +293,15 @@ fn check_picture(file: &Path) -> Answer<()> {
     let mut start = [0; 4];
     match fs::File::open(file).and_then(|mut it| it.read_exact(&mut start)) {
         Ok(()) if start == *b"\x89PNG" => Ok(()),
-        _ => Err(Refusal::usage(format!("cannot write `{}`: it exists, and is not a PNG", file.display()))),
+        _ => Err(Refusal::usage(format!(
+            "cannot write `{}`: it exists, and is not a PNG",
+            file.display()
+        ))),
     }
 }
 
 pub(crate) fn remark(remarks: &[String]) {
-    remarks.iter().for_each(|it| eprintln!("note: {}", printable(it)));
+    remarks
+        .iter()
+        .for_each(|it| eprintln!("note: {}", printable(it)));
 }

@@ -33,14 +33,24 @@ pub(super) struct Failure {
 
 impl From<&Refusal> for Failure {
     fn from(refusal: &Refusal) -> Self {
-        let usual = if refusal.is_usage { "invalid" } else { "failed" };
-        Self { kind: refusal.kind.as_deref().unwrap_or(usual).into(), message: refusal.message.clone() }
+        let usual = if refusal.is_usage {
+            "invalid"
+        } else {
+            "failed"
+        };
+        Self {
+            kind: refusal.kind.as_deref().unwrap_or(usual).into(),
+            message: refusal.message.clone(),
+        }
     }
 }
 
 impl From<Vec<String>> for Printed {
     fn from(lines: Vec<String>) -> Self {
-        Self { lines, ..Self::default() }
+        Self {
+            lines,
+            ..Self::default()
+        }
     }
 }
 
@@ -50,7 +60,12 @@ impl Printed {
         let mut lines = self.lines;
         lines.extend(self.drives.iter().flatten().map(summary));
         lines.extend(self.screen.into_iter().flat_map(rows));
-        print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+        print(
+            &lines
+                .iter()
+                .map(|line| printable(line) + "\n")
+                .collect::<String>(),
+        )
     }
 
     pub fn print_json(&self) -> Result<()> {
@@ -67,7 +82,10 @@ impl Printed {
             same if same.starts_with(c) => same,
             _ => format!("\\u{:04x}", u32::from(c)),
         };
-        let json = serde_json::to_string(&Versioned { version: self.screen.is_none().then_some(1), body: self })?;
+        let json = serde_json::to_string(&Versioned {
+            version: self.screen.is_none().then_some(1),
+            body: self,
+        })?;
         print(&(json.chars().map(escaped).collect::<String>() + "\n"))
     }
 }

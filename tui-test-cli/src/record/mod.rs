@@ -127,7 +127,9 @@ impl Recorder {
                 capture::MAX_INPUTS
             ));
         }
-        let written = output.draft(&script).and_then(|draft| output.write(&draft.text).map(|()| draft));
+        let written = output
+            .draft(&script)
+            .and_then(|draft| output.write(&draft.text).map(|()| draft));
         let draft = written.or_else(|refusal| {
             let spare = output.spare();
             let draft = spare.draft(&script)?;

@@ -7,9 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use clap::builder::styling::{AnsiColor, Style};
-use tui_test::__private::workflow::{
-    Event, Manifest, Outcome, Refusal, Verdict, Test, printable,
-};
+use tui_test::__private::workflow::{Event, Manifest, Outcome, Refusal, Test, Verdict, printable};
 
 use super::{Finished, counted, invocation, rerun, tally};
 
@@ -47,7 +45,10 @@ pub(super) fn refuse(refusal: &Refusal) {
 }
 
 pub(super) fn warn(manifest: &Manifest) {
-    manifest.warnings.iter().for_each(|it| say(true, &it.render("warning", &manifest.path)));
+    manifest
+        .warnings
+        .iter()
+        .for_each(|it| say(true, &it.render("warning", &manifest.path)));
 }
 
 pub(super) struct Console {
@@ -162,7 +163,10 @@ impl Console {
             outcome.reason
         );
         for warning in &outcome.warnings {
-            text += &format!("        warning: {}\n", Vec::from_iter(warning.lines().map(printable)).join("\n        "));
+            text += &format!(
+                "        warning: {}\n",
+                Vec::from_iter(warning.lines().map(printable)).join("\n        ")
+            );
         }
         if let Some(folder) = &outcome.files {
             text += &format!("        files: {}\n", printable(&folder.to_string_lossy()));

@@ -40,7 +40,10 @@ struct ProblemIn<'a> {
     problem: &'a Problem,
 }
 
-pub(super) fn print<'a>(results: &[Finished<'_>], loaded: std::result::Result<&'a Manifest, &'a Refusal>) -> Result<()> {
+pub(super) fn print<'a>(
+    results: &[Finished<'_>],
+    loaded: std::result::Result<&'a Manifest, &'a Refusal>,
+) -> Result<()> {
     let workflows = results.iter().map(|(workflow, outcome)| Entry {
         name: &workflow.name,
         verdict: outcome.verdict.to_string(),
@@ -51,13 +54,21 @@ pub(super) fn print<'a>(results: &[Finished<'_>], loaded: std::result::Result<&'
     });
     let in_file = |path: &Path, problems: &'a [Problem]| {
         let file = || path.to_string_lossy().into_owned();
-        problems.iter().map(|problem| ProblemIn { file: file(), problem }).collect()
+        problems
+            .iter()
+            .map(|problem| ProblemIn {
+                file: file(),
+                problem,
+            })
+            .collect()
     };
     let result = serde_json::to_value(Report {
         version: VERSION,
         workflows: workflows.collect(),
         problems: loaded.err().map(|it| in_file(&it.path, &it.problems)),
-        warnings: loaded.map(|it| in_file(&it.path, &it.warnings)).unwrap_or_default(),
+        warnings: loaded
+            .map(|it| in_file(&it.path, &it.warnings))
+            .unwrap_or_default(),
     })?;
     match writeln!(io::stdout(), "{result:#}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

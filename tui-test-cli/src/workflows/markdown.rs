@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use tui_test::__private::workflow::{Form, Refusal, Verdict, Test, printable};
+use tui_test::__private::workflow::{Form, Refusal, Test, Verdict, printable};
 
 use super::{Finished, invocation, rerun, tally};
 
@@ -38,7 +38,12 @@ fn steps(test: &Test) -> Vec<String> {
     let mut steps = vec![format!("Run {}{cwd} {place}", code(&invocation(test)))];
     let input = match &test.form {
         Form::Workflow(it) => &it.input,
-        Form::Scenario(it) => return steps.into_iter().chain(it.describe().map(|it| code(&it))).collect(),
+        Form::Scenario(it) => {
+            return steps
+                .into_iter()
+                .chain(it.describe().map(|it| code(&it)))
+                .collect();
+        }
     };
     for entry in input {
         match (screen, entry.as_str()) {

@@ -9,7 +9,7 @@ pub(crate) mod run;
 
 use std::path::{Path, PathBuf};
 
-use tui_test::__private::workflow::{Form, Manifest, Outcome, Refusal, Verdict, Test};
+use tui_test::__private::workflow::{Form, Manifest, Outcome, Refusal, Test, Verdict};
 
 /// What a manifest is called, in the order in which a folder is searched.
 pub(crate) const FILE_NAMES: [&str; 4] = [
@@ -64,9 +64,14 @@ fn tally(results: &[Finished<'_>]) -> String {
 
 /// "1 workflow", or "2 scenarios and 1 workflow".
 pub(crate) fn counted<'a>(tests: impl IntoIterator<Item = &'a Test>) -> String {
-    let (scenarios, workflows): (Vec<_>, Vec<_>) = tests.into_iter().partition(|it| matches!(it.form, Form::Scenario(_)));
-    let counts = [(scenarios.len(), "scenario"), (workflows.len(), "workflow")].into_iter().filter(|it| it.0 > 0);
-    let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    let (scenarios, workflows): (Vec<_>, Vec<_>) = tests
+        .into_iter()
+        .partition(|it| matches!(it.form, Form::Scenario(_)));
+    let counts = [(scenarios.len(), "scenario"), (workflows.len(), "workflow")]
+        .into_iter()
+        .filter(|it| it.0 > 0);
+    let counts =
+        counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     Vec::from_iter(counts).join(" and ")
 }
 
@@ -99,11 +104,7 @@ fn invocation(test: &Test) -> String {
 
 /// The command that runs one test again.
 fn rerun(manifest: &Path, test: &Test, outcome: &Outcome) -> String {
-    let separator = if test.name.starts_with('-') {
-        '='
-    } else {
-        ' '
-    };
+    let separator = if test.name.starts_with('-') { '=' } else { ' ' };
     format!(
         "{}tui-test run {} --only{separator}{}",
         outcome.variables,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use tui_test::__private::workflow::{Manifest, Options, Refusal, Verdict, Test};
+use tui_test::__private::workflow::{Manifest, Options, Refusal, Test, Verdict};
 use tui_test::__private::write_file;
 
 use super::console::{self, Console};
@@ -106,11 +106,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The results are in the manifest's order, whichever ends first.
-fn run_all<'a>(
-    args: &Args,
-    tests: &[&'a Test],
-    console: &Arc<Console>,
-) -> Vec<Finished<'a>> {
+fn run_all<'a>(args: &Args, tests: &[&'a Test], console: &Arc<Console>) -> Vec<Finished<'a>> {
     let outcomes: Vec<_> = tests.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {

@@ -14,7 +14,9 @@ use crate::error::Failed;
 use crate::setup::Setup;
 
 fn cannot(what: &str) -> Refusal {
-    Refusal::usage(format!("a manifest cannot hold {what}\nwrite a .rs scenario instead"))
+    Refusal::usage(format!(
+        "a manifest cannot hold {what}\nwrite a .rs scenario instead"
+    ))
 }
 
 pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
@@ -30,17 +32,31 @@ pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
             }
             Played::Step(Step::Secret(_)) => {
                 let env = secret_variable(remarks.len() + 1);
-                remarks.push(format!("a password was left out: the scenario reads it from {env}"));
+                remarks.push(format!(
+                    "a password was left out: the scenario reads it from {env}"
+                ));
                 Step::SecretFrom { env }
             }
             Played::Step(Step::Until(it)) if !follows_input => Step::Wait(it.clone()),
-            Played::Step(Step::Keys(keys)) => Step::Keys(tui_test::__private::engine::without_misspelt_keys(keys)),
+            Played::Step(Step::Keys(keys)) => {
+                Step::Keys(tui_test::__private::engine::without_misspelt_keys(keys))
+            }
             Played::Step(step) => step.clone(),
         };
-        text.extend(script.comments.get(&index).map(|it| format!("      # {it}\n")));
+        text.extend(
+            script
+                .comments
+                .get(&index)
+                .map(|it| format!("      # {it}\n")),
+        );
         let entry = match serde_json::to_value(&step).or_refuse("write a step")? {
-            Value::Object(one) => one.iter().map(|(key, value)| format!("{key}: {}", flow(value))).collect(),
-            word if timeout.is_some() || step.is_input() => format!("{}: true", word.as_str().unwrap_or_default()),
+            Value::Object(one) => one
+                .iter()
+                .map(|(key, value)| format!("{key}: {}", flow(value)))
+                .collect(),
+            word if timeout.is_some() || step.is_input() => {
+                format!("{}: true", word.as_str().unwrap_or_default())
+            }
             word => word.as_str().unwrap_or_default().to_owned(),
         };
         if matches!(step, Step::Until(_)) {
@@ -68,7 +84,8 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
     if setup.program_is_local {
         *program = from_manifest(program, manifest)?;
     } else if program.contains('/') && Path::new(program).is_relative() {
-        *program = format!("~/{}/{program}", setup.cwd.as_deref().unwrap_or(".")).replace("/./", "/");
+        *program =
+            format!("~/{}/{program}", setup.cwd.as_deref().unwrap_or(".")).replace("/./", "/");
     }
     let (cols, rows) = setup.size;
     let mut lines = vec![
@@ -77,17 +94,36 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
         format!("size: {cols}x{rows}"),
     ];
     lines.extend(setup.cwd.as_ref().map(|it| format!("cwd: {}", quoted(it))));
-    lines.extend(setup.timeout.map(|it| format!("timeout: {}", duration::format(it))));
+    lines.extend(
+        setup
+            .timeout
+            .map(|it| format!("timeout: {}", duration::format(it))),
+    );
     lines.extend(setup.allow_panics.then(|| "allow_panics: true".into()));
 
     // As in the fixture, the last word on a variable counts.
     let name_of = |variable: &'_ String| variable.split('=').next().unwrap_or_default().to_owned();
-    let variables = std::collections::BTreeMap::from_iter(setup.env.iter().map(|it| (name_of(it), it.split_once('='))));
-    let set = variables.values().flatten().map(|(name, value)| format!("{}: {}", quoted(name), quoted(value)));
-    let inherited = variables.iter().filter(|it| it.1.is_none()).map(|it| format!("- {}", quoted(it.0)));
-    let repos = setup.git_repos.iter().map(|it| format!("{}: [commit: Start]", quoted(it)));
+    let variables = std::collections::BTreeMap::from_iter(
+        setup.env.iter().map(|it| (name_of(it), it.split_once('='))),
+    );
+    let set = variables
+        .values()
+        .flatten()
+        .map(|(name, value)| format!("{}: {}", quoted(name), quoted(value)));
+    let inherited = variables
+        .iter()
+        .filter(|it| it.1.is_none())
+        .map(|it| format!("- {}", quoted(it.0)));
+    let repos = setup
+        .git_repos
+        .iter()
+        .map(|it| format!("{}: [commit: Start]", quoted(it)));
     let copies = setup.copies.iter().map(|(from, to)| {
-        Ok(format!("- {}: {}", quoted(&from_manifest(from, manifest)?), quoted(to)))
+        Ok(format!(
+            "- {}: {}",
+            quoted(&from_manifest(from, manifest)?),
+            quoted(to)
+        ))
     });
     let blocks: [(&str, Vec<String>); 4] = [
         ("env", set.collect()),
@@ -105,12 +141,19 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
 fn from_manifest(file: &str, manifest: &Path) -> Answer<String> {
     let what = format!("find `{file}`");
     let folder = fs::canonicalize(manifest.with_file_name(".")).or_refuse(&what)?;
-    Ok(match folder.strip_prefix(fs::canonicalize(".").or_refuse(&what)?) {
-        Ok(below) if Path::new(file).is_relative() => {
-            below.iter().fold(file.to_owned(), |path, _| format!("../{}", path.trim_start_matches("./")))
-        }
-        _ => path::absolute(file).or_refuse(&what)?.to_string_lossy().into(),
-    })
+    Ok(
+        match folder.strip_prefix(fs::canonicalize(".").or_refuse(&what)?) {
+            Ok(below) if Path::new(file).is_relative() => {
+                below.iter().fold(file.to_owned(), |path, _| {
+                    format!("../{}", path.trim_start_matches("./"))
+                })
+            }
+            _ => path::absolute(file)
+                .or_refuse(&what)?
+                .to_string_lossy()
+                .into(),
+        },
+    )
 }
 
 /// On one line.
@@ -119,7 +162,9 @@ fn flow(value: &Value) -> String {
         Value::String(text) => quoted(text),
         Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(flow)).join(", ")),
         Value::Object(entries) => {
-            let entries = entries.iter().map(|(key, value)| format!("{key}: {}", flow(value)));
+            let entries = entries
+                .iter()
+                .map(|(key, value)| format!("{key}: {}", flow(value)));
             format!("{{ {} }}", Vec::from_iter(entries).join(", "))
         }
         other => other.to_string(),

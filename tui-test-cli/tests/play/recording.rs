@@ -151,7 +151,7 @@ fn a_recording_that_fails_its_replay_says_so(term: &mut Terminal) {
     );
     term.press("enter");
     term.wait_for("ended=1");
-    term.wait_for("the replay failed: the program exited with status 1");
+    term.wait_for("the replay failed: sh exited with status 1");
     has(term, "flow.rs", &["Some(0)"]);
 }
 
@@ -211,11 +211,7 @@ fn a_password_that_is_typed_again_is_left_out_too(term: &mut Terminal) {
 #[tui_scenario(fixture = desk)]
 fn a_saved_refute_settles_as_the_command_did(term: &mut Terminal) {
     drive_all(term, &["start -- cat", "refute error", "save saved.rs"]);
-    has(
-        term,
-        "saved.rs",
-        &["term.settle();\n    term.wait_gone(\"error\");"],
-    );
+    has(term, "saved.rs", &["term.assert(gone(\"error\"));"]);
 }
 
 #[tui_scenario(fixture = desk, size = "120x20")]

@@ -1,7 +1,7 @@
 //! Conditions as they are sent and written down.
 
-use std::{env, fmt};
 use std::marker::PhantomData;
+use std::{env, fmt};
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
@@ -61,7 +61,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 fn only_true<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
     match bool::deserialize(from)? {
         true => Ok(true),
-        false => Err(de::Error::custom("`false` checks nothing here; to forbid a style, put the styled text under `gone`")),
+        false => Err(de::Error::custom(
+            "`false` checks nothing here; to forbid a style, put the styled text under `gone`",
+        )),
     }
 }
 
@@ -77,8 +79,13 @@ impl Variable {
     /// Its text. That it is unset is for the executor to refuse: a manifest is valid without it.
     fn condition(&self) -> Condition {
         let value = env::var(&self.env).ok().filter(|it| !it.trim().is_empty());
-        let search = Search::new(Pattern::text(value.unwrap_or_else(|| format!("${}", self.env))));
-        Condition(Node::Search(Box::new(Search { secret: Some(self.env.clone()), ..search })))
+        let search = Search::new(Pattern::text(
+            value.unwrap_or_else(|| format!("${}", self.env)),
+        ));
+        Condition(Node::Search(Box::new(Search {
+            secret: Some(self.env.clone()),
+            ..search
+        })))
     }
 }
 
@@ -253,8 +260,7 @@ impl ConditionForm {
         ];
         let Ok([mut it]) = <[Condition; 1]>::try_from(Vec::from_iter(named.into_iter().flatten()))
         else {
-            let names =
-                "text, regex, secret, gone, all, any, selected, changes, exited, cursor_at or title";
+            let names = "text, regex, secret, gone, all, any, selected, changes, exited, cursor_at or title";
             return Err(format!(
                 "a condition has exactly one of {names}; `all` joins several"
             ));

@@ -181,7 +181,11 @@ impl Condition {
     pub(crate) fn secret_variables(&self) -> Vec<&str> {
         match &self.0 {
             Node::Search(search) => search.secret.as_deref().into_iter().collect(),
-            _ => self.parts().iter().flat_map(Condition::secret_variables).collect(),
+            _ => self
+                .parts()
+                .iter()
+                .flat_map(Condition::secret_variables)
+                .collect(),
         }
     }
 

@@ -277,7 +277,7 @@ impl Sender<'_> {
             if !bytes.is_empty() {
                 self.write(&bytes, Cause::Other)?;
             }
-            self.gap = REPEAT_GAP;
+            self.gap = self.gap.max(REPEAT_GAP);
         }
         Ok(())
     }

@@ -218,7 +218,7 @@ impl Driver {
     }
 }
 
-fn check_mask(mask: &Mask) -> Result<()> {
+pub(crate) fn check_mask(mask: &Mask) -> Result<()> {
     match mask {
         Mask::Matches(pattern) if !pattern.is_locatable() => pattern.validate().and_then(|()| {
             let message = format!("cannot mask {pattern}: a mask is text or a regex");

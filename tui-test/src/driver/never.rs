@@ -50,9 +50,12 @@ impl Never {
 
     /// Fails if one of the conditions that a typed secret would meet `is_met`.
     fn judge_secrets(&self, is_met: impl Fn(&Condition) -> bool) -> Result<()> {
-        let mut about_secrets = (self.conditions.iter()).filter(|it| self.secrets.iter().any(|secret| it.mentions(secret)));
+        let mut about_secrets = (self.conditions.iter())
+            .filter(|it| self.secrets.iter().any(|secret| it.mentions(secret)));
         let seen = about_secrets.find(|it| is_met(it));
-        seen.map_or(Ok(()), |it| forbid(it, Some("what was typed as a secret was drawn".into())))
+        seen.map_or(Ok(()), |it| {
+            forbid(it, Some("what was typed as a secret was drawn".into()))
+        })
     }
 
     /// `prompt` is that of a line which is still being edited.
@@ -76,7 +79,12 @@ impl Never {
     }
 
     fn judge_screen(&mut self, screen: &Screen) -> Result<()> {
-        self.judge_secrets(|it| it.judge(&Scene { any_place: true, ..Scene::with_echo(screen) }))?;
+        self.judge_secrets(|it| {
+            it.judge(&Scene {
+                any_place: true,
+                ..Scene::with_echo(screen)
+            })
+        })?;
         // The shell may have recalled the line, or we may have corrected it.
         let edited = (self.editing.as_ref()).and_then(|it| Command::at_cursor(screen, &it.0));
         self.remember(edited.into_iter().collect());

@@ -42,7 +42,10 @@ pub(crate) enum Event<'a> {
     Output(&'a [u8]),
     Text(Stream, &'a str),
     /// The same screen comes again as [`Frame::Whole`] once that is known.
-    Screen(&'a Screen, Frame),
+    Screen(
+        &'a Screen,
+        #[cfg_attr(not(feature = "workflow"), allow(dead_code))] Frame,
+    ),
     /// Something that the program did wrong, and that the screen does not show.
     Notice(&'a str),
     Exit(ExitStatus),

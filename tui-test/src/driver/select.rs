@@ -73,6 +73,10 @@ fn letters(text: &str) -> String {
     text.replace(|c: char| !c.is_alphabetic(), "")
 }
 
+fn shows_a_move(old: &Screen, new: &Screen) -> bool {
+    !old.same_cells(new) && Highlight::learn(old, new).is_some()
+}
+
 /// How a pass in one direction has ended.
 #[derive(PartialEq)]
 enum Pass {
@@ -153,26 +157,48 @@ impl Walk<'_> {
     /// The marks, and the direction to try first.
     fn learn(&mut self) -> Result<Option<(Arc<Highlight>, usize)>> {
         for direction in TRIALS {
-            let learn = Highlight::learn;
-            let before = self.press(direction, |old, new| {
-                !old.same_cells(new) && learn(old, new).is_some()
-            })?;
-            let Some(highlight) = learn(&before, &self.screen).map(Arc::new) else {
+            let before = self.press(direction, shows_a_move)?;
+            let Some(highlight) = Highlight::learn(&before, &self.screen).map(Arc::new) else {
                 continue;
             };
-            self.driver.program.set_highlight(Arc::clone(&highlight));
             let [from, to] = [&before, &self.screen].map(|it| highlight.row(it).unwrap_or(0));
+            if !self.moves_back(&highlight, 1 - direction, &before)? {
+                continue;
+            }
+            self.driver.program.set_highlight(Arc::clone(&highlight));
+            let now = highlight.row(&self.screen).unwrap_or(from);
             let best = highlight
-                .rivals(&self.screen, to, self.target)
+                .rivals(&self.screen, now, self.target)
                 .into_iter()
                 .max_by_key(|it| it.1);
-            let goes_on = best.map(|(row, _)| (row > to) == (to >= from));
+            let goes_on = best.map(|(row, _)| (row > now) == (to >= from));
             return Ok(Some((
                 highlight,
                 goes_on.map_or(1, |it| if it { direction } else { 1 - direction }),
             )));
         }
         Ok(None)
+    }
+
+    /// Whether the other key moves the same marks. Two meters that rise and fall by themselves can
+    /// look like a selection that has moved, but they do not follow our keys.
+    fn moves_back(
+        &mut self,
+        highlight: &Highlight,
+        direction: usize,
+        start: &Screen,
+    ) -> Result<bool> {
+        let start = Place::of(highlight, start);
+        let is_back = |screen: &Screen| {
+            Place::of(highlight, screen)
+                .zip(start.as_ref())
+                .is_some_and(|(now, start)| now.is(start, true))
+        };
+        let before = self.press(direction, |old, new| shows_a_move(old, new) || is_back(new))?;
+        Ok(match Highlight::learn(&before, &self.screen) {
+            Some(again) => again.shares_a_look(highlight),
+            None => is_back(&self.screen),
+        })
     }
 
     fn go(&mut self, highlight: &Highlight, first: usize) -> Result<()> {

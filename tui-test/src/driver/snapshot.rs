@@ -108,7 +108,7 @@ impl Driver {
         let is_settled = matches(&screen) || !self.readiness.is_animated();
         let warning = moving.filter(|_| !is_settled).map(|(rows, cols)| {
             let (words, code) = (Region::rect(rows.clone(), cols.clone()), format!("Region::rect({rows:?}, {cols:?})"));
-            format!("the screen was still moving, in {words}: hide that with a mask, such as `mask_region({code})`")
+            format!("the screen was still moving, in {words}: hide that with a mask, such as `mask_region({code})`, or in YAML `mask_region: {{ rows: {rows:?}, cols: {cols:?} }}`")
         });
         Ok(Shot {
             screen,

@@ -40,13 +40,21 @@ impl RunVariants {
 
     /// With values in place of two of the variables.
     pub fn chosen(repeats: Option<u32>, chaos: Option<&str>) -> Result<Self> {
-        let repeats = variable(REPEAT, repeats.map(|it| it.to_string()), "a number from 1 to 1000000", |text| {
-            text.parse().ok().filter(|n| (1..=MAX_REPEATS).contains(n))
-        })?;
-        let seed = variable(CHAOS, chaos.map(str::to_owned), "`random` or a seed up to 4294967295", |text| {
-            let random = || (RandomState::new().hash_one(0) % 999_999_999) as u32 + 1;
-            (text == "random").then(random).or(text.parse().ok())
-        })?;
+        let repeats = variable(
+            REPEAT,
+            repeats.map(|it| it.to_string()),
+            "a number from 1 to 1000000",
+            |text| text.parse().ok().filter(|n| (1..=MAX_REPEATS).contains(n)),
+        )?;
+        let seed = variable(
+            CHAOS,
+            chaos.map(str::to_owned),
+            "`random` or a seed up to 4294967295",
+            |text| {
+                let random = || (RandomState::new().hash_one(0) % 999_999_999) as u32 + 1;
+                (text == "random").then(random).or(text.parse().ok())
+            },
+        )?;
         let wanted = "`all`, `legacy`, `modify-other-keys` or `kitty`";
         let keyboards = variable(KEYBOARD, None, wanted, |text| {
             let named = KEYBOARDS
@@ -104,8 +112,16 @@ impl fmt::Display for RunVariant {
 }
 
 /// `None` if it is unset or empty.
-fn variable<T>(name: &str, chosen: Option<String>, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-    let value = chosen.map(Into::into).or(env::var_os(name)).filter(|value| !value.is_empty());
+fn variable<T>(
+    name: &str,
+    chosen: Option<String>,
+    wanted: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let value = chosen
+        .map(Into::into)
+        .or(env::var_os(name))
+        .filter(|value| !value.is_empty());
     let parsed = value.map(|value| {
         (value.to_str().and_then(|text| parse(text.trim())))
             .ok_or_else(|| Error::new(format!("{name} is {value:?}, not {wanted}")))

@@ -28,7 +28,10 @@ pub fn run_workflow(source: Source, file: &str, names: &[&str], name: &str) -> R
     }
 
     let outcome = workflow.run(&Options::default());
-    outcome.warnings.iter().for_each(|it| warn(&format!("{name}: {it}")));
+    outcome
+        .warnings
+        .iter()
+        .for_each(|it| warn(&format!("{name}: {it}")));
     // `cargo insta test` offers a review only if the tests pass, and itself fails if any is pending.
     let is_for_review = env::var_os("INSTA_FORCE_PASS").is_some_and(|it| it == "1");
     if outcome.verdict == Verdict::Passed || (outcome.is_mismatch && is_for_review) {
@@ -36,7 +39,11 @@ pub fn run_workflow(source: Source, file: &str, names: &[&str], name: &str) -> R
     }
     let mut lines = vec![
         format!("{}: {}", outcome.verdict, outcome.reason),
-        format!("{}: {file}:{}", workflow.noun(), outcome.line.unwrap_or(workflow.line)),
+        format!(
+            "{}: {file}:{}",
+            workflow.noun(),
+            outcome.line.unwrap_or(workflow.line)
+        ),
     ];
     lines.extend(outcome.notes);
     let run = Run::current().ok_or_else(|| lines.join("\n"))?;

@@ -85,7 +85,9 @@ fn keys_of(step: &Step) -> Vec<Key> {
     match step {
         Step::Keys(keys) => parse_keys(keys),
         Step::Press(key) => vec![*key],
-        Step::Type(text) | Step::TypeSlowly { text, .. } | Step::Paste(text) => text.chars().map(Key::char).collect(),
+        Step::Type(text) | Step::TypeSlowly { text, .. } | Step::Paste(text) => {
+            text.chars().map(Key::char).collect()
+        }
         Step::Submit(line) => line.chars().map(Key::char).chain([Key::ENTER]).collect(),
         _ => Vec::new(),
     }

@@ -258,41 +258,48 @@ impl Server<'_> {
         })
     }
 
-/// The answer to [`Request::Screen`].
-fn show(&self, screen: &Screen, as_picture: bool, with_styles: bool) -> Answer<Value> {
-    let state = self.monitor.state();
-    let (screen, exit) = (&state.secrets.screen(screen), state.exit);
-    drop(state);
-    let ((cols, rows), at) = ((screen.cols(), screen.rows()), screen.cursor());
-    #[cfg(feature = "render")]
-    let picture = || Picture::Png {
-        png: screen.to_png(),
-    };
-    #[cfg(not(feature = "render"))]
-    let picture = || Picture::Paint {
-        size: (cols, rows),
-        paint: Painter::new((cols, rows)).paint(screen, false),
-    };
-    if as_picture {
-        return wire::any(picture());
+    /// The answer to [`Request::Screen`].
+    fn show(&self, screen: &Screen, as_picture: bool, with_styles: bool) -> Answer<Value> {
+        let state = self.monitor.state();
+        let (screen, exit) = (&state.secrets.screen(screen), state.exit);
+        drop(state);
+        let ((cols, rows), at) = ((screen.cols(), screen.rows()), screen.cursor());
+        #[cfg(feature = "render")]
+        let picture = || Picture::Png {
+            png: screen.to_png(),
+        };
+        #[cfg(not(feature = "render"))]
+        let picture = || Picture::Paint {
+            size: (cols, rows),
+            paint: Painter::new((cols, rows)).paint(screen, false),
+        };
+        if as_picture {
+            return wire::any(picture());
+        }
+        let styled = |row: u16| {
+            runs(screen, row)
+                .into_iter()
+                .map(move |(cols, style)| Styled {
+                    row,
+                    col: cols.start,
+                    text: screen.text_of(row, cols),
+                    style: style.to_string(),
+                })
+        };
+        wire::any(ScreenText {
+            version: 1,
+            cols,
+            rows,
+            lines: (0..rows).map(|row| screen.row(row)).collect(),
+            cursor: Cursor {
+                row: at.row,
+                col: at.col,
+                visible: screen.cursor_visible(),
+            },
+            title: screen.title().into(),
+            running: exit.is_none(),
+            exit: exit.into(),
+            styles: with_styles.then(|| (0..rows).flat_map(styled).collect()),
+        })
     }
-    let styled = |row: u16| {
-        runs(screen, row).into_iter().map(move |(cols, style)| Styled { row, col: cols.start, text: screen.text_of(row, cols), style: style.to_string() })
-    };
-    wire::any(ScreenText {
-        version: 1,
-        cols,
-        rows,
-        lines: (0..rows).map(|row| screen.row(row)).collect(),
-        cursor: Cursor {
-            row: at.row,
-            col: at.col,
-            visible: screen.cursor_visible(),
-        },
-        title: screen.title().into(),
-        running: exit.is_none(),
-        exit: exit.into(),
-        styles: with_styles.then(|| (0..rows).flat_map(styled).collect()),
-    })
-}
 }

@@ -64,7 +64,10 @@ impl Request {
 pub enum Order {
     Play(Step),
     /// Text to type, and the variable of the command's that it came from.
-    Secret { env: String, text: String },
+    Secret {
+        env: String,
+        text: String,
+    },
     /// A typed helper, with its arguments as words.
     Call(String, Vec<String>),
 }
@@ -122,7 +125,10 @@ pub struct Exit {
 
 impl From<Option<ExitStatus>> for Exit {
     fn from(status: Option<ExitStatus>) -> Self {
-        Self { exit_code: status.and_then(|it| it.code()), signal: status.and_then(|it| it.signal()) }
+        Self {
+            exit_code: status.and_then(|it| it.code()),
+            signal: status.and_then(|it| it.signal()),
+        }
     }
 }
 
@@ -219,7 +225,10 @@ impl Refusal {
 
 impl From<crate::Error> for Refusal {
     fn from(error: crate::Error) -> Self {
-        Self { kind: Some(format!("{:?}", ErrorKind::of(&error)).to_lowercase()), ..Self::failed(error) }
+        Self {
+            kind: Some(format!("{:?}", ErrorKind::of(&error)).to_lowercase()),
+            ..Self::failed(error)
+        }
     }
 }
 

@@ -152,7 +152,12 @@ impl<'a> Worker<'a> {
     }
 
     pub fn with_screen(&self, refusal: Refusal) -> Refusal {
-        let message = self.term.executor().trace().secrets().text(&refusal.message);
+        let message = self
+            .term
+            .executor()
+            .trace()
+            .secrets()
+            .text(&refusal.message);
         let mut lines: Vec<String> = message.lines().map(|it| printable(it).into()).collect();
         lines.extend((!refusal.is_usage).then(|| self.term.executor().framed()));
         let message = lines.join("\n");
@@ -186,7 +191,10 @@ impl<'a> Worker<'a> {
     }
 
     fn play_and_log(&mut self, step: Step) -> Answer<()> {
-        step.secret_variables().into_iter().flat_map(secret_from).for_each(|it| self.hide(&it));
+        step.secret_variables()
+            .into_iter()
+            .flat_map(secret_from)
+            .for_each(|it| self.hide(&it));
         let is_asked = self.monitor.is_at_password_prompt();
         let before = self.monitor.state().screen.clone();
         match is_asked {

@@ -441,7 +441,8 @@ impl Fixture {
     /// Whether the program gets our own value of this variable.
     #[cfg(feature = "workflow")]
     pub(crate) fn inherits(&self, variable: &str) -> bool {
-        (self.env.iter()).any(|(name, value)| name == variable && matches!(value, EnvValue::Inherited))
+        (self.env.iter())
+            .any(|(name, value)| name == variable && matches!(value, EnvValue::Inherited))
     }
 
     fn variable(&mut self, name: &OsStr, value: EnvValue) -> &mut Self {

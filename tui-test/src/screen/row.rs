@@ -134,7 +134,7 @@ impl Row {
     }
 
     /// What the user can read in these cells, blanks included.
-    pub(super) fn text_of(&self, cols: Range<usize>) -> String {
+    pub(crate) fn text_of(&self, cols: Range<usize>) -> String {
         if self.unconcealed.is_some() {
             return cols.map(|col| shown(self.cell(col))).collect();
         }

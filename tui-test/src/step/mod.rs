@@ -205,7 +205,10 @@ impl Step {
     pub fn secret_variables(&self) -> Vec<&str> {
         match self {
             Self::SecretFrom { env } => vec![env],
-            _ => self.condition().map(Condition::secret_variables).unwrap_or_default(),
+            _ => self
+                .condition()
+                .map(Condition::secret_variables)
+                .unwrap_or_default(),
         }
     }
 

@@ -38,7 +38,9 @@ pub(super) struct Step {
 
 impl Step {
     pub fn place(&self) -> String {
-        self.origin.as_deref().map_or_else(|| self.location.to_string(), str::to_owned)
+        self.origin
+            .as_deref()
+            .map_or_else(|| self.location.to_string(), str::to_owned)
     }
 
     fn text(&self) -> String {
@@ -95,11 +97,7 @@ pub(super) fn listing(log: &Log) -> String {
             Some(description) => format!("{}: {description}", step.text()),
             None => step.text(),
         };
-        line(
-            step.helpers.len(),
-            &label,
-            step.place(),
-        );
+        line(step.helpers.len(), &label, step.place());
         shown = &step.helpers;
     }
     text

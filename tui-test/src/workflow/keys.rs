@@ -78,9 +78,13 @@ impl Entry {
     /// The first `<word>` that is typed as text, though it is a key's name in a scenario, or nearly one.
     pub(super) fn typed_name(&self) -> Option<&str> {
         self.0.match_indices('<').find_map(|(at, _)| {
-            let length = self.0[at..].bytes().take(LONGEST_WORD).position(|it| it == b'>')?;
+            let length = self.0[at..]
+                .bytes()
+                .take(LONGEST_WORD)
+                .position(|it| it == b'>')?;
             let word = &self.0[at..=at + length];
-            let is_key = parse_keys(word).len() == 1 || misspelt_key(word).is_some_and(|it| it.0 == word);
+            let is_key =
+                parse_keys(word).len() == 1 || misspelt_key(word).is_some_and(|it| it.0 == word);
             (is_key && named(&word[1..length]).is_none()).then_some(word)
         })
     }

@@ -14,7 +14,9 @@ mod screens;
 mod snapshot;
 
 pub use keys::Entry;
-pub use manifest::{Form, Manifest, Problem, Refusal, SCHEMA, Scenario, Test, Workflow, WrittenStep};
+pub use manifest::{
+    Form, Manifest, Problem, Refusal, SCHEMA, Scenario, Test, Workflow, WrittenStep,
+};
 pub use outcome::{Event, Options, Outcome, Verdict};
 
 /// The text with escapes in place of whatever would act on a terminal.

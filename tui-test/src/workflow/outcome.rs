@@ -37,7 +37,10 @@ impl Options {
                 Event::Output(text) => watcher(Event::Output(&secrets.text(text))),
             })
         });
-        Self { watcher, ..self.clone() }
+        Self {
+            watcher,
+            ..self.clone()
+        }
     }
 
     pub(super) fn tell(&self, event: Event<'_>) {
@@ -110,7 +113,9 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn hide(&mut self, secrets: &Secrets) {
-        let texts = [&mut self.notes, &mut self.warnings, &mut self.screens].into_iter().flatten();
+        let texts = [&mut self.notes, &mut self.warnings, &mut self.screens]
+            .into_iter()
+            .flatten();
         for text in texts.chain([&mut self.reason]).chain(&mut self.last_view) {
             *text = secrets.text(text);
         }

@@ -19,7 +19,13 @@ pub(super) struct Screens {
 
 impl Screens {
     pub fn new(options: &Options) -> Self {
-        Self { texts: VecDeque::new(), kept: 0, last: None, count: 0, options: options.clone() }
+        Self {
+            texts: VecDeque::new(),
+            kept: 0,
+            last: None,
+            count: 0,
+            options: options.clone(),
+        }
     }
 
     /// Unless it is blank, or has the text of the one before.
@@ -30,7 +36,10 @@ impl Screens {
         }
         (self.last, self.count) = (Some(screen.clone()), self.count + 1);
         if self.options.watcher.is_some() {
-            self.options.tell(Event::Screen(&framed(screen, &format!("screen {}", self.count))));
+            self.options.tell(Event::Screen(&framed(
+                screen,
+                &format!("screen {}", self.count),
+            )));
         }
         self.kept += text.len();
         while self.kept > MAX_KEPT

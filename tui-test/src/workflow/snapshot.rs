@@ -74,26 +74,47 @@ fn differences(old: &str, new: &str) -> Vec<String> {
 impl<'a> SnapshotFile<'a> {
     /// `MANIFEST__OWNER@80x24__NAME.snap`.
     pub fn new(test: &'a Test, owner: &str, size: Option<(u16, u16)>, name: Option<&str>) -> Self {
-        let manifest = test.manifest.file_stem().unwrap_or_default().to_string_lossy();
+        let manifest = test
+            .manifest
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let size = size.map_or(String::new(), |(cols, rows)| format!("@{cols}x{rows}"));
         let name = name.map_or(String::new(), |it| format!("__{}", file_safe(it)));
-        let file = format!("{}__{}{size}{name}.snap", file_safe(&manifest), file_safe(owner));
-        Self { test, path: test.folder().join("snapshots").join(file) }
+        let file = format!(
+            "{}__{}{size}{name}.snap",
+            file_safe(&manifest),
+            file_safe(owner)
+        );
+        Self {
+            test,
+            path: test.folder().join("snapshots").join(file),
+        }
     }
 
     /// One that is about to be replaced is not to hold the program to its timing.
     pub fn stored(&self, options: &Options) -> Result<Option<Stored>> {
         let mut stored = Stored::read(&self.path)?;
         if options.update_snapshots || is_updating() {
-            stored.iter_mut().for_each(|it| it.timing = Timing::Finished);
+            stored
+                .iter_mut()
+                .for_each(|it| it.timing = Timing::Finished);
         }
         Ok(stored)
     }
 
     fn write(&self, path: &Path, text: &str, timing: Timing) -> Result<()> {
-        let description = description(timing).or(description(Timing::Finished)).unwrap_or_default();
+        let description = description(timing)
+            .or(description(Timing::Finished))
+            .unwrap_or_default();
         // A JSON string is a YAML string too.
-        let source = serde_json::Value::from(self.test.manifest.file_name().unwrap_or_default().to_string_lossy());
+        let source = serde_json::Value::from(
+            self.test
+                .manifest
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+        );
         let text = format!("---\nsource: {source}\ndescription: {description}\n---\n{text}\n");
         write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
     }
@@ -106,7 +127,8 @@ impl<'a> SnapshotFile<'a> {
         let old = Stored::read(path)?.map(|it| it.text);
         let mode = env::var("INSTA_UPDATE").unwrap_or_default();
         let same = old.as_deref() == Some(text);
-        if same || options.update_snapshots || is_updating() || (mode == "unseen" && old.is_none()) {
+        if same || options.update_snapshots || is_updating() || (mode == "unseen" && old.is_none())
+        {
             if !same {
                 self.write(path, text, timing)?;
             }
@@ -119,12 +141,22 @@ impl<'a> SnapshotFile<'a> {
             self.write(&pending, text, timing)?;
         }
         let name = path.strip_prefix(folder).unwrap_or(path).display();
-        let problem = if old.is_some() { "has changed" } else { "is new" };
+        let problem = if old.is_some() {
+            "has changed"
+        } else {
+            "is new"
+        };
         let mut lines = vec![format!("the snapshot {name} {problem}")];
         lines.extend(old.iter().flat_map(|old| differences(old, text)));
         let has_cargo = folder.ancestors().any(|it| it.join("Cargo.toml").is_file());
-        let review = if reviews && has_cargo { ", or use `cargo insta review`" } else { "" };
-        lines.push(format!("if it is right, run this manifest with `tui-test run --update-snapshots`{review}"));
+        let review = if reviews && has_cargo {
+            ", or use `cargo insta review`"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "if it is right, run this manifest with `tui-test run --update-snapshots`{review}"
+        ));
         Ok(Some(lines.join("\n")))
     }
 }

@@ -56,7 +56,10 @@ pub(super) fn draft(script: &Script, stem: &str) -> Draft {
     writer.set_timeout(None, term);
     let body = writer.body();
     let variables = (1..=writer.secrets).map(|n| {
-        format!("a password was left out: the scenario reads it from {}", secret_variable(n))
+        format!(
+            "a password was left out: the scenario reads it from {}",
+            secret_variable(n)
+        )
     });
     let mut remarks: Vec<String> = variables.collect();
     let Some(setup) = &script.setup else {

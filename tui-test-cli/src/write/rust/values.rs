@@ -89,7 +89,9 @@ impl Writer {
         let (function, inner) = match form {
             ConditionForm { all: Some(it), .. } => ("all", list(it)),
             ConditionForm { any: Some(it), .. } => ("any", list(it)),
-            ConditionForm { secret: Some(it), .. } => ("text", self.secret(&it.env)),
+            ConditionForm {
+                secret: Some(it), ..
+            } => ("text", self.secret(&it.env)),
             ConditionForm { text: Some(it), .. } => ("text", format!("{it:?}")),
             ConditionForm {
                 regex: Some(it), ..

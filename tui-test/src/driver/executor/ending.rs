@@ -33,7 +33,7 @@ impl Executor {
             Some(Quit::Signal(signal)) => Step::Signal(signal),
             None => return Ok(None),
         };
-        // The test is over, and with it what it has forbidden.
+        // This run is over, and with it what it has forbidden.
         self.driver.program.observers.never = Default::default();
         let (doing, deadline) = (
             step.describe().1.unwrap_or_default(),
@@ -54,6 +54,8 @@ impl Executor {
     pub(super) fn relaunch(&mut self, command: Vec<OsString>, deadline: Deadline) -> Result<()> {
         // A program that has hung is one good reason to start it again.
         self.driver.finish_and_refuse_crash(deadline)?;
+        // One that stays is hung up on, as without a way to quit.
+        self.quit()?;
         self.stop()?;
         let launch = Launch {
             command,

@@ -207,7 +207,7 @@ impl Executor {
                 .map(drop)?,
             Step::TypeSlowly { text, gap } => {
                 let mut sender = driver.sender(doing, deadline);
-                sender.gap = *gap;
+                sender.gap = sender.gap.max(*gap);
                 sender.keys(&letters(text), true)?;
             }
             Step::Hold { key, times } => driver.sender(doing, deadline).hold(*key, *times)?,

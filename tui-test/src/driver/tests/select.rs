@@ -12,6 +12,8 @@ struct Kind {
     /// The selection stays in the second row.
     centred: bool,
     by_style: bool,
+    /// Two meters above it take turns to be full.
+    has_meters: bool,
 }
 
 /// Four rows of `items` are in view. Gives where the selection ends.
@@ -40,8 +42,13 @@ fn select(kind: Kind, items: &[&str], start: usize, target: &str) -> Result<usiz
         } else {
             0
         };
+        let meters = match fake.elapsed().as_millis() / 100 % 2 {
+            _ if !kind.has_meters => "",
+            0 => "[||||  ] cpu0\n[      ] cpu1\n",
+            _ => "[      ] cpu0\n[||||  ] cpu1\n",
+        };
         fake.print(&format!(
-            "{CLEAR}\x1b[?25l\x1b[7mup {seconds}\x1b[m\n{}",
+            "{CLEAR}\x1b[?25l{meters}\x1b[7mup {seconds}\x1b[m\n{}",
             rows.join("\n")
         ));
     };
@@ -50,7 +57,7 @@ fn select(kind: Kind, items: &[&str], start: usize, target: &str) -> Result<usiz
     let mut rig = rig(
         move |it| {
             draw(it);
-            if kind.ticks {
+            if kind.ticks || kind.has_meters {
                 it.every(100, move |it| draw(it));
             }
         },
@@ -94,6 +101,7 @@ fn it_reaches_any_row_of_any_kind_of_list_from_any_other() {
             ticks: rng.u8(..4) == 0,
             centred: wraps && rng.bool(),
             by_style: rng.bool(),
+            has_meters: false,
         };
         let (target, wanted) = targets[rng.usize(..targets.len())];
         assert_eq!(
@@ -101,6 +109,17 @@ fn it_reaches_any_row_of_any_kind_of_list_from_any_other() {
             wanted
         );
     });
+}
+
+#[test]
+fn meters_that_move_by_themselves_are_no_selection() {
+    let kind = Kind {
+        has_meters: true,
+        by_style: true,
+        ..Kind::default()
+    };
+    // From the last row, the first key that it tries moves nothing.
+    assert_eq!(select(kind, &["fig", "plum", "pear"], 2, "fig").unwrap(), 0);
 }
 
 #[test]

@@ -105,9 +105,9 @@ impl Supervisor {
             && [&spawn.program, &real]
                 .iter()
                 .any(|path| self.reach(path).symlink_metadata().is_err());
-        error.with_notes(
-            hidden.then(|| "confinement hides it; show it with `Fixture::expose`, or `expose` in YAML".into()),
-        )
+        error.with_notes(hidden.then(|| {
+            "confinement hides it; show it with `Fixture::expose`, or `expose` in YAML".into()
+        }))
     }
 
     /// A terminal of the kind that the sandbox's programs can name: a confined one has its own

@@ -103,6 +103,12 @@ impl Highlight {
         (had * 2 >= kinds.iter().map(|it| it.1).sum::<usize>()).then_some(had)
     }
 
+    pub fn shares_a_look(&self, other: &Self) -> bool {
+        self.marks
+            .iter()
+            .any(|(_, look)| other.marks.iter().any(|it| it.1 == *look))
+    }
+
     /// The selected row, if exactly one is.
     pub fn row(&self, screen: &Screen) -> Option<u16> {
         let rows = (0..screen.rows()).filter(|row| !self.fixed.contains(row));

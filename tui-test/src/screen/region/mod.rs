@@ -361,7 +361,7 @@ impl Screen {
     }
 
     /// What can be read in these cells of one row, blanks included.
-    pub(super) fn text_of(&self, row: u16, cols: Range<u16>) -> String {
+    pub(crate) fn text_of(&self, row: u16, cols: Range<u16>) -> String {
         let end = cols.end.min(self.cols);
         let cols = usize::from(cols.start.min(end))..usize::from(end);
         let line = self.lines.get(usize::from(row));

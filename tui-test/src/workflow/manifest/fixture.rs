@@ -16,9 +16,34 @@ use crate::screen::RegionForm;
 
 /// In the order in which they are applied, however they are written.
 pub(super) const KEYS: [&str; 28] = [
-    "git_repo", "dirs", "copy", "files", "executables", "merge_toml", "merge_json", "inherit", "env", "env_path",
-    "stdin", "capture_stdout", "timeout", "deadline", "settle_time", "key_gap", "mask", "mask_region", "never",
-    "allow_panics", "quit_keys", "quit_signal", "in_tmux", "confine", "expose", "daemons", "logs", "keep_on_failure",
+    "git_repo",
+    "dirs",
+    "copy",
+    "files",
+    "executables",
+    "merge_toml",
+    "merge_json",
+    "inherit",
+    "env",
+    "env_path",
+    "stdin",
+    "capture_stdout",
+    "timeout",
+    "deadline",
+    "settle_time",
+    "key_gap",
+    "mask",
+    "mask_region",
+    "never",
+    "allow_panics",
+    "quit_keys",
+    "quit_signal",
+    "in_tmux",
+    "confine",
+    "expose",
+    "daemons",
+    "logs",
+    "keep_on_failure",
 ];
 
 #[derive(Deserialize)]
@@ -53,22 +78,32 @@ impl Reader {
     fn apply(&mut self, fx: &mut Fixture, key: &str, node: &Node) -> Option<()> {
         match key {
             "inherit" => _ = self.inherit(node).iter().fold(fx, Fixture::env_inherit),
-            "env" => self.env(node).iter().for_each(|(name, value)| _ = fx.env(name, value)),
+            "env" => self
+                .env(node)
+                .iter()
+                .for_each(|(name, value)| _ = fx.env(name, value)),
             "env_path" => {
                 for (name, path) in self.env(node) {
                     fx.env_path(name, self.in_home(&path, node.place));
                 }
             }
-            "files" => self.files(node).iter().for_each(|(path, text)| _ = fx.file(path, text)),
+            "files" => self
+                .files(node)
+                .iter()
+                .for_each(|(path, text)| _ = fx.file(path, text)),
             "copy" => node.as_list().iter().for_each(|it| _ = self.copy(fx, it)),
             "git_repo" | "executables" | "merge_toml" | "merge_json" => {
-                for (name, place, value) in self.mapping(node, key, &format!("{key}: {{ NAME: VALUE }}"))? {
+                for (name, place, value) in
+                    self.mapping(node, key, &format!("{key}: {{ NAME: VALUE }}"))?
+                {
                     let name = self.in_home(name, place);
                     self.apply_named(fx, key, &name, value);
                 }
             }
             "dirs" | "logs" | "expose" | "daemons" | "mask" | "mask_region" | "never" => {
-                node.as_list().iter().for_each(|it| _ = self.apply_item(fx, key, it));
+                node.as_list()
+                    .iter()
+                    .for_each(|it| _ = self.apply_item(fx, key, it));
             }
             "stdin" => _ = fx.stdin(self.text(node, key)?),
             "timeout" => _ = fx.timeout(self.duration(node, key)?),
@@ -113,7 +148,8 @@ impl Reader {
 
     fn data(&mut self, text: Result<String, String>, node: &Node) -> Option<String> {
         let fix = "write the settings as a mapping, or as the file's own text";
-        text.map_err(|why| self.refuse(Code::BadValue, node.place, why, fix)).ok()
+        text.map_err(|why| self.refuse(Code::BadValue, node.place, why, fix))
+            .ok()
     }
 
     /// One item of a key that takes a list.
@@ -133,7 +169,10 @@ impl Reader {
             }
             _ => {
                 let WrittenCondition(condition) = self.read(node)?;
-                condition.secret_variables().iter().for_each(|it| self.secret(it, node.place));
+                condition
+                    .secret_variables()
+                    .iter()
+                    .for_each(|it| self.secret(it, node.place));
                 if key == "never" {
                     self.valid(condition.validate(), node.place)?;
                     fx.never(condition)
@@ -156,9 +195,16 @@ impl Reader {
             return Some(());
         }
         let from = Path::new(self.text(node, "copy")?);
-        let to = Some(from.as_os_str()).filter(|_| super::values::stays_inside(from)).or(from.file_name());
+        let to = Some(from.as_os_str())
+            .filter(|_| super::values::stays_inside(from))
+            .or(from.file_name());
         if to.is_none() {
-            self.refuse(Code::BadValue, node.place, "this does not say where the copy goes", "write `copy: { FROM: TO }`");
+            self.refuse(
+                Code::BadValue,
+                node.place,
+                "this does not say where the copy goes",
+                "write `copy: { FROM: TO }`",
+            );
         }
         fx.copy(self.folder.join(from), to?);
         Some(())

@@ -28,7 +28,8 @@ impl Reader {
     }
 
     fn accept<T>(&mut self, place: Place, read: Result<T, Mistake>) -> Option<T> {
-        let refuse = |it: Mistake| self.refuse(it.code, it.place.unwrap_or(place), it.message, it.fix);
+        let refuse =
+            |it: Mistake| self.refuse(it.code, it.place.unwrap_or(place), it.message, it.fix);
         read.map_err(refuse).ok()
     }
 }
@@ -44,7 +45,12 @@ struct Mistake {
 
 impl Mistake {
     fn new(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { code, place: None, message: message.into(), fix: fix.into() }
+        Self {
+            code,
+            place: None,
+            message: message.into(),
+            fix: fix.into(),
+        }
     }
 
     fn at(mut self, place: Place) -> Self {
@@ -93,7 +99,10 @@ impl de::Error for Mistake {
     /// Ours read "what is wrong: what to do", where there is something to add.
     fn custom<T: Display>(message: T) -> Self {
         let message = message.to_string();
-        match message.rsplit_once(": ").filter(|it| it.1.starts_with("did you mean")) {
+        match message
+            .rsplit_once(": ")
+            .filter(|it| it.1.starts_with("did you mean"))
+        {
             Some((message, fix)) => Self::new(Code::BadValue, message, fix),
             None => Self::new(Code::BadValue, message, "correct this value"),
         }
@@ -104,11 +113,19 @@ impl de::Error for Mistake {
             de::Unexpected::Seq => "a list".into(),
             other => other.to_string(),
         };
-        Self::new(Code::BadValue, format!("expected {wanted}, not {found}"), NEEDS_QUOTES)
+        Self::new(
+            Code::BadValue,
+            format!("expected {wanted}, not {found}"),
+            NEEDS_QUOTES,
+        )
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        let what = if known.contains(&"until") { "a step" } else { "one of the choices here" };
+        let what = if known.contains(&"until") {
+            "a step"
+        } else {
+            "one of the choices here"
+        };
         Self::unknown(format!("`{name}` is not {what}"), name, known)
     }
 
@@ -121,7 +138,11 @@ impl de::Error for Mistake {
     }
 
     fn duplicate_field(name: &'static str) -> Self {
-        Self::new(Code::RepeatedKey, format!("`{name}` is given twice"), "keep one")
+        Self::new(
+            Code::RepeatedKey,
+            format!("`{name}` is given twice"),
+            "keep one",
+        )
     }
 }
 
@@ -161,7 +182,10 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
         match &self.0.value {
             Value::Scalar(text, _) if !self.0.is_bare(&[""]) => visitor.visit_str(text),
             Value::List(items) => visitor.visit_seq(Items(items.iter())),
-            Value::Map(_) => visitor.visit_map(Entries(self.0.entries().unwrap_or_default().into_iter(), self.0)),
+            Value::Map(_) => visitor.visit_map(Entries(
+                self.0.entries().unwrap_or_default().into_iter(),
+                self.0,
+            )),
             _ => Err(self.wrong("a value", NEEDS_QUOTES)),
         }
     }
@@ -174,7 +198,9 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        visitor.visit_bool(flag_of(self.0).ok_or_else(|| self.wrong("true or false", "write one of the two"))?)
+        visitor.visit_bool(
+            flag_of(self.0).ok_or_else(|| self.wrong("true or false", "write one of the two"))?,
+        )
     }
 
     fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
@@ -194,7 +220,11 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -205,7 +235,11 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
         }
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
         match self.0.items().filter(|it| it.len() == length) {
             Some(_) => self.deserialize_any(visitor),
             None => Err(self.wrong(&format!("a list of {length}"), "write it as `[one, two]`")),
@@ -235,7 +269,11 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
             _ => (self.0, None),
         };
         let wrong = || self.wrong("one choice", format!("choose from: {}", names.join(", ")));
-        visitor.visit_enum(Variant { name: key.text().ok_or_else(wrong)?, place: key.place, value })
+        visitor.visit_enum(Variant {
+            name: key.text().ok_or_else(wrong)?,
+            place: key.place,
+            value,
+        })
     }
 
     serde::forward_to_deserialize_any! {
@@ -248,7 +286,10 @@ struct Items<'a>(std::slice::Iter<'a, std::rc::Rc<Node>>);
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Mistake;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, item: S) -> Result<Option<S::Value>, Mistake> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        item: S,
+    ) -> Result<Option<S::Value>, Mistake> {
         self.0.next().map(|node| seed(item, node)).transpose()
     }
 }
@@ -259,15 +300,23 @@ struct Entries<'a>(std::vec::IntoIter<(&'a Node, &'a Node)>, &'a Node);
 impl<'de> de::MapAccess<'de> for Entries<'_> {
     type Error = Mistake;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, key: S) -> Result<Option<S::Value>, Mistake> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        key: S,
+    ) -> Result<Option<S::Value>, Mistake> {
         let Some((name, value)) = self.0.next() else {
             return Ok(None);
         };
         self.1 = value;
-        seed(key, name).map(Some).map_err(|it| match value.is_bare(&[""]) {
-            true => Mistake { fix: AFTER_A_COMMA.into(), ..it },
-            false => it,
-        })
+        seed(key, name)
+            .map(Some)
+            .map_err(|it| match value.is_bare(&[""]) {
+                true => Mistake {
+                    fix: AFTER_A_COMMA.into(),
+                    ..it
+                },
+                false => it,
+            })
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, value: S) -> Result<S::Value, Mistake> {
@@ -287,8 +336,12 @@ struct Variant<'a> {
 
 impl<'a> Variant<'a> {
     fn value(self) -> Result<&'a Node, Mistake> {
-        let (message, fix) = (format!("`{}` needs a value", self.name), format!("write `{}: VALUE`", self.name));
-        self.value.ok_or_else(|| Mistake::new(Code::BadValue, message, fix).at(self.place))
+        let (message, fix) = (
+            format!("`{}` needs a value", self.name),
+            format!("write `{}: VALUE`", self.name),
+        );
+        self.value
+            .ok_or_else(|| Mistake::new(Code::BadValue, message, fix).at(self.place))
     }
 }
 
@@ -298,7 +351,11 @@ impl<'de> de::EnumAccess<'de> for Variant<'_> {
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, name: S) -> Result<(S::Value, Self), Mistake> {
         let name = match INTERNAL.contains(&self.name) {
-            true => Err(Mistake::unknown(format!("`{}` is not a step", self.name), "secret", &["secret"])),
+            true => Err(Mistake::unknown(
+                format!("`{}` is not a step", self.name),
+                "secret",
+                &["secret"],
+            )),
             false => name.deserialize(StrDeserializer::<Mistake>::new(self.name)),
         };
         Ok((name.map_err(|it| it.at(self.place))?, self))
@@ -310,7 +367,10 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
 
     /// As a key, which it must be to have `until` or `timeout` beside it, it takes `true`.
     fn unit_variant(self) -> Result<(), Mistake> {
-        match self.value.filter(|it| !it.is_null() && flag_of(it) != Some(true)) {
+        match self
+            .value
+            .filter(|it| !it.is_null() && flag_of(it) != Some(true))
+        {
             Some(value) => Err(Form(value).wrong("no value", format!("write `- {}`", self.name))),
             None => Ok(()),
         }
@@ -320,11 +380,19 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         seed(value, self.value()?)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+    fn tuple_variant<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
         de::Deserializer::deserialize_tuple(Form(self.value()?), length, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Mistake> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
         de::Deserializer::deserialize_struct(Form(self.value()?), "", fields, visitor)
     }
 }

@@ -115,7 +115,10 @@ impl Manifest {
         let root = tui_test_yaml::parse(&text)
             .map_err(|error| Refusal::new(path, &text, vec![error.into()]))?;
         let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let mut reader = Reader { folder: absolute.with_file_name(""), ..Reader::default() };
+        let mut reader = Reader {
+            folder: absolute.with_file_name(""),
+            ..Reader::default()
+        };
         let (mut tests, foreign) = reader.manifest(root.as_deref());
         let secrets = secrets_in(&reader.secrets);
         if !reader.problems.is_empty() {
@@ -125,8 +128,16 @@ impl Manifest {
         for test in &mut tests {
             (test.manifest, test.secrets) = (absolute.clone(), Arc::clone(&variables));
         }
-        let warnings = Refusal::new(path, &text, reader.warnings).without(&secrets).problems;
-        Ok(Self { path: path.to_owned(), tests, warnings, foreign, text })
+        let warnings = Refusal::new(path, &text, reader.warnings)
+            .without(&secrets)
+            .problems;
+        Ok(Self {
+            path: path.to_owned(),
+            tests,
+            warnings,
+            foreign,
+            text,
+        })
     }
 
     /// How many entries under `workflows` are left to another tool.
@@ -137,7 +148,9 @@ impl Manifest {
     /// The tests with these names, in the manifest's order. With no names, all of them.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Test>, Refusal> {
         let ours = || self.tests.iter().map(|it| it.name.as_str());
-        let missing = names.iter().filter(|name| !self.tests.iter().any(|it| it.is_named(name)));
+        let missing = names
+            .iter()
+            .filter(|name| !self.tests.iter().any(|it| it.is_named(name)));
         let problems: Vec<Problem> = missing
             .map(
                 |name| match self.foreign.iter().find(|it| it.name == *name) {
@@ -188,7 +201,14 @@ fn secrets_in(variables: &[String]) -> Secrets {
 
 impl Test {
     fn new(name: String, node: &Node, command: Vec<String>, form: Form) -> Self {
-        Self { name, line: node.place.0, command, form, manifest: PathBuf::new(), secrets: Arc::default() }
+        Self {
+            name,
+            line: node.place.0,
+            command,
+            form,
+            manifest: PathBuf::new(),
+            secrets: Arc::default(),
+        }
     }
 
     pub(super) fn folder(&self) -> &Path {

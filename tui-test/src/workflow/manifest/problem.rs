@@ -141,15 +141,27 @@ impl Refusal {
     /// For text that is no file: each problem, and its fix.
     pub fn brief(&self) -> String {
         let each = self.problems.iter().take(MAX_SHOWN).map(|it| {
-            let place = format!("{}, line {}, column {}", self.path.display(), it.line, it.column);
-            format!("{} ({place})\nhelp: {}", printable(&it.message), printable(&it.fix))
+            let place = format!(
+                "{}, line {}, column {}",
+                self.path.display(),
+                it.line,
+                it.column
+            );
+            format!(
+                "{} ({place})\nhelp: {}",
+                printable(&it.message),
+                printable(&it.fix)
+            )
         });
         Vec::from_iter(each).join("\n")
     }
 
     pub(super) fn without(mut self, secrets: &Secrets) -> Self {
         for it in &mut self.problems {
-            for text in [&mut it.message, &mut it.fix].into_iter().chain(&mut it.excerpt) {
+            for text in [&mut it.message, &mut it.fix]
+                .into_iter()
+                .chain(&mut it.excerpt)
+            {
                 *text = secrets.text(text);
             }
         }
@@ -160,8 +172,17 @@ impl Refusal {
 impl Problem {
     /// As a compiler would show it, under a `level` such as `error`. It ends in a blank line.
     pub fn render(&self, level: &str, path: &Path) -> String {
-        let (Self { line, column, code, .. }, path) = (self, path.to_string_lossy());
-        let mut text = format!("{level}[{code}]: {}\n  --> {}:{line}:{column}\n", printable(&self.message), printable(&path));
+        let (
+            Self {
+                line, column, code, ..
+            },
+            path,
+        ) = (self, path.to_string_lossy());
+        let mut text = format!(
+            "{level}[{code}]: {}\n  --> {}:{line}:{column}\n",
+            printable(&self.message),
+            printable(&path)
+        );
         if let Some(excerpt) = &self.excerpt {
             let before: String = excerpt.chars().take(column - 1).collect();
             let indent = " ".repeat(printable(&before).width());

@@ -17,8 +17,7 @@ const VERSION: &str = "terminal_workflows_version";
 /// Surfaces that Antifailure drives from `workflows`. Those entries are left to it.
 const FOREIGN_SURFACES: [&str; 3] = ["web", "desktop", "ios"];
 
-pub(super) const NEEDS_QUOTES: &str =
-    "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
+pub(super) const NEEDS_QUOTES: &str = "put it in quotes: YAML reads `#`, `!`, `: `, `[` and `{` as its own, and an empty line is `\"\"`";
 
 #[derive(Default)]
 pub(super) struct Reader {
@@ -74,14 +73,23 @@ impl Reader {
 
     /// Refuses what the engine would.
     pub fn valid(&mut self, verdict: Result<()>, place: Place) -> Option<()> {
-        let words = |error: crate::Error| Vec::from_iter(error.to_string().split_whitespace()).join(" ");
-        verdict.map_err(|error| self.refuse(Code::BadValue, place, words(error), "correct this value")).ok()
+        let words =
+            |error: crate::Error| Vec::from_iter(error.to_string().split_whitespace()).join(" ");
+        verdict
+            .map_err(|error| self.refuse(Code::BadValue, place, words(error), "correct this value"))
+            .ok()
     }
 
     /// Refuses a test that lacks any of these keys, each with an example.
     pub fn require(&mut self, test: &Node, noun: &str, keys: &[(&str, &str)]) {
-        for (key, example) in keys.iter().filter(|(key, _)| test.get(key).is_none_or(Node::is_empty)) {
-            let (message, fix) = (format!("this {noun} has no `{key}`"), format!("add one, as in `{key}: {example}`"));
+        for (key, example) in keys
+            .iter()
+            .filter(|(key, _)| test.get(key).is_none_or(Node::is_empty))
+        {
+            let (message, fix) = (
+                format!("this {noun} has no `{key}`"),
+                format!("add one, as in `{key}: {example}`"),
+            );
             self.refuse(Code::MissingKey, test.place, message, fix);
         }
     }
@@ -107,28 +115,54 @@ impl Reader {
         let mut items = Vec::new();
         for name in [LIST, SCENARIOS] {
             for (key, _) in under(name).skip(1) {
-                self.refuse(Code::RepeatedKey, key.place, format!("`{name}` is given twice"), "join the two lists");
+                self.refuse(
+                    Code::RepeatedKey,
+                    key.place,
+                    format!("`{name}` is given twice"),
+                    "join the two lists",
+                );
             }
             for (_, list) in under(name).filter(|(_, it)| !it.is_null()) {
                 match list.items() {
                     Some(list) => items.extend(list.iter().map(|item| (name, item))),
-                    None => self.wrong_shape(list, name, "a list", "start each entry with `- name:`"),
+                    None => {
+                        self.wrong_shape(list, name, "a list", "start each entry with `- name:`")
+                    }
                 }
             }
         }
-        let keys = entries.iter().filter_map(|(key, _)| Some((key.text()?, key.place)));
-        let mut misspelt = keys.filter(|(key, _)| ![LIST, SCENARIOS, VERSION].contains(key)).filter_map(|(key, place)| {
-            let near = nearest(key, [LIST, SCENARIOS].into_iter())?;
-            Some((key, place, format!("did you mean `{near}` for `{key}`?")))
-        });
+        let keys = entries
+            .iter()
+            .filter_map(|(key, _)| Some((key.text()?, key.place)));
+        let mut misspelt = keys
+            .filter(|(key, _)| ![LIST, SCENARIOS, VERSION].contains(key))
+            .filter_map(|(key, place)| {
+                let near = nearest(key, [LIST, SCENARIOS].into_iter())?;
+                Some((key, place, format!("did you mean `{near}` for `{key}`?")))
+            });
         if items.is_empty() && self.problems.is_empty() {
-            let usual = format!("list them under the top-level key `{SCENARIOS}`; `tui-test init` writes an example");
-            let empty = under(LIST).chain(under(SCENARIOS)).next().map_or(Place::START, |it| it.0.place);
+            let usual = format!(
+                "list them under the top-level key `{SCENARIOS}`; `tui-test init` writes an example"
+            );
+            let empty = under(LIST)
+                .chain(under(SCENARIOS))
+                .next()
+                .map_or(Place::START, |it| it.0.place);
             let (_, place, fix) = misspelt.next().unwrap_or(("", empty, usual));
-            self.refuse(Code::NoWorkflows, place, "the manifest has no terminal scenarios or workflows", fix);
+            self.refuse(
+                Code::NoWorkflows,
+                place,
+                "the manifest has no terminal scenarios or workflows",
+                fix,
+            );
         }
         for (key, place, fix) in misspelt {
-            self.warn(Code::UnknownKey, place, format!("nothing under `{key}` is run"), fix);
+            self.warn(
+                Code::UnknownKey,
+                place,
+                format!("nothing under `{key}` is run"),
+                fix,
+            );
         }
         items.sort_by_key(|(_, item)| item.place);
         let tests: Vec<Test> = items
@@ -254,7 +288,13 @@ impl Reader {
     }
 
     /// `usual` is our word for `key`, or else `key` itself.
-    pub fn no_such_key(&mut self, (key, usual): (&str, &str), place: Place, owner: &str, known: &[&'static str]) {
+    pub fn no_such_key(
+        &mut self,
+        (key, usual): (&str, &str),
+        place: Place,
+        owner: &str,
+        known: &[&'static str],
+    ) {
         let fix = match nearest(usual, known.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("remove it; the keys are {}", known.join(", ")),

@@ -24,7 +24,8 @@ impl Reader {
 
         for (expectation, place) in expect {
             if expectation.has_loose_number() {
-                let message = format!("the expectation {expectation} may be met with another number");
+                let message =
+                    format!("the expectation {expectation} may be met with another number");
                 let fix = "put exact text in inner quotes, as in `'\"Total: 42\"'`";
                 self.warn(Code::LooseNumber, *place, message, fix);
             }

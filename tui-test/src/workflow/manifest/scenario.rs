@@ -13,7 +13,16 @@ use crate::sandbox::Fixture;
 use crate::step::parse_size;
 
 /// The keys that are not the fixture's.
-pub(super) const KEYS: [&str; 8] = ["name", "description", "command", "cwd", "size", "sizes", "secrets", "steps"];
+pub(super) const KEYS: [&str; 8] = [
+    "name",
+    "description",
+    "command",
+    "cwd",
+    "size",
+    "sizes",
+    "secrets",
+    "steps",
+];
 
 const MAX_TIME: Duration = Duration::from_secs(24 * 3600);
 
@@ -38,7 +47,8 @@ pub struct Scenario {
 impl Scenario {
     /// Each item of `steps`, as a report names it.
     pub fn describe(&self) -> impl Iterator<Item = String> {
-        let label = |it: &WrittenStep| Vec::from_iter(it.steps.iter().map(|it| it.describe().0)).join(", ");
+        let label =
+            |it: &WrittenStep| Vec::from_iter(it.steps.iter().map(|it| it.describe().0)).join(", ");
         self.steps.iter().map(label)
     }
 }
@@ -46,7 +56,8 @@ impl Scenario {
 impl Reader {
     /// A test for each size.
     pub(super) fn scenario(&mut self, node: &Node) -> Vec<Test> {
-        let Some(mut fields) = self.mapping(node, "terminal_scenarios", "- name: my-scenario") else {
+        let Some(mut fields) = self.mapping(node, "terminal_scenarios", "- name: my-scenario")
+        else {
             return Vec::new();
         };
         let (problems, secrets) = (self.problems.len(), self.secrets.len());
@@ -56,32 +67,60 @@ impl Reader {
         }
         fields.retain(|(.., value)| !value.is_null());
         let field = |name: &str| fields.iter().find(|it| it.0 == name).map(|it| it.2);
-        self.require(node, "scenario", &[("name", "my-scenario"), ("command", "[./bin/app, --demo]")]);
+        self.require(
+            node,
+            "scenario",
+            &[("name", "my-scenario"), ("command", "[./bin/app, --demo]")],
+        );
 
-        let name = field("name").and_then(|it| self.one_line(it, "name")).unwrap_or_default();
+        let name = field("name")
+            .and_then(|it| self.one_line(it, "name"))
+            .unwrap_or_default();
         field("description").map(|it| self.text(it, "description"));
-        let command = field("command").map(|it| self.texts(it, "command")).unwrap_or_default();
+        let command = field("command")
+            .map(|it| self.texts(it, "command"))
+            .unwrap_or_default();
         if let Some((_, place)) = command.first().filter(|it| it.0.trim().is_empty()) {
-            self.refuse(Code::BadValue, *place, "the program's name is blank", "start the list with the program");
+            self.refuse(
+                Code::BadValue,
+                *place,
+                "the program's name is blank",
+                "start the list with the program",
+            );
         }
-        let cwd = field("cwd").and_then(|it| self.home_path(it, "cwd")).unwrap_or_default();
+        let cwd = field("cwd")
+            .and_then(|it| self.home_path(it, "cwd"))
+            .unwrap_or_default();
         let mut fixture = self.fixture(node, &fields);
         fixture.dir(&cwd).cwd(&cwd);
-        for (name, place) in field("secrets").map(|it| self.texts(it, "secrets")).unwrap_or_default() {
+        for (name, place) in field("secrets")
+            .map(|it| self.texts(it, "secrets"))
+            .unwrap_or_default()
+        {
             self.secret(name, place);
         }
         let steps = field("steps").map(|it| self.steps(it)).unwrap_or_default();
-        let has_check = steps.iter().flat_map(|it| &it.steps).any(|it| it.is_check());
+        let has_check = steps
+            .iter()
+            .flat_map(|it| &it.steps)
+            .any(|it| it.is_check());
         // A check that was refused, or is under a misspelt key, is reported already.
         if !has_check && fixture.launch.never.is_empty() && self.problems.len() == problems {
-            let fix = "add a step that says what the program must show or do, as in `- wait: Saved`";
+            let fix =
+                "add a step that says what the program must show or do, as in `- wait: Saved`";
             let place = field("steps").map_or(node.place, |it| it.place);
-            self.refuse(Code::NoExpectation, place, "this scenario checks nothing", fix);
+            self.refuse(
+                Code::NoExpectation,
+                place,
+                "this scenario checks nothing",
+                fix,
+            );
         }
 
         let sizes = self.sizes(field("size"), field("sizes"));
         let test = |(suffix, size): (String, Option<(u16, u16)>)| {
-            let (mut fixture, (cols, rows)) = (fixture.clone(), size.unwrap_or(fixture.launch.size));
+            let (mut fixture, (cols, rows)) =
+                (fixture.clone(), size.unwrap_or(fixture.launch.size));
             fixture.size(cols, rows);
             let scenario = Scenario {
                 name: name.into(),
@@ -90,29 +129,55 @@ impl Reader {
                 fixture,
                 steps: steps.clone(),
                 secrets: self.secrets[secrets..].to_vec(),
-                has_own_programs: field("executables").or(field("env").and_then(|it| it.get("PATH"))).is_some(),
+                has_own_programs: field("executables")
+                    .or(field("env").and_then(|it| it.get("PATH")))
+                    .is_some(),
             };
             let command = command.iter().map(|it| it.0.to_owned()).collect();
-            Test::new(format!("{name}{suffix}"), node, command, Form::Scenario(scenario.into()))
+            Test::new(
+                format!("{name}{suffix}"),
+                node,
+                command,
+                Form::Scenario(scenario.into()),
+            )
         };
         sizes.into_iter().map(test).collect()
     }
 
     /// What each adds to the name, and the size unless it is the usual one.
-    fn sizes(&mut self, one: Option<&Node>, many: Option<&Node>) -> Vec<(String, Option<(u16, u16)>)> {
+    fn sizes(
+        &mut self,
+        one: Option<&Node>,
+        many: Option<&Node>,
+    ) -> Vec<(String, Option<(u16, u16)>)> {
         let Some(many) = many else {
             return vec![(String::new(), one.and_then(|it| self.size(it)))];
         };
         if one.is_some() {
-            self.refuse(Code::RepeatedKey, many.place, "this scenario has both `size` and `sizes`", "keep one");
+            self.refuse(
+                Code::RepeatedKey,
+                many.place,
+                "this scenario has both `size` and `sizes`",
+                "keep one",
+            );
         } else if many.as_list().is_empty() {
-            self.wrong_shape(many, "sizes", "one size or more", "write `sizes: [80x24, 120x40]`");
+            self.wrong_shape(
+                many,
+                "sizes",
+                "one size or more",
+                "write `sizes: [80x24, 120x40]`",
+            );
         }
         let mut sizes: Vec<(String, _)> = Vec::new();
         for item in many.as_list() {
             let size = self.size(item);
             if size.is_some() && sizes.iter().any(|it| it.1 == size) {
-                self.refuse(Code::RepeatedKey, item.place, "this size is given twice", "keep one");
+                self.refuse(
+                    Code::RepeatedKey,
+                    item.place,
+                    "this size is given twice",
+                    "keep one",
+                );
             }
             sizes.push((format!("@{}", item.text().unwrap_or_default().trim()), size));
         }
@@ -121,19 +186,33 @@ impl Reader {
 
     fn size(&mut self, node: &Node) -> Option<(u16, u16)> {
         let size = parse_size(node.text().unwrap_or_default());
-        size.map_err(|fix| self.wrong_shape(node, "size", "a size", &fix)).ok()
+        size.map_err(|fix| self.wrong_shape(node, "size", "a size", &fix))
+            .ok()
     }
 
     pub(super) fn duration(&mut self, node: &Node, key: &str) -> Option<Duration> {
         let allowed = Duration::from_millis(1)..=MAX_TIME;
-        let time = node.text().and_then(duration::parse).filter(|it| allowed.contains(it));
+        let time = node
+            .text()
+            .and_then(duration::parse)
+            .filter(|it| allowed.contains(it));
         if time.is_none() {
-            self.wrong_shape(node, key, "a time from 1ms to 24h", "give it a unit, as in `500ms`, `45s` or `1m30s`");
+            self.wrong_shape(
+                node,
+                key,
+                "a time from 1ms to 24h",
+                "give it a unit, as in `500ms`, `45s` or `1m30s`",
+            );
         }
         time
     }
 
-    fn unknown_scenario_key(&mut self, key: &str, place: tui_test_yaml::Place, known: &[&'static str]) {
+    fn unknown_scenario_key(
+        &mut self,
+        key: &str,
+        place: tui_test_yaml::Place,
+        known: &[&'static str],
+    ) {
         let usual = match key {
             "args" | "cmd" | "run" | "program" => "command",
             "input" | "expect" | "keys" | "exit" | "snapshot" => "steps",

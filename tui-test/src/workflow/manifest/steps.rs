@@ -38,7 +38,12 @@ impl WrittenStep {
         let mut reader = Reader::default();
         let items = root.as_deref().map(Node::as_list).unwrap_or_default();
         if items.is_empty() {
-            reader.refuse(Code::MissingKey, Place::START, "there is no step", "write one, as in `wait: Ready`");
+            reader.refuse(
+                Code::MissingKey,
+                Place::START,
+                "there is no step",
+                "write one, as in `wait: Ready`",
+            );
         }
         let steps = items.iter().filter_map(|it| reader.step(it)).collect();
         match reader.problems.is_empty() {
@@ -61,12 +66,15 @@ impl Reader {
             match written.as_ref().map(|it| &it.steps[0]) {
                 Some(Step::Until(_)) if !follows_input => self.until_without_input(item.place),
                 Some(Step::Snapshot(it)) if !snapshots.insert(it.name.to_lowercase()) => {
-                    let message = format!("this scenario already has a snapshot named `{}`", it.name);
+                    let message =
+                        format!("this scenario already has a snapshot named `{}`", it.name);
                     self.refuse(Code::RepeatedName, item.place, message, "rename one");
                 }
                 _ => {}
             }
-            follows_input = written.as_ref().is_none_or(|it| it.steps.last().is_some_and(Step::is_input));
+            follows_input = written
+                .as_ref()
+                .is_none_or(|it| it.steps.last().is_some_and(Step::is_input));
             all.extend(written);
         }
         all
@@ -82,25 +90,41 @@ impl Reader {
             Some(name) => vec![(name, node.place, None)],
             None => {
                 let fields = self.mapping(node, "steps", "- wait: Ready")?.into_iter();
-                fields.map(|(key, place, value)| (key, place, Some(value))).collect()
+                fields
+                    .map(|(key, place, value)| (key, place, Some(value)))
+                    .collect()
             }
         };
         let mut take = |name: &str| Some(keys.remove(keys.iter().position(|it| it.0 == name)?));
         let (until, timeout) = (take("until"), take("timeout"));
         let timeout = timeout.and_then(|it| self.duration(it.2.unwrap_or(node), "timeout"));
         if let Some(&(extra, place, value)) = keys.get(1) {
-            let near = keys.iter().find_map(|it| Some((it.0, nearest(it.0, MODIFIERS.into_iter())?)));
+            let near = keys
+                .iter()
+                .find_map(|it| Some((it.0, nearest(it.0, MODIFIERS.into_iter())?)));
             let fix = match near {
                 _ if value.is_some_and(|it| it.is_bare(&[""])) => AFTER_A_COMMA.into(),
                 Some((key, near)) => format!("did you mean `{near}` for `{key}`?"),
-                None => "start each step with `- `; only `until` and `timeout` can go with one".into(),
+                None => {
+                    "start each step with `- `; only `until` and `timeout` can go with one".into()
+                }
             };
-            self.refuse(Code::UnknownKey, place, format!("this step has both `{}` and `{extra}`", keys[0].0), fix);
+            self.refuse(
+                Code::UnknownKey,
+                place,
+                format!("this step has both `{}` and `{extra}`", keys[0].0),
+                fix,
+            );
             return None;
         }
         keys.extend(until);
         if keys.is_empty() {
-            self.refuse(Code::MissingKey, node.place, "this step does nothing", "name a step, as in `wait: Ready`");
+            self.refuse(
+                Code::MissingKey,
+                node.place,
+                "this step does nothing",
+                "name a step, as in `wait: Ready`",
+            );
             return None;
         }
         let steps: Vec<_> = keys.iter().map(|key| self.one_step(*key)).collect();
@@ -108,23 +132,42 @@ impl Reader {
         if let Some((_, place, _)) = keys.get(1).filter(|_| !steps[0].is_input()) {
             self.until_without_input(*place);
         }
-        Some(WrittenStep { line: node.place.0, steps, timeout })
+        Some(WrittenStep {
+            line: node.place.0,
+            steps,
+            timeout,
+        })
     }
 
-    fn one_step(&mut self, key @ (name, place, value): (&str, Place, Option<&Node>)) -> Option<Step> {
+    fn one_step(
+        &mut self,
+        key @ (name, place, value): (&str, Place, Option<&Node>),
+    ) -> Option<Step> {
         if name == "secret" && value.is_none_or(|it| it.get("env").is_none()) {
             let message = "a secret comes from a variable, and is not written in the manifest";
-            self.refuse(Code::WrittenSecret, place, message, "write `secret: { env: NAME }`");
+            self.refuse(
+                Code::WrittenSecret,
+                place,
+                message,
+                "write `secret: { env: NAME }`",
+            );
             return None;
         }
-        let (step, place): (Step, _) = (self.read_variant(key)?, value.map_or(place, |it| it.place));
+        let (step, place): (Step, _) =
+            (self.read_variant(key)?, value.map_or(place, |it| it.place));
         self.valid(step.validate(), place)?;
         match &step {
             Step::Keys(keys) => self.key_names(keys, place),
             Step::File(Short(it)) => self.path_in_home(it.path.trim_start_matches("~/"), place),
             Step::Snapshot(it) if !(1..=LONGEST_SNAPSHOT_NAME).contains(&it.name.trim().len()) => {
-                let message = format!("a snapshot's name is 1 to {LONGEST_SNAPSHOT_NAME} bytes long");
-                self.refuse(Code::BadValue, place, message, "write a short one, as in `snapshot: menu`");
+                let message =
+                    format!("a snapshot's name is 1 to {LONGEST_SNAPSHOT_NAME} bytes long");
+                self.refuse(
+                    Code::BadValue,
+                    place,
+                    message,
+                    "write a short one, as in `snapshot: menu`",
+                );
             }
             _ => {}
         }
@@ -137,8 +180,14 @@ impl Reader {
     /// Refuses what would be typed as text, but is nearly a key's name.
     pub(super) fn key_names(&mut self, keys: &str, place: Place) {
         if let Some((word, key)) = misspelt_key(keys) {
-            let fix = format!("did you mean `<{key}>`? To type it as text, write `<lt>` for its `<`");
-            self.refuse(Code::MisspeltKey, place, format!("`{word}` is not a key"), fix);
+            let fix =
+                format!("did you mean `<{key}>`? To type it as text, write `<lt>` for its `<`");
+            self.refuse(
+                Code::MisspeltKey,
+                place,
+                format!("`{word}` is not a key"),
+                fix,
+            );
         }
     }
 }

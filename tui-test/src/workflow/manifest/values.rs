@@ -17,7 +17,8 @@ use crate::condition::regex;
 const MAX_PHRASES: usize = 1000;
 
 pub(super) fn stays_inside(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    path.components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 impl Reader {
@@ -202,7 +203,11 @@ impl Reader {
 
     /// A path in the private home, without the `~` that it may start with.
     pub(super) fn in_home(&mut self, path: &str, place: Place) -> String {
-        let path = if path == "~" { "" } else { path.trim_start_matches("~/") };
+        let path = if path == "~" {
+            ""
+        } else {
+            path.trim_start_matches("~/")
+        };
         self.path_in_home(path, place);
         path.into()
     }

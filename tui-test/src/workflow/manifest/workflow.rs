@@ -31,7 +31,8 @@ pub(super) const KEYS: [&str; 18] = [
     "surface",
 ];
 
-const MOVE_IT: &str = "for steps, move this entry to `terminal_scenarios`, and list them under `steps`";
+const MOVE_IT: &str =
+    "for steps, move this entry to `terminal_scenarios`, and list them under `steps`";
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 
@@ -47,7 +48,12 @@ impl Reader {
         let owned = |text: Option<&str>| text.unwrap_or_default().to_owned();
         for &(key, place, value) in &fields {
             match key {
-                "steps" => self.refuse(Code::UnknownKey, place, "a workflow has no key `steps`", MOVE_IT),
+                "steps" => self.refuse(
+                    Code::UnknownKey,
+                    place,
+                    "a workflow has no key `steps`",
+                    MOVE_IT,
+                ),
                 _ if !KEYS.contains(&key) => self.unknown_key(key, place, "a workflow", &KEYS),
                 // A bare `~` is YAML's null, but here it can only mean the home.
                 "cwd" if value.is_bare(&["~"]) => workflow.cwd = "~".into(),
@@ -58,7 +64,10 @@ impl Reader {
                 "args" => args = self.args(value),
                 "cwd" => workflow.cwd = owned(self.text(value, key)),
                 "screen" => workflow.screen = Some(self.screen(value)),
-                "input" => workflow.input = self.input(value, node.get("screen").is_some_and(|it| !it.is_null())),
+                "input" => {
+                    workflow.input =
+                        self.input(value, node.get("screen").is_some_and(|it| !it.is_null()))
+                }
                 "expect" => expect = self.phrases(value, key, Expectation::new),
                 "never" => never = self.phrases(value, key, Forbidden::new),
                 "budget" => workflow.budget = self.budget(value).unwrap_or(DEFAULT_BUDGET),
@@ -74,7 +83,11 @@ impl Reader {
         }
 
         let field = |name: &str| fields.iter().find(|(key, ..)| *key == name);
-        self.require(node, "workflow", &[("name", "my-workflow"), ("command", "./bin/app")]);
+        self.require(
+            node,
+            "workflow",
+            &[("name", "my-workflow"), ("command", "./bin/app")],
+        );
         let is_absent = |name: &str| field(name).is_none_or(|it| it.2.is_empty());
         if is_absent("expect") && is_absent("exit") && !workflow.snapshot {
             let place = field("expect").map_or(node.place, |it| it.1);
@@ -93,7 +106,12 @@ impl Reader {
         command.extend(args);
         workflow.expect = expect.into_iter().map(|it| it.0).collect();
         workflow.never = never.into_iter().map(|it| it.0).collect();
-        Some(Test::new(name, node, command, Form::Workflow(workflow.into())))
+        Some(Test::new(
+            name,
+            node,
+            command,
+            Form::Workflow(workflow.into()),
+        ))
     }
 
     fn input(&mut self, node: &Node, has_screen: bool) -> Vec<Entry> {
@@ -102,12 +120,22 @@ impl Reader {
             let key = item.entries().and_then(|it| it.first()?.0.text());
             if let Some(key) = key {
                 let message = format!("`input` takes text, not a step such as `{key}`");
-                self.refuse(Code::BadValue, item.place, message, format!("{MOVE_IT}; or if this is text, put it in quotes"));
+                self.refuse(
+                    Code::BadValue,
+                    item.place,
+                    message,
+                    format!("{MOVE_IT}; or if this is text, put it in quotes"),
+                );
             } else if let Some(text) = self.text(item, "input") {
                 let entry = Entry(text.into());
                 if let Some(name) = entry.typed_name().filter(|_| has_screen) {
                     let fix = "a workflow knows fewer names than `terminal_scenarios`; if the text is meant, split it between two entries";
-                    self.warn(Code::TypedKeyName, item.place, format!("`{name}` will be typed as text"), fix);
+                    self.warn(
+                        Code::TypedKeyName,
+                        item.place,
+                        format!("`{name}` will be typed as text"),
+                        fix,
+                    );
                 }
                 entries.push(entry);
             }

@@ -36,14 +36,17 @@ impl Test {
         let (mut last, mut rounds, mut duration) = (None, 0, Default::default());
         let round = variants.first_failure(|variant| {
             let outcome = self.run_variant(variant, options);
-            let outcome = last.insert(outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error)));
+            let outcome =
+                last.insert(outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error)));
             (rounds, duration) = (rounds + 1, outcome.duration + duration);
             (outcome.verdict != Verdict::Passed).then(String::new)
         });
         let mut outcome = last.ok_or_else(|| Error::new("there is nothing to run"))?;
         outcome.duration = duration;
         match round {
-            Some(round) => outcome.notes.extend(round.trim().lines().map(str::to_owned)),
+            Some(round) => outcome
+                .notes
+                .extend(round.trim().lines().map(str::to_owned)),
             None if rounds > 1 => outcome.reason += &format!("; in each of {rounds} rounds"),
             None => {}
         }
@@ -56,7 +59,10 @@ impl Test {
         Run::set_current(Some(Arc::clone(&run)));
         let outcome = self.run_recorded(&run, options);
         Run::set_current(None);
-        Ok(Outcome { variables: variant.to_string(), ..outcome? })
+        Ok(Outcome {
+            variables: variant.to_string(),
+            ..outcome?
+        })
     }
 
     fn run_in(&self, run: &Arc<Run>, options: &Options) -> Outcome {
@@ -65,7 +71,10 @@ impl Test {
         let hide = |name: &String| secret_from(name).iter().for_each(|it| trace.add_secret(it));
         // Hiding goes by pieces, which could change a snapshot. So a secret that the program is not
         // given is hidden only once the snapshots are taken.
-        self.secrets.iter().filter(|it| self.inherits(it)).for_each(hide);
+        self.secrets
+            .iter()
+            .filter(|it| self.inherits(it))
+            .for_each(hide);
         let options = &options.without(self.known_secrets());
         let mut outcome = match &self.form {
             Form::Workflow(it) => workflow::run(self, it, run, options),
@@ -93,7 +102,10 @@ impl Test {
         if self.command[0].contains(' ') {
             outcome.notes.push(match is_workflow {
                 true => "no shell reads `command`: list its arguments under `args`".into(),
-                false => "no shell reads `command`: write it as a list, as in `[sh, -c, 'one; two']`".into(),
+                false => {
+                    "no shell reads `command`: write it as a list, as in `[sh, -c, 'one; two']`"
+                        .into()
+                }
             });
         }
         outcome
@@ -113,7 +125,11 @@ impl Test {
         match (&self.form, name.strip_prefix("~/")) {
             // The home's own path is not known yet.
             (Form::Scenario(it), Some(path)) => {
-                let depth = it.cwd.split('/').filter(|it| !["", "."].contains(it)).count();
+                let depth = it
+                    .cwd
+                    .split('/')
+                    .filter(|it| !["", "."].contains(it))
+                    .count();
                 format!("./{}{path}", "../".repeat(depth)).into()
             }
             _ if name.contains('/') => self.host_directory().join(name).components().collect(),
@@ -143,6 +159,8 @@ impl Test {
             false if has_own_programs => return None,
             false => "is not on PATH",
         };
-        find_on_host(self.program().to_str()?).is_none().then(|| format!("`{program}` {problem}"))
+        find_on_host(self.program().to_str()?)
+            .is_none()
+            .then(|| format!("`{program}` {problem}"))
     }
 }

@@ -36,7 +36,10 @@ impl Test {
         // Without the time that its page takes to make.
         outcome.duration = started.elapsed();
         let message = message(&outcome);
-        let (place, view) = (self.place(outcome.line.unwrap_or(self.line)), run.state().view.take());
+        let (place, view) = (
+            self.place(outcome.line.unwrap_or(self.line)),
+            run.state().view.take(),
+        );
         let fault = (outcome.verdict != Verdict::Passed).then(|| Fault {
             message: &message,
             location: Some(&place),
@@ -61,11 +64,21 @@ impl Test {
         let has_failed = outcome.verdict != Verdict::Passed;
         if has_failed {
             let steps = Some(run.state().trace.summary(&[])).filter(|it| !it.is_empty());
-            outcome.notes.extend(steps.map(|it| printable(&format!("steps: {it}"))));
-            outcome.notes.extend(sandbox.mark_failed().map(|root| format!("sandbox kept: {}", root.display())));
+            outcome
+                .notes
+                .extend(steps.map(|it| printable(&format!("steps: {it}"))));
+            outcome.notes.extend(
+                sandbox
+                    .mark_failed()
+                    .map(|root| format!("sandbox kept: {}", root.display())),
+            );
             recorder.attach_logs(&sandbox);
         }
-        pause_at_failure(run, &self.name, has_failed.then(|| report(outcome)).as_deref());
+        pause_at_failure(
+            run,
+            &self.name,
+            has_failed.then(|| report(outcome)).as_deref(),
+        );
         if let Err(error) = sandbox.supervisor().tear_down() {
             outcome.note_failure(error);
         }
@@ -84,7 +97,11 @@ impl Test {
         let plan = Plan {
             root,
             folder,
-            rerun: format!("{variant}tui-test run {} --only={}", word(&suite), word(&self.name)),
+            rerun: format!(
+                "{variant}tui-test run {} --only={}",
+                word(&suite),
+                word(&self.name)
+            ),
             name: self.name.clone(),
             suite,
             record: options.trace.is_some(),
@@ -97,7 +114,10 @@ impl Test {
     fn folder_name(&self) -> PathBuf {
         let chars = self.name.chars().take(LONGEST_FOLDER);
         let chars = chars.map(|c| {
-            if c.is_alphanumeric() || " _".contains(c) || (c == '@' && self.written_name() != self.name) {
+            if c.is_alphanumeric()
+                || " _".contains(c)
+                || (c == '@' && self.written_name() != self.name)
+            {
                 c
             } else {
                 '-'
@@ -119,7 +139,11 @@ fn message(outcome: &Outcome) -> String {
 }
 
 fn report(outcome: &Outcome) -> String {
-    format!("{}\n{}\n", message(outcome), outcome.last_view.as_deref().unwrap_or_default())
+    format!(
+        "{}\n{}\n",
+        message(outcome),
+        outcome.last_view.as_deref().unwrap_or_default()
+    )
 }
 
 /// `text` as one word of a shell command.

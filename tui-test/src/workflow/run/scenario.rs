@@ -68,7 +68,10 @@ impl Player<'_> {
     fn play(&mut self, executor: &mut Executor) -> Result<()> {
         for written in &self.scenario.steps {
             self.line = written.line;
-            self.run.state().trace.set_origin(self.test.place(written.line));
+            self.run
+                .state()
+                .trace
+                .set_origin(self.test.place(written.line));
             let usual = executor.launch.timeout;
             executor.launch.timeout = written.timeout.unwrap_or(usual);
             for step in &written.steps {
@@ -95,35 +98,68 @@ impl Player<'_> {
     fn compare(&mut self, executor: &mut Executor, snapshot: &Snapshot) -> Result<()> {
         let Scenario { name, size, .. } = self.scenario;
         let file = SnapshotFile::new(self.test, name, Some(*size), Some(&snapshot.name));
-        let render = if snapshot.styled { snapshot_styled } else { snapshot_text };
+        let render = if snapshot.styled {
+            snapshot_styled
+        } else {
+            snapshot_text
+        };
         let stored = file.stored(self.options)?;
-        let matches = |screen: &Screen| stored.as_ref().is_some_and(|it| it.text == render(screen).trim());
-        let reference = stored.as_ref().map(|it| Reference { timing: it.timing, matches: &matches });
+        let matches = |screen: &Screen| {
+            stored
+                .as_ref()
+                .is_some_and(|it| it.text == render(screen).trim())
+        };
+        let reference = stored.as_ref().map(|it| Reference {
+            timing: it.timing,
+            matches: &matches,
+        });
         let (shot, picture) = executor.snapshot(snapshot, reference)?;
-        let warning = shot.warning.map(|it| format!("the snapshot {:?}: {it}", snapshot.name));
+        let warning = shot
+            .warning
+            .map(|it| format!("the snapshot {:?}: {it}", snapshot.name));
         self.warnings.extend(warning);
-        if let Some(difference) = file.compare(render(&picture).trim(), shot.timing, self.options)? {
-            self.mismatches.push((self.line, difference, View::showing(&shot.screen, executor)));
+        if let Some(difference) =
+            file.compare(render(&picture).trim(), shot.timing, self.options)?
+        {
+            self.mismatches
+                .push((self.line, difference, View::showing(&shot.screen, executor)));
         }
         Ok(())
     }
 
     fn conclude(mut self, executor: &Executor, played: Result<()>) -> Outcome {
-        let (is_mismatch, now) = (played.is_ok() && !self.mismatches.is_empty(), View::of(executor));
+        let (is_mismatch, now) = (
+            played.is_ok() && !self.mismatches.is_empty(),
+            View::of(executor),
+        );
         let verdict = played.as_ref().err().map_or(Verdict::Failed, verdict_of);
-        let hard = played.err().map(|error| (self.line, error.to_string(), now.clone()));
+        let hard = played
+            .err()
+            .map(|error| (self.line, error.to_string(), now.clone()));
         let mut failures = hard.into_iter().chain(self.mismatches);
         self.screens.add(&now.screen);
         let mut outcome = match failures.next() {
             None => Outcome::new(Verdict::Passed, "every step passed"),
             Some((line, message, view)) => {
-                let mut outcome = Outcome { line: Some(line), is_mismatch, ..Outcome::new(verdict, message) };
-                let headline = |message: &str| message.lines().next().unwrap_or_default().to_owned();
-                outcome.notes.extend(failures.map(|it| format!("also: {}", headline(&it.1))));
+                let mut outcome = Outcome {
+                    line: Some(line),
+                    is_mismatch,
+                    ..Outcome::new(verdict, message)
+                };
+                let headline =
+                    |message: &str| message.lines().next().unwrap_or_default().to_owned();
+                outcome
+                    .notes
+                    .extend(failures.map(|it| format!("also: {}", headline(&it.1))));
                 outcome.last_view = Some(view.framed());
                 // A full-screen program leaves a blank screen when it exits.
-                if let Some(screen) = self.screens.last().filter(|_| view.screen.text().is_empty()) {
-                    let heading = format!("the last screen shown; {}", executor.driver.program.state());
+                if let Some(screen) = self
+                    .screens
+                    .last()
+                    .filter(|_| view.screen.text().is_empty())
+                {
+                    let heading =
+                        format!("the last screen shown; {}", executor.driver.program.state());
                     outcome.last_view = Some(framed(screen, &heading));
                 }
                 self.run.state().view = Some(view);

@@ -72,7 +72,9 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
     executor.driver.program.set_observer(None)?;
     let (mut judge, secrets) = (player.judge.lock(), executor.trace().secrets());
     let mut outcome = job.conclude(&judge, ending, || match &judge.output {
-        Some(output) => (output.snapshot(&workflow.masks, &sandbox.id())).map(|it| secrets.text(&it)),
+        Some(output) => {
+            (output.snapshot(&workflow.masks, &sandbox.id())).map(|it| secrets.text(&it))
+        }
         None => shot.map_or(Ok(String::new()), |it| it.map(|(text, _)| text)),
     });
     outcome.warnings = player.warnings;
@@ -103,7 +105,10 @@ fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Opti
     let secrets = executor.trace().secrets();
     let text_of = |screen: &Screen| snapshot_text(&secrets.screen(&apply_masks(screen, &masks)));
     let matches = |screen: &Screen| stored.as_ref().is_some_and(|it| it.text == text_of(screen));
-    let stored = stored.as_ref().map(|it| Reference { timing: it.timing, matches: &matches });
+    let stored = stored.as_ref().map(|it| Reference {
+        timing: it.timing,
+        matches: &matches,
+    });
     let (screen, deadline) = (
         executor.driver.program.whole_screen(),
         executor.deadline(None),
@@ -118,7 +123,11 @@ fn show_last_screen(job: &Job<'_>, executor: &Executor, judge: &Judge, outcome: 
     let mut view = View::of(executor);
     outcome.last_view = Some(view.framed());
     // A full-screen program leaves a blank screen when it exits.
-    if let Some(screen) = judge.screens.last().filter(|_| view.screen.text().is_empty()) {
+    if let Some(screen) = judge
+        .screens
+        .last()
+        .filter(|_| view.screen.text().is_empty())
+    {
         view.screen = screen.clone();
         let heading = format!("the last screen shown; {}", executor.driver.program.state());
         outcome.last_view = Some(framed(screen, &heading));

@@ -38,9 +38,10 @@ impl Job<'_> {
         if outcome.verdict != Verdict::Passed || !self.workflow.snapshot {
             return outcome;
         }
-        match picture()
-            .and_then(|text| self.snapshot_file().compare(&text, Timing::Finished, self.options))
-        {
+        match picture().and_then(|text| {
+            self.snapshot_file()
+                .compare(&text, Timing::Finished, self.options)
+        }) {
             Ok(None) => outcome,
             Ok(Some(difference)) => Outcome {
                 is_mismatch: true,
