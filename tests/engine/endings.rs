@@ -70,6 +70,20 @@ fn a_program_that_is_told_to_quit_writes_its_coverage() {
 }
 
 #[test]
+fn a_relaunch_lets_the_program_quit_first() {
+    let has_quit = |change: fn(&mut Fixture)| {
+        let mut fx = script("echo ready; read x; touch quit");
+        change(&mut fx);
+        let mut term = fx.launch().unwrap();
+        term.wait_for("ready");
+        term.relaunch();
+        term.sandbox().path("quit").exists()
+    };
+    assert!(has_quit(|fx| _ = fx.quit_keys("<enter>")));
+    assert!(!has_quit(|_| ()));
+}
+
+#[test]
 fn a_crash_on_the_way_out_fails_and_a_program_that_stays_does_not() {
     let quits = |action: &str| {
         let mut fx = script(&format!(

@@ -28,7 +28,8 @@ pub(crate) mod form {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
         let text = String::deserialize(from)?;
-        let wrong = || format!("{text:?} is not a time, such as `500ms`, `5s` or `1m30s`");
+        let wrong =
+            || format!("{text:?} is not a time; give it a unit, as in `500ms`, `5s` or `1m30s`");
         super::parse(&text).ok_or_else(|| de::Error::custom(wrong()))
     }
 }

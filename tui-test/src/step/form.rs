@@ -55,7 +55,8 @@ pub(super) mod size {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<(u16, u16), D::Error> {
-        parse(&String::deserialize(from)?).map_err(D::Error::custom)
+        let text = String::deserialize(from)?;
+        parse(&text).map_err(|fix| D::Error::custom(format!("{text:?} is not a size; {fix}")))
     }
 }
 

@@ -70,7 +70,7 @@ impl Pair<'_> {
             .collect();
         let chosen = match &readings[..] {
             [_] => 0,
-            [(.., one), (.., other)] => usize::from(!self.is_likelier(one, other)?),
+            [one, other] => usize::from(!self.is_likelier((one.1, &one.2), (other.1, &other.2))?),
             _ => return None,
         };
         let (from, to, mut highlight) = readings.swap_remove(chosen);
@@ -139,16 +139,24 @@ impl Pair<'_> {
     }
 
     /// The look of the unselected items moves too, the other way. It is commoner, and plainer.
-    fn is_likelier(&self, one: &Highlight, other: &Highlight) -> Option<bool> {
+    fn is_likelier(&self, one: (u16, &Highlight), other: (u16, &Highlight)) -> Option<bool> {
         let after = self.screens[1];
-        let count = |it: &Highlight| {
-            (0..after.rows())
-                .filter_map(|row| it.score(after, row))
-                .count()
+        let start = |row: u16, it: &Highlight| {
+            first_word(
+                &self.fields[1][usize::from(row)],
+                &pane(after, row, it.marks[0].0..it.marks[0].0 + 1),
+            )
+        };
+        // A title or a status line may have some of the marks, and outnumber a short list's items.
+        let count = |(own, it): (u16, &Highlight)| {
+            let is_alike = |row: &u16| {
+                it.score(after, *row) == it.score(after, own) && start(*row, it) == start(own, it)
+            };
+            (0..after.rows()).filter(is_alike).count()
         };
         let (ours, theirs) = (count(one), count(other));
         let by_count = (ours != theirs).then_some(ours < theirs);
-        let (bright, dull) = (prominence(one), prominence(other));
+        let (bright, dull) = (prominence(one.1), prominence(other.1));
         let by_prominence = (bright != dull).then_some(bright > dull);
         match ours.max(theirs) >= 3 * ours.min(theirs) {
             true => by_count,

@@ -52,6 +52,19 @@ fn the_mark_is_what_moves_while_the_text_stays() {
             "Fruit\n*fig\nplum\n*pear\nq quit",
             "plum",
         ),
+        // In a list of two, the title and the help are more than the other items.
+        (
+            YELLOW,
+            "*Choose:\n*> fig\n  plum\n\n*q quit",
+            "*Choose:\n  fig\n*> plum\n\n*q quit",
+            "> plum",
+        ),
+        (
+            INVERSE,
+            "*Fruit\n* fig\n plum\n\n*q quit",
+            "*Fruit\n fig\n* plum\n\n*q quit",
+            "plum",
+        ),
         (DIM, "● fig\n○ plum", "○ fig\n● plum", "● plum"),
         (
             DIM,

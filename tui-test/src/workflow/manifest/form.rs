@@ -96,16 +96,15 @@ impl Display for Mistake {
 impl std::error::Error for Mistake {}
 
 impl de::Error for Mistake {
-    /// Ours read "what is wrong: what to do", where there is something to add.
+    /// Ours read "what is wrong; what to do", or "what is wrong: did you mean…".
     fn custom<T: Display>(message: T) -> Self {
         let message = message.to_string();
-        match message
+        let suggests = message
             .rsplit_once(": ")
-            .filter(|it| it.1.starts_with("did you mean"))
-        {
-            Some((message, fix)) => Self::new(Code::BadValue, message, fix),
-            None => Self::new(Code::BadValue, message, "correct this value"),
-        }
+            .filter(|it| it.1.starts_with("did you mean"));
+        let (message, fix) =
+            (suggests.or(message.rsplit_once("; "))).unwrap_or((&message, "correct this value"));
+        Self::new(Code::BadValue, message, fix)
     }
 
     fn invalid_type(found: de::Unexpected<'_>, wanted: &dyn de::Expected) -> Self {

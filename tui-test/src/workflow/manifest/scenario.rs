@@ -213,8 +213,12 @@ impl Reader {
         place: tui_test_yaml::Place,
         known: &[&'static str],
     ) {
+        if key == "args" {
+            let fix = "list them after the program, as in `command: [./app, --demo]`";
+            return self.refuse(Code::UnknownKey, place, "a scenario has no key `args`", fix);
+        }
         let usual = match key {
-            "args" | "cmd" | "run" | "program" => "command",
+            "cmd" | "run" | "program" => "command",
             "input" | "expect" | "keys" | "exit" | "snapshot" => "steps",
             "screen" => "size",
             "budget" => "timeout",
