@@ -130,7 +130,10 @@ fn it_fails_rather_than_guess() {
             ..Kind::default()
         };
         for (items, words) in [
-            (&["fig", "plums", "pear"][..], r#"the rows are "fig", "plums", "#),
+            (
+                &["fig", "plums", "pear"][..],
+                r#"the rows are "fig", "plums", "#,
+            ),
             (
                 &["plum jam", "a", "b", "c", "d", "plum pie"],
                 "2 rows have it",

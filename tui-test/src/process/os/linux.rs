@@ -104,6 +104,12 @@ impl ProcFiles {
         call.is_some_and(|call| call.starts_with("running"))
     }
 
+    /// True also if that cannot be told.
+    fn is_polling(&mut self, supervisor: u32) -> bool {
+        let call = self.read(supervisor, supervisor, "syscall");
+        call.is_none_or(|call| !call.starts_with("running") && super::sleep::may_read(&call))
+    }
+
     fn children(&mut self, pid: u32, threads: &[u32]) -> Vec<u32> {
         if !*LISTS_CHILDREN {
             let mut all = numbered("/proc");
@@ -164,13 +170,14 @@ impl ProcFiles {
                 activity.threads += 1;
             }
         });
-        // A program's exit counts as work from its death until the supervisor has reported it.
+        // A program's exit counts as work from its death until the supervisor has reported it. In
+        // between it is not in `/proc`, and the supervisor may be waiting for a lock in the kernel.
         let stat = self.stat(supervisor, supervisor);
-        activity.busy |= stat.is_some_and(|stat| stat.state == b'R');
+        activity.busy |= stat.is_some_and(|stat| matches!(stat.state, b'R' | b'D'));
         // After the walk, so that it also finds a parent that woke while its children were listed.
         activity.busy = activity.busy
             || (seen.into_iter()).any(|(pid, id)| self.is_awake(pid, id, &mut activity.may_read))
-            || self.is_awake(supervisor, supervisor, &mut true);
+            || !self.is_polling(supervisor);
         activity.busy |= mem::take(&mut self.is_incomplete);
         activity
     }
@@ -270,7 +277,33 @@ fn numbered(directory: &str) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
-    use super::Stat;
+    use std::process::{Command, Stdio};
+    use std::thread;
+    use std::time::{Duration, Instant};
+
+    use super::{ProcFiles, Stat, listed_pid};
+
+    #[test]
+    fn a_supervisor_is_at_work_unless_it_waits_for_a_descriptor() {
+        for (command, is_busy) in [(&["cat"][..], false), (&["sleep", "60"], true)] {
+            let mut child = Command::new(command[0])
+                .args(&command[1..])
+                .stdin(Stdio::piped())
+                .spawn()
+                .unwrap();
+            let (pid, mut files, start) =
+                (listed_pid(child.id()), ProcFiles::default(), Instant::now());
+            let is_asleep = |it: Stat| it.state == b'S' && it.name == command[0];
+            while !files.stat(pid, pid).is_some_and(is_asleep)
+                && start.elapsed() < Duration::from_secs(20)
+            {
+                thread::yield_now();
+            }
+            let activity = files.activity(pid);
+            child.kill().and_then(|()| child.wait()).unwrap();
+            assert_eq!(activity.busy, is_busy, "{command:?}");
+        }
+    }
 
     #[test]
     fn a_name_with_brackets_does_not_shift_the_fields() {

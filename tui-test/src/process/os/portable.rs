@@ -16,7 +16,7 @@ struct Row {
     words: Vec<String>,
 }
 
-/// Every live process. `style` is a BSD option group, where `e` appends the environment.
+/// Every process. `style` is a BSD option group, where `e` appends the environment.
 fn ps(style: &str) -> Vec<Row> {
     let mut command = Command::new("/bin/ps");
     command.args([style, "-o", "pid=,ppid=,state=,command="]);
@@ -35,13 +35,13 @@ fn ps(style: &str) -> Vec<Row> {
             words: fields.map(str::to_owned).collect(),
         })
     });
-    rows.filter(|row| row.pid != own && row.state != 'Z')
-        .collect()
+    rows.filter(|row| row.pid != own).collect()
 }
 
-fn ours(supervisor: u32, root: &Path) -> Vec<Row> {
+/// The live processes of a sandbox, among `others`, which have their environments.
+fn ours(mut others: Vec<Row>, supervisor: u32, root: &Path) -> Vec<Row> {
     let marker = format!("{MARKER}={}", root.display());
-    let mut others = ps("axeww");
+    others.retain(|row| row.state != 'Z');
     let mut found: Vec<Row> = Vec::new();
     let mut parents = HashSet::from([supervisor]);
     loop {
@@ -56,7 +56,10 @@ fn ours(supervisor: u32, root: &Path) -> Vec<Row> {
 }
 
 pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
-    let pids: HashSet<u32> = ours(supervisor, root).iter().map(|row| row.pid).collect();
+    let pids: HashSet<u32> = ours(ps("axeww"), supervisor, root)
+        .iter()
+        .map(|row| row.pid)
+        .collect();
     if pids.is_empty() {
         return Vec::new();
     }
@@ -78,9 +81,16 @@ pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
 }
 
 pub(super) fn activity(supervisor: u32, root: &Path) -> Activity {
-    let rows = ours(supervisor, root);
+    let (all, is_busy) = (ps("axeww"), |row: &Row| {
+        matches!(row.state, 'R' | 'D' | 'U')
+    });
+    // A program's exit counts as work from its death until the supervisor has reported it.
+    let is_exiting = all.iter().any(|row| {
+        (row.parent == supervisor && row.state == 'Z') || (row.pid == supervisor && is_busy(row))
+    });
+    let rows = ours(all, supervisor, root);
     Activity {
-        busy: rows.iter().any(|row| matches!(row.state, 'R' | 'D' | 'U')),
+        busy: is_exiting || rows.iter().any(is_busy),
         may_read: true,
         threads: rows.len(),
         ..Activity::default()
