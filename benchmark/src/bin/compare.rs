@@ -40,7 +40,7 @@ const fn work(
     }
 }
 
-const WORK: [Work; 8] = [
+const WORK: [Work; 9] = [
     work(&["key"], &["key to matched screen, ms"], 5, 6),
     work(
         &["launch"],
@@ -70,6 +70,7 @@ const WORK: [Work; 8] = [
         1,
         1,
     ),
+    work(&["settle"], &["settle on a blocked program, ms"], 5, 1),
     work(
         &["scenarios", "100"],
         &[

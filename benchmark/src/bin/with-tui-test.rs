@@ -1,8 +1,9 @@
 //! tui-test as a user writes it, with its sandbox and every check on.
 
+use std::env;
 use std::time::Duration;
 
-use benchmark::{COLS, Harness, ROWS};
+use benchmark::{COLS, Harness, ROWS, median, milliseconds};
 use tui_test::{Fixture, Terminal};
 
 struct Ours(Terminal);
@@ -29,6 +30,20 @@ impl Harness for Ours {
     }
 }
 
+/// The others have nothing like it.
+fn settle(app: &str) {
+    let mut ours = Ours::launch(app, "0", "count 0.");
+    let times = (1..=Ours::REPEATS).map(|count| {
+        ours.press('j', &format!("count {count}."));
+        milliseconds(|| _ = ours.0.settle())
+    });
+    println!("{}", median(times.collect()));
+    ours.quit();
+}
+
 fn main() {
-    benchmark::main::<Ours>();
+    match &Vec::from_iter(env::args())[..] {
+        [_, app, work] if work == "settle" => settle(app),
+        _ => benchmark::main::<Ours>(),
+    }
 }
