@@ -245,7 +245,9 @@ fn size(screen: &Screen) -> String {
 pub(crate) fn no_region(region: &Region, missing: Missing<'_>, screen: &Screen) -> String {
     let title = match missing {
         Missing::NoBox(title) => title,
-        Missing::NoText(text) => return format!("there is no {} to go by", quoted(text)),
+        Missing::NoText(text) => {
+            return format!("there is no {}, as whole words, to go by", quoted(text));
+        }
         Missing::Ambiguous(text) => {
             let areas = region.areas(screen).unwrap_or_default().into_iter();
             let places = listed(

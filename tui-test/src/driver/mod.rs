@@ -187,7 +187,8 @@ impl Driver {
         let screen = done.as_ref().map_or(self.program.screen(), screen_of);
         match region.resolve(screen) {
             Err(missing) if self.program.exit().is_none() || done.is_ok() => {
-                let message = format!("cannot settle within {region}: it is not on the screen");
+                let message =
+                    format!("cannot settle within {region}: it is not one place on the screen");
                 Err(ErrorKind::Refused
                     .error(message)
                     .note(no_region(region, missing, screen)))

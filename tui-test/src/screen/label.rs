@@ -44,7 +44,8 @@ pub(super) fn fits<'a>(text: &'a str, label: &'a str) -> impl Iterator<Item = (u
     text.match_indices(label).map(move |(at, _)| {
         let (left, right) = (&text[..at], &text[at + label.len()..]);
         let is_cut = label_continues(label.chars().next(), left.chars().rev())
-            || label_continues(label.chars().last(), right.chars());
+            || label_continues(label.chars().last(), right.chars())
+            || (label.starts_with(|c: char| c.is_ascii_digit()) && left.ends_with(['-', '+', '−']));
         let near_left = (left.rsplit("  ").next()).and_then(|it| it.rsplit(is_border).next());
         let near_right = (right.split("  ").next()).and_then(|it| it.split(is_border).next());
         let [near_left, near_right] = [near_left, near_right].map(Option::unwrap_or_default);
@@ -88,4 +89,8 @@ fn a_label_fits_a_row_a_cell_or_words() {
     ] {
         assert_eq!(fit(row, "plum"), wanted, "{row}");
     }
+    assert_eq!(
+        ["> -1", "- 1"].map(|row| fit(row, "1")),
+        [None, Some(Fit::Row)]
+    );
 }

@@ -25,7 +25,7 @@ use std::sync::Arc;
 #[cfg(feature = "render")]
 pub(crate) use blend::blend;
 pub use cell::{Cell, Position};
-pub(crate) use highlight::Highlight;
+pub(crate) use highlight::{Highlight, Move};
 #[cfg(feature = "graphics")]
 pub use images::{Image, Tolerance};
 #[cfg(feature = "graphics")]

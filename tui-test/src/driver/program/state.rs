@@ -171,7 +171,17 @@ impl Program {
             false => format!("waited {} for {what}", self.clock.spent(deadline.timeout)),
         };
         let error = ErrorKind::Timeout.error(message + &self.after());
-        error.with_notes(self.crash_notes())
+        let captured = self
+            .tty()
+            .and_then(|it| it.stdout().ok())
+            .filter(|it| !it.is_empty());
+        let hint = captured.map(|it| {
+            format!(
+                "standard output is captured, so its {} bytes are not on the screen",
+                it.len()
+            )
+        });
+        error.with_notes(self.crash_notes()).with_notes(hint)
     }
 
     /// The report of a crash that the test has been waiting for, but not in this form.

@@ -14,6 +14,8 @@ struct Kind {
     by_style: bool,
     /// Two meters above it take turns to be full.
     has_meters: bool,
+    /// The SGR of the selected row and of the others, in place of inverse and plain.
+    looks: Option<[&'static str; 2]>,
 }
 
 /// Four rows of `items` are in view. Gives where the selection ends.
@@ -29,8 +31,11 @@ fn select(kind: Kind, items: &[&str], start: usize, target: &str) -> Result<usiz
         top.store(first, Ordering::Relaxed);
         let first = if kind.centred { at + count - 1 } else { first };
         let row = |index: usize| match (index == at, kind.by_style) {
-            (true, true) => format!("\x1b[7m{}\x1b[m", items[index]),
-            (_, true) => items[index].clone(),
+            (is_at, true) => format!(
+                "\x1b[{}m{}\x1b[m",
+                kind.looks.unwrap_or(["7", "0"])[usize::from(!is_at)],
+                items[index]
+            ),
             (is_at, false) => format!("{} {}", if is_at { '>' } else { ' ' }, items[index]),
         };
         let mut rows = Vec::from_iter((first..first + count.min(4)).map(|it| row(it % count)));
@@ -102,6 +107,7 @@ fn it_reaches_any_row_of_any_kind_of_list_from_any_other() {
             centred: wraps && rng.bool(),
             by_style: rng.bool(),
             has_meters: false,
+            looks: None,
         };
         let (target, wanted) = targets[rng.usize(..targets.len())];
         assert_eq!(
@@ -123,6 +129,34 @@ fn meters_that_move_by_themselves_are_no_selection() {
 }
 
 #[test]
+fn the_selection_is_told_from_the_other_rows_whatever_their_looks() {
+    // Each with whether its look alone says so.
+    let all = [
+        (["7", "0"], true),
+        (["1", "0"], true),
+        (["0", "2"], true),
+        (["33", "0"], false),
+        (["0", "34"], false),
+        (["30;47", "37;44"], false),
+    ];
+    for (looks, is_clear) in all {
+        for (wraps, count, start) in (0..8).map(|it| (it & 1 == 1, 2 + (it >> 1 & 1), it >> 2)) {
+            let kind = Kind {
+                wraps,
+                by_style: true,
+                looks: Some(looks),
+                ..Kind::default()
+            };
+            let selected = select(kind, &["fig", "plum", "pear"][..count], start, "plum");
+            match wraps && count == 2 && !is_clear {
+                true => fails(selected, ErrorKind::Refused, "either could be"),
+                false => assert_eq!(selected.unwrap(), 1, "{looks:?}, {wraps}, {count}, {start}"),
+            }
+        }
+    }
+}
+
+#[test]
 fn it_fails_rather_than_guess() {
     for wraps in [false, true] {
         let kind = Kind {
@@ -130,10 +164,7 @@ fn it_fails_rather_than_guess() {
             ..Kind::default()
         };
         for (items, words) in [
-            (
-                &["fig", "plums", "pear"][..],
-                r#"the rows are "fig", "plums", "#,
-            ),
+            (&["fig", "plums", "pear"][..], "no row has it\nthe rows are"),
             (
                 &["plum jam", "a", "b", "c", "d", "plum pie"],
                 "2 rows have it",

@@ -39,6 +39,7 @@ impl Waiter<'_> {
                 .clock
                 .after(time.saturating_add(self.deadline.timeout)),
         );
+        let was_running = program.exit().is_none();
         let (mut judged_at, mut wrong_since, mut has_held) = (None, None, false);
         let mut look = |it: &mut Program| {
             let is_new = judged_at.replace(it.bytes_drawn()) != Some(it.bytes_drawn());
@@ -80,6 +81,11 @@ impl Waiter<'_> {
             return Err(ErrorKind::Timeout.error(format!(
                 "ran past {deadline}, watching {condition} for {wanted}"
             )));
+        }
+        // The last screen of a program that has failed stands for ever.
+        let has_failed = was_running && program.exit().is_some_and(|it| !it.success());
+        if held == Some(true) && has_failed && !condition.names_exit() {
+            return Err(program.ended(format_args!(" while we watched {condition} for {wanted}")));
         }
         if held == Some(true) {
             self.note_regions(condition, &before);

@@ -1,11 +1,14 @@
 //! Tells the selected row from one screen, by the marks that only a selection has: a pointer, or a
 //! bar. Colour or weight alone may as well mean "unread".
 
-use super::fields::{fields, is_being_typed, neighbours, pane, text};
+use super::fields::{fields, first_word, is_being_typed, neighbours, pane, text};
 use crate::screen::label::{Fit, fit};
 use crate::screen::{Area, Color, Screen};
 
-const POINTERS: &str = ">❯›»▶►▸▷→➜➤⮕👉";
+const POINTERS: &str = ">❯›»→➜➤⮕👉";
+
+/// A tree marks its closed branches with these too.
+const TRIANGLES: &str = "▶►▸▷";
 
 /// Unless they have it too, as a gutter.
 const BARS: &str = "▌▍▎▏";
@@ -79,7 +82,21 @@ fn marked_row(
     if bars.len() == 2 && bars[0] == rows[0] && rows.len() > 2 {
         bars.remove(0);
     }
-    let pointers = [with(POINTERS), with(BARS)]
+    let start = |row: u16| first_word(&fields(screen, row), cols);
+    let is_in_a_gutter = |row: &u16| {
+        rows.iter()
+            .filter(|it| it.abs_diff(*row) == 1)
+            .all(|it| start(*it) == start(*row))
+    };
+    let mut triangles = with(TRIANGLES);
+    let may_point =
+        triangles.iter().all(is_in_a_gutter) && bars.iter().all(|it| triangles.contains(it));
+    if triangles.len() == 1 && !may_point {
+        // Then a bar may be a header, or the selection.
+        return None;
+    }
+    triangles.retain(|_| may_point);
+    let pointers = [with(POINTERS), triangles, with(BARS)]
         .into_iter()
         .find(|it| it.len() == 1);
     match (pointers, &bars[..]) {

@@ -2,6 +2,7 @@
 //! items' text stays, or scrolls as a whole.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use super::fields::{Field, fields, first_word, pane};
 use super::{Highlight, Look};
@@ -19,23 +20,37 @@ struct Pair<'a> {
     fields: [Vec<Vec<Field>>; 2],
 }
 
-impl Highlight {
-    /// `None` unless the two screens show a selection that has moved, and which way is clear.
-    pub fn learn(before: &Screen, after: &Screen) -> Option<Self> {
-        if (before.cols(), before.rows()) != (after.cols(), after.rows()) {
-            return None;
+/// One way to see two screens as a selection that has moved.
+#[derive(Clone)]
+pub(crate) struct Move {
+    /// Its row on the earlier screen, and on the later.
+    pub from: u16,
+    pub to: u16,
+    /// `None` if its marks do not single out those rows.
+    pub highlight: Option<Arc<Highlight>>,
+}
+
+impl Move {
+    /// None, one, or two: the look of the unselected items moves too, the other way.
+    pub fn all_between(before: &Screen, after: &Screen) -> Vec<Self> {
+        if (before.cols(), before.rows()) != (after.cols(), after.rows())
+            || before.same_cells(after) && before.cursor() == after.cursor()
+        {
+            return Vec::new();
         }
         let screens = [before, after];
         let fields = screens.map(|it| (0..it.rows()).map(|row| fields(it, row)).collect());
         let (pair, most) = (Pair { screens, fields }, MAX_HEIGHT as i16);
-        let mut shifts = [0].into_iter().chain((1..=most).flat_map(|it| [-it, it]));
-        shifts.find_map(|shift| pair.learn(shift))
+        let shifts = [0].into_iter().chain((1..=most).flat_map(|it| [-it, it]));
+        let mut each = shifts.map(|shift| pair.moves(shift));
+        each.find(|moves| moves.iter().any(|it| it.highlight.is_some()))
+            .unwrap_or_default()
     }
 }
 
 impl Pair<'_> {
     /// `shift` is how far the text has moved down.
-    fn learn(&self, shift: i16) -> Option<Highlight> {
+    fn moves(&self, shift: i16) -> Vec<Move> {
         let (lost, gained) = self.changes(shift);
         // By how far the marks have moved, and then by where to: each with the row it has left.
         let mut moves: BTreeMap<i32, BTreeMap<u16, (u16, Highlight)>> = BTreeMap::new();
@@ -62,18 +77,26 @@ impl Pair<'_> {
         }
         // An item of several lines is named by its first.
         let firsts = moves.into_values().filter_map(|mut it| it.pop_first());
-        let mut readings: Vec<_> = firsts
-            .map(|(to, (from, mut highlight))| {
-                highlight.marks.sort_by_key(|it| it.0);
-                (from, to, highlight)
-            })
-            .collect();
-        let chosen = match &readings[..] {
-            [_] => 0,
-            [one, other] => usize::from(!self.is_likelier((one.1, &one.2), (other.1, &other.2))?),
-            _ => return None,
-        };
-        let (from, to, mut highlight) = readings.swap_remove(chosen);
+        let firsts = Some(Vec::from_iter(firsts)).filter(|it| it.len() <= 2);
+        let each = firsts
+            .into_iter()
+            .flatten()
+            .filter_map(|(to, (from, highlight))| {
+                let from = from.checked_add_signed(-shift)?;
+                let highlight = self.complete(highlight, to, shift);
+                let rows = self.screens.map(|it| highlight.row(it));
+                Some(Move {
+                    from,
+                    to,
+                    highlight: (rows == [Some(from), Some(to)]).then(|| highlight.into()),
+                })
+            });
+        each.collect()
+    }
+
+    /// Adds what the marks alone do not say. They have come to the row `to`.
+    fn complete(&self, mut highlight: Highlight, to: u16, shift: i16) -> Highlight {
+        highlight.marks.sort_by_key(|it| it.0);
         let [before, after] = self.screens;
         let own = highlight.score(after, to);
         let is_fixed = |row: &u16| {
@@ -89,8 +112,7 @@ impl Pair<'_> {
             let preview = self.start_of_preview(&highlight, to, marked.end);
             highlight.cols.end = preview.unwrap_or(highlight.cols.end);
         }
-        let rows = [highlight.row(before), highlight.row(after)];
-        (rows == [from.checked_add_signed(-shift), Some(to)]).then_some(highlight)
+        highlight
     }
 
     /// What has gone from and come to the items that both screens have, by their later rows.
@@ -138,32 +160,6 @@ impl Pair<'_> {
         (lost, gained)
     }
 
-    /// The look of the unselected items moves too, the other way. It is commoner, and plainer.
-    fn is_likelier(&self, one: (u16, &Highlight), other: (u16, &Highlight)) -> Option<bool> {
-        let after = self.screens[1];
-        let start = |row: u16, it: &Highlight| {
-            first_word(
-                &self.fields[1][usize::from(row)],
-                &pane(after, row, it.marks[0].0..it.marks[0].0 + 1),
-            )
-        };
-        // A title or a status line may have some of the marks, and outnumber a short list's items.
-        let count = |(own, it): (u16, &Highlight)| {
-            let is_alike = |row: &u16| {
-                it.score(after, *row) == it.score(after, own) && start(*row, it) == start(own, it)
-            };
-            (0..after.rows()).filter(is_alike).count()
-        };
-        let (ours, theirs) = (count(one), count(other));
-        let by_count = (ours != theirs).then_some(ours < theirs);
-        let (bright, dull) = (prominence(one.1), prominence(other.1));
-        let by_prominence = (bright != dull).then_some(bright > dull);
-        match ours.max(theirs) >= 3 * ours.min(theirs) {
-            true => by_count,
-            false => by_prominence.or(by_count),
-        }
-    }
-
     /// Where the words begin that the key has changed to the right of the list.
     fn start_of_preview(&self, highlight: &Highlight, selected: u16, from: u16) -> Option<u16> {
         let [old, new] = &self.fields;
@@ -184,20 +180,28 @@ impl Pair<'_> {
     }
 }
 
-fn prominence(highlight: &Highlight) -> i32 {
-    let has_hue = |color: Color| match color {
-        Color::Default => false,
-        Color::Indexed(n) => !matches!(n, 0 | 7 | 8 | 15 | 16 | 231..),
-        Color::Rgb(r, g, b) => r.max(g).max(b) - r.min(g).min(b) > 40,
-    };
-    let tests: [&dyn Fn(Look) -> i32; 6] = [
-        &|it| matches!(it, Look::Symbol(c) if !"○◯◇□☐·-".contains(c)) as i32 * 2,
-        &|it| matches!(it, Look::Cursor | Look::Inverse(true)) as i32 * 2,
-        &|it| matches!(it, Look::Bg(color) if color != Color::Default) as i32 * 2,
-        &|it| matches!(it, Look::Bg(color) | Look::Fg(color) if has_hue(color)) as i32,
-        &|it| matches!(it, Look::Bold(true) | Look::Underlined(true)) as i32,
-        &|it| matches!(it, Look::Dim(false)) as i32,
-    ];
-    let best = |test: &&dyn Fn(Look) -> i32| highlight.marks.iter().map(|it| test(it.1)).max();
-    tests.iter().filter_map(best).sum()
+impl Highlight {
+    /// How much it looks like a selection. A difference of 1 says little: any text may have a colour.
+    pub fn prominence(&self) -> i32 {
+        let has_hue = |color: Color| match color {
+            Color::Default => false,
+            Color::Indexed(n) => !matches!(n, 0 | 7 | 8 | 15 | 16 | 231..),
+            Color::Rgb(r, g, b) => r.max(g).max(b) - r.min(g).min(b) > 40,
+        };
+        let tests: [&dyn Fn(Look) -> i32; 6] = [
+            &|it| matches!(it, Look::Symbol(c) if !"○◯◇□☐·-".contains(c)) as i32 * 2,
+            &|it| matches!(it, Look::Cursor | Look::Inverse(true)) as i32 * 2,
+            &|it| matches!(it, Look::Bg(color) if color != Color::Default) as i32 * 2,
+            &|it| matches!(it, Look::Bg(color) | Look::Fg(color) if has_hue(color)) as i32,
+            &|it| matches!(it, Look::Bold(true) | Look::Underlined(true)) as i32 * 2,
+            &|it| matches!(it, Look::Dim(true)) as i32 * -2,
+        ];
+        let best = |test: &&dyn Fn(Look) -> i32| {
+            self.marks
+                .iter()
+                .map(|it| test(it.1))
+                .max_by_key(|it| it.abs())
+        };
+        tests.iter().filter_map(best).sum()
+    }
 }

@@ -12,6 +12,7 @@ use std::ops::Range;
 use super::label::{Fit, fit};
 use super::{Color, Position, Screen, Style, shown, visible_style};
 use fields::{fields, neighbours};
+pub(crate) use learn::Move;
 
 /// One thing about a cell that can be a mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

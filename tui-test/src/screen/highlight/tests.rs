@@ -24,10 +24,13 @@ const YELLOW: Style = Style {
     ..Style::PLAIN
 };
 
-fn learned(style: Style, before: &str, after: &str) -> Option<String> {
+/// The row that each way to see it ends on.
+fn learned(style: Style, before: &str, after: &str) -> Vec<String> {
     let after = draw(after, style);
-    let highlight = Highlight::learn(&draw(before, style), &after)?;
-    Some(highlight.text(&after, highlight.row(&after)?))
+    let moves = Move::all_between(&draw(before, style), &after).into_iter();
+    moves
+        .filter_map(|it| Some(it.highlight?.text(&after, it.to)))
+        .collect()
 }
 
 #[test]
@@ -100,11 +103,8 @@ fn the_mark_is_what_moves_while_the_text_stays() {
             "> plum  ripe",
         ),
     ] {
-        assert_eq!(
-            learned(style, before, after).as_deref(),
-            Some(wanted),
-            "{after}"
-        );
+        let rows = learned(style, before, after);
+        assert!(rows.iter().any(|it| it == wanted), "{after}: {rows:?}");
     }
 }
 
@@ -116,10 +116,8 @@ fn a_change_that_is_no_selection_teaches_nothing() {
         // A pager scrolls, and a coloured line goes with its text.
         ("date\n*fig\nplum", "*fig\nplum\npear"),
         ("- date\n+ fig\n- plum", "+ fig\n- plum\n- pear"),
-        // Either could be the selection.
-        ("◐ fig\n◑ plum", "◑ fig\n◐ plum"),
     ] {
-        assert_eq!(learned(YELLOW, before, after), None, "{after}");
+        assert_eq!(learned(YELLOW, before, after), [""; 0], "{after}");
     }
 }
 
@@ -136,6 +134,11 @@ fn one_screen_tells_a_pointer_or_a_bar_and_not_a_colour() {
         (INVERSE, "*fig  │ plum\npear │", None),
         (YELLOW, "fig\n*plum\npear", None),
         (DIM, "> fig\n> plum", None),
+        // A triangle may be a pointer, or a tree's closed branch.
+        (DIM, "  fig\n▸ plum\n  pear", Some(true)),
+        (DIM, "fig\n▸ plum\npear", None),
+        (INVERSE, "*  figs\n▸ plum\n  pear", None),
+        (INVERSE, "*  Fruit\n> plum\n  pear", Some(true)),
     ] {
         assert_eq!(draw(art, style).is_selected("plum"), wanted, "{art}");
     }

@@ -36,7 +36,7 @@ impl Side {
                 cols.resize(line.len(), col + cell.width());
             }
             // A heading is no likelier to be meant than a table's cell.
-            let each = fits(&line, &label);
+            let each = fits(&line, &label).filter(|it| it.1 > Fit::Part);
             found.extend(
                 each.map(|(at, fit)| (fit.min(Fit::Cell), row, cols[at + label.len() - 1])),
             );

@@ -1,6 +1,7 @@
 //! Moves a list's selection to a row, with no description of the list.
 
-use std::sync::Arc;
+mod learn;
+
 use std::time::Duration;
 
 use super::{Driver, Patience};
@@ -11,10 +12,6 @@ use crate::step::quoted;
 
 /// The most presses in one direction.
 const MAX_PRESSES: usize = 2000;
-
-/// Which of back and forward to press until the marks are known. The first press may only bring
-/// a selection into being, and either may be at an end.
-const TRIALS: [usize; 6] = [1, 0, 1, 1, 0, 0];
 
 /// How many rows a message lists.
 const MAX_LISTED: usize = 8;
@@ -73,10 +70,6 @@ fn letters(text: &str) -> String {
     text.replace(|c: char| !c.is_alphabetic(), "")
 }
 
-fn shows_a_move(old: &Screen, new: &Screen) -> bool {
-    !old.same_cells(new) && Highlight::learn(old, new).is_some()
-}
-
 /// How a pass in one direction has ended.
 #[derive(PartialEq)]
 enum Pass {
@@ -121,7 +114,7 @@ impl Driver {
                 let why = format!("pressing {} and {} moved no selection", keys[0], keys[1]);
                 Err(walk.refusal(&why).note(
                     "wait until the list is there and has the focus, or name the keys that move it",
-                ))
+                ).note("a selection is known by a style, the cursor or a symbol, before a row that has a letter or a digit"))
             }
         }
     }
@@ -152,53 +145,6 @@ impl Walk<'_> {
             Some(_) => Err(driver.program.ended(driver.program.after())),
             None => Ok(before),
         }
-    }
-
-    /// The marks, and the direction to try first.
-    fn learn(&mut self) -> Result<Option<(Arc<Highlight>, usize)>> {
-        for direction in TRIALS {
-            let before = self.press(direction, shows_a_move)?;
-            let Some(highlight) = Highlight::learn(&before, &self.screen).map(Arc::new) else {
-                continue;
-            };
-            let [from, to] = [&before, &self.screen].map(|it| highlight.row(it).unwrap_or(0));
-            if !self.moves_back(&highlight, 1 - direction, &before)? {
-                continue;
-            }
-            self.driver.program.set_highlight(Arc::clone(&highlight));
-            let now = highlight.row(&self.screen).unwrap_or(from);
-            let best = highlight
-                .rivals(&self.screen, now, self.target)
-                .into_iter()
-                .max_by_key(|it| it.1);
-            let goes_on = best.map(|(row, _)| (row > now) == (to >= from));
-            return Ok(Some((
-                highlight,
-                goes_on.map_or(1, |it| if it { direction } else { 1 - direction }),
-            )));
-        }
-        Ok(None)
-    }
-
-    /// Whether the other key moves the same marks. Two meters that rise and fall by themselves can
-    /// look like a selection that has moved, but they do not follow our keys.
-    fn moves_back(
-        &mut self,
-        highlight: &Highlight,
-        direction: usize,
-        start: &Screen,
-    ) -> Result<bool> {
-        let start = Place::of(highlight, start);
-        let is_back = |screen: &Screen| {
-            Place::of(highlight, screen)
-                .zip(start.as_ref())
-                .is_some_and(|(now, start)| now.is(start, true))
-        };
-        let before = self.press(direction, |old, new| shows_a_move(old, new) || is_back(new))?;
-        Ok(match Highlight::learn(&before, &self.screen) {
-            Some(again) => again.shares_a_look(highlight),
-            None => is_back(&self.screen),
-        })
     }
 
     fn go(&mut self, highlight: &Highlight, first: usize) -> Result<()> {
@@ -313,7 +259,8 @@ impl Walk<'_> {
 }
 
 fn listed(places: &[Place]) -> String {
-    let name = |it: &Place| quoted(it.text.trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let is_mark = |c: char| !c.is_alphanumeric() && !"+-./".contains(c);
+    let name = |it: &Place| quoted(it.text.trim_start_matches(is_mark));
     let more =
         (places.len() > MAX_LISTED).then(|| format!("and {} more", places.len() - MAX_LISTED));
     Vec::from_iter(places.iter().take(MAX_LISTED).map(name).chain(more)).join(", ")
