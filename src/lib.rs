@@ -2,10 +2,10 @@
 
 pub mod project;
 
-/// Why the tests on Textual and Inquirer cannot run, if they cannot. In CI they must.
+/// Why the tests on Textual, Inquirer and pytest cannot run, if they cannot. In CI they must.
 pub fn without_libraries() -> Option<String> {
     let is_set = |name| std::env::var_os(name).is_some_and(|it| !it.is_empty());
-    let reason = "needs Textual and Inquirer, which `source scripts/tools` provides";
+    let reason = "needs Textual, Inquirer and pytest, which `source scripts/tools` provides";
     (!is_set("TUI_TEST_LIBRARIES") && !is_set("CI")).then(|| reason.into())
 }
 

@@ -1,6 +1,8 @@
 //! How to start a program, in a form that can be sent and written out.
 
-use std::path::{self, Path};
+use std::fs::File;
+use std::io::Read;
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,9 @@ use tui_test::{Fixture, GitRepo};
 
 use crate::error::Failed;
 use crate::profiles::Profile;
+
+/// In bytes, since all of it is written into a saved test.
+const MAX_STDIN: usize = 1 << 20;
 
 /// How to start the program.
 #[derive(clap::Args)]
@@ -37,6 +42,12 @@ pub(crate) struct Program {
     /// Do not take the panic of a Rust program's thread for a crash
     #[arg(long)]
     allow_panics: bool,
+    /// Give the program this file as its standard input; it takes keys from /dev/tty
+    #[arg(long, value_name = "FILE", value_parser = stdin)]
+    stdin: Option<Box<[u8]>>,
+    /// Hide your home and the network from the program; Linux only
+    #[arg(long)]
+    confine: bool,
 }
 
 impl Program {
@@ -49,6 +60,11 @@ impl Program {
             git_repos: self.git_repo,
             cwd: self.cwd,
             allow_panics: self.allow_panics,
+            stdin: self.stdin,
+            confine: self.confine,
+            started_in: std::env::current_dir()
+                .map(|it| it.to_string_lossy().into_owned().into())
+                .unwrap_or_default(),
             ..Setup::default()
         };
         setup.with_command(command)
@@ -57,6 +73,7 @@ impl Program {
 
 /// What the command line can say of a [`Fixture`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Setup {
     /// The program and its arguments. It may be empty with a profile.
     pub command: Vec<String>,
@@ -75,6 +92,11 @@ pub(crate) struct Setup {
     /// A built-in profile to boot.
     pub profile: Option<Profile>,
     pub allow_panics: bool,
+    pub stdin: Option<Box<[u8]>>,
+    pub captures_stdout: bool,
+    pub confine: bool,
+    /// The host's folder that relative paths start from.
+    pub started_in: PathBuf,
     pub takes_snapshots: bool,
     /// The program is a relative path on the host, rather than in the sandbox.
     pub program_is_local: bool,
@@ -94,6 +116,16 @@ impl Setup {
         }
     }
 
+    /// The settings without a value that are on. A manifest and a `Fixture` name them alike.
+    pub fn switches(&self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            (self.allow_panics, "allow_panics"),
+            (self.captures_stdout, "capture_stdout"),
+            (self.confine, "confine"),
+        ];
+        all.into_iter().filter(|it| it.0).map(|it| it.1)
+    }
+
     pub fn fixture(&self) -> Answer<Fixture> {
         let mut fx = Fixture::new();
         if !self.takes_snapshots {
@@ -105,6 +137,13 @@ impl Setup {
         if self.allow_panics {
             fx.allow_panics();
         }
+        if self.captures_stdout {
+            fx.capture_stdout();
+        }
+        if self.confine {
+            fx.confine();
+        }
+        self.stdin.as_ref().map(|bytes| fx.stdin(bytes));
         if let Some((program, args)) = self.command.split_first() {
             let program = match self.program_is_local {
                 true => path::absolute(program).or_refuse(format_args!("find `{program}`"))?,
@@ -134,6 +173,16 @@ impl Setup {
 pub(crate) fn numbers(text: &str, between: char) -> Option<(u16, u16)> {
     let (first, second) = text.split_once(between)?;
     first.parse().ok().zip(second.parse().ok())
+}
+
+fn stdin(path: &str) -> Result<Box<[u8]>, String> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|it| it.take(MAX_STDIN as u64 + 1).read_to_end(&mut bytes));
+    match read.map_err(|cause| format!("failed to read it: {cause}"))? {
+        0..=MAX_STDIN => Ok(bytes.into()),
+        _ => Err("it is over the limit of 1 MiB: use --copy, and redirect it in a shell".into()),
+    }
 }
 
 fn copy(text: &str) -> Result<(String, String), String> {

@@ -118,6 +118,7 @@ impl Drive {
             setup,
             steps,
             remark,
+            warnings,
         } = self.ask(Request::Script)?;
         let setup = setup.map(|it| serde_json::from_str(&it)).transpose();
         let mut draft = output.draft(&Script {
@@ -126,7 +127,7 @@ impl Drive {
             ..Script::default()
         })?;
         output.write(&draft.text)?;
-        draft.remarks.extend(remark);
+        draft.remarks.extend(remark.into_iter().chain(warnings));
         Ok(draft.remarks)
     }
 

@@ -17,6 +17,9 @@ pub(super) enum Command {
     Start {
         #[command(flatten)]
         program: Program,
+        /// Keep standard output off the screen, for the `stdout` step
+        #[arg(long)]
+        capture_stdout: bool,
         /// Boot a built-in profile, whose helpers `call` can then reach
         #[arg(long)]
         profile: Option<Profile>,

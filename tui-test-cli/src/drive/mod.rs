@@ -73,6 +73,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let is_look = matches!(args.command, Command::Screen { png: None });
     let shows_screen =
         is_look || (args.command.is_step() && (args.json || args.screen || args.styles));
+    // If a start fails, a drive of that name is somebody else's.
+    let is_start = matches!(args.command, Command::Start { .. });
     let performed = perform(&drive, args.command).and_then(|mut printed| {
         printed.screen = shows_screen
             .then(|| drive.screen(args.styles))
@@ -84,8 +86,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         Ok(printed) => printed.print_text()?,
         Err(refusal) => {
             if args.json {
-                let screen =
-                    (shows_screen && !refusal.is_usage).then(|| drive.screen(args.styles).ok());
+                let screen = (shows_screen && !is_start && !refusal.is_usage)
+                    .then(|| drive.screen(args.styles).ok());
                 let failure = Printed {
                     error: Some((&refusal).into()),
                     screen: screen.flatten(),
@@ -100,23 +102,40 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// A secret is read from this command's variables, not from those that the drive started with.
-fn order(step: Step) -> Answer<Order> {
-    Ok(match step {
-        Step::SecretFrom { env } => Order::Secret {
-            text: secret_from(&env).map_err(Refusal::usage)?,
-            env,
-        },
-        other => Order::Play(other),
-    })
+fn orders(steps: Vec<Step>) -> Answer<Vec<Order>> {
+    // The name is not repeated: it may be the secret itself, given by mistake.
+    let unset = "the secret's variable is not set: export it, and give its name, as in TOKEN, not its value";
+    let value = |env: &str| secret_from(env).map_err(|_| Refusal::usage(unset));
+    let mut orders = Vec::new();
+    for step in steps {
+        if let Step::SecretFrom { env } = step {
+            let text = value(&env)?;
+            orders.push(Order::Secret { env, text });
+            continue;
+        }
+        for env in step.secret_variables() {
+            let (env, text) = (env.into(), value(env)?);
+            orders.push(Order::Seeks { env, text });
+        }
+        orders.push(Order::Play(step));
+    }
+    Ok(orders)
+}
+
+/// Plays steps as a manifest has them. All are read before any is played.
+fn play_written(drive: &Drive, texts: &[String]) -> Answer<()> {
+    let mut all = Vec::new();
+    for (text, number) in texts.iter().zip(1..) {
+        let read = WrittenStep::parse(&format!("step {number}"), text);
+        for written in read.map_err(|it| Refusal::usage(it.brief()))? {
+            all.push((orders(written.steps)?, written.timeout));
+        }
+    }
+    (all.into_iter()).try_for_each(|(orders, timeout)| drive.play(orders, timeout).map(drop))
 }
 
 fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
-    let play = |steps: Vec<Step>, timeout: Option<Duration>| {
-        drive.play(
-            steps.into_iter().map(order).collect::<Answer<_>>()?,
-            timeout,
-        )
-    };
+    let play = |steps: Vec<Step>, timeout: Option<Duration>| drive.play(orders(steps)?, timeout);
     let act = |steps: Vec<Step>, until: &Until| {
         play(
             steps.into_iter().chain(until.step()).collect(),
@@ -127,12 +146,13 @@ fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
     let lines = match command {
         Command::Start {
             program,
+            capture_stdout,
             profile,
             lifetime,
             command,
         } => {
             let mut setup = program.setup(command);
-            setup.profile = profile;
+            (setup.profile, setup.captures_stdout) = (profile, capture_stdout);
             let mut host =
                 process::Command::new(env::current_exe().or_refuse("find this program")?);
             host.args(["drive", "host", "--name", &drive.0]);
@@ -199,19 +219,7 @@ fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
             )
         }
         Command::Resize { size, until } => act(vec![Step::Resize(size.0, size.1)], &until),
-        Command::Step { steps } => {
-            // All are read before any is played.
-            let read = steps
-                .iter()
-                .zip(1..)
-                .map(|(text, n)| WrittenStep::parse(&format!("step {n}"), text));
-            let read = read.collect::<std::result::Result<Vec<_>, _>>();
-            let read = read.map_err(|it| Refusal::usage(it.brief()))?;
-            read.into_iter()
-                .flatten()
-                .try_for_each(|it| play(it.steps, it.timeout).map(drop))
-                .map(quietly)
-        }
+        Command::Step { steps } => play_written(drive, &steps).map(quietly),
         Command::Call {
             helper: Some(helper),
             arguments,

@@ -1,11 +1,13 @@
 //! A script as a scenario, in Rust or YAML, in a file.
 
+mod paths;
 mod rust;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use tui_test::__private::engine::Step;
 use tui_test::__private::engine::wire::{Answer, Played, Refusal};
 use tui_test::__private::{create_file, write_file};
 
@@ -19,13 +21,37 @@ fn secret_variable(number: usize) -> String {
     format!("TUI_TEST_SECRET_{number}")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Script {
     /// `None` for what was done in a paused scenario.
     pub setup: Option<Setup>,
     pub steps: Vec<Played>,
     /// By the index of their step.
     pub comments: BTreeMap<usize, String>,
+}
+
+impl Script {
+    /// Numbers a snapshot whose name is taken, since each has a file. Gives a remark for each.
+    fn rename_snapshots(&mut self) -> Vec<String> {
+        let (mut taken, mut remarks) = (HashSet::new(), Vec::new());
+        for step in &mut self.steps {
+            let Played::Step(Step::Snapshot(snapshot)) = step else {
+                continue;
+            };
+            let (given, mut number) = (snapshot.name.clone(), 1);
+            while !taken.insert(snapshot.name.to_lowercase()) {
+                number += 1;
+                snapshot.name = format!("{given}_{number}");
+            }
+            if number > 1 {
+                remarks.push(format!(
+                    "the snapshot name `{given}` was taken: saved as `{}`",
+                    snapshot.name
+                ));
+            }
+        }
+        remarks
+    }
 }
 
 pub(crate) struct Draft {
@@ -102,10 +128,14 @@ impl Output {
     }
 
     pub(crate) fn draft(&self, script: &Script) -> Answer<Draft> {
-        match self.is_yaml {
-            true => yaml::draft(script, &self.stem(), &self.path),
-            false => Ok(rust::draft(script, &self.stem())),
-        }
+        let mut script = script.clone();
+        let renamed = script.rename_snapshots();
+        let mut draft = match self.is_yaml {
+            true => yaml::draft(&script, &self.stem(), &self.path)?,
+            false => rust::draft(&script, &self.stem(), &self.path),
+        };
+        draft.remarks.extend(renamed);
+        Ok(draft)
     }
 
     pub(crate) fn write(&self, text: &str) -> Answer<()> {

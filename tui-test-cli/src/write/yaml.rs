@@ -1,7 +1,6 @@
 //! A script as an entry of `terminal_scenarios`. Each step is written in its serde form.
 
-use std::fs;
-use std::path::{self, Path};
+use std::path::Path;
 
 use serde_json::Value;
 use tui_test::__private::duration;
@@ -9,9 +8,13 @@ use tui_test::__private::engine::Step;
 use tui_test::__private::engine::wire::{Answer, Played, Refusal};
 use tui_test::__private::workflow::Manifest;
 
+use super::paths::Paths;
 use super::{Draft, Script, secret_variable};
 use crate::error::Failed;
 use crate::setup::Setup;
+
+/// What a mapping is about, which reads best before its other keys.
+const LEADING_KEYS: [&str; 7] = ["name", "path", "regex", "row", "secret", "target", "text"];
 
 fn cannot(what: &str) -> Refusal {
     Refusal::usage(format!(
@@ -81,8 +84,13 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
     let Some(program) = command.first_mut().filter(|_| setup.profile.is_none()) else {
         return Err(cannot("a profile"));
     };
+    let paths = Paths::of_manifest(&setup.started_in, manifest);
     if setup.program_is_local {
-        *program = from_manifest(program, manifest)?;
+        *program = paths.rewrite(program);
+        // A bare name would be sought on PATH.
+        if !program.starts_with(['/', '.']) || !program.contains('/') {
+            program.insert_str(0, "./");
+        }
     } else if program.contains('/') && Path::new(program).is_relative() {
         *program =
             format!("~/{}/{program}", setup.cwd.as_deref().unwrap_or(".")).replace("/./", "/");
@@ -99,7 +107,11 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
             .timeout
             .map(|it| format!("timeout: {}", duration::format(it))),
     );
-    lines.extend(setup.allow_panics.then(|| "allow_panics: true".into()));
+    if let Some(bytes) = &setup.stdin {
+        let text = str::from_utf8(bytes).map_err(|_| cannot("standard input that is not UTF-8"))?;
+        lines.push(format!("stdin: {}", quoted(text)));
+    }
+    lines.extend(setup.switches().map(|it| format!("{it}: true")));
 
     // As in the fixture, the last word on a variable counts.
     let name_of = |variable: &'_ String| variable.split('=').next().unwrap_or_default().to_owned();
@@ -118,42 +130,18 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
         .git_repos
         .iter()
         .map(|it| format!("{}: [commit: Start]", quoted(it)));
-    let copies = setup.copies.iter().map(|(from, to)| {
-        Ok(format!(
-            "- {}: {}",
-            quoted(&from_manifest(from, manifest)?),
-            quoted(to)
-        ))
-    });
+    let copies = (setup.copies.iter())
+        .map(|(from, to)| format!("- {}: {}", quoted(&paths.rewrite(from)), quoted(to)));
     let blocks: [(&str, Vec<String>); 4] = [
         ("env", set.collect()),
         ("inherit", inherited.collect()),
         ("git_repo", repos.collect()),
-        ("copy", copies.collect::<Answer<_>>()?),
+        ("copy", copies.collect()),
     ];
     for (key, items) in blocks.iter().filter(|it| !it.1.is_empty()) {
         lines.push(format!("{key}:\n      {}", items.join("\n      ")));
     }
     Ok(lines.join("\n    ") + "\n")
-}
-
-/// A path from here, as one from the manifest's folder.
-fn from_manifest(file: &str, manifest: &Path) -> Answer<String> {
-    let what = format!("find `{file}`");
-    let folder = fs::canonicalize(manifest.with_file_name(".")).or_refuse(&what)?;
-    Ok(
-        match folder.strip_prefix(fs::canonicalize(".").or_refuse(&what)?) {
-            Ok(below) if Path::new(file).is_relative() => {
-                below.iter().fold(file.to_owned(), |path, _| {
-                    format!("../{}", path.trim_start_matches("./"))
-                })
-            }
-            _ => path::absolute(file)
-                .or_refuse(&what)?
-                .to_string_lossy()
-                .into(),
-        },
-    )
 }
 
 /// On one line.
@@ -162,6 +150,8 @@ fn flow(value: &Value) -> String {
         Value::String(text) => quoted(text),
         Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(flow)).join(", ")),
         Value::Object(entries) => {
+            let mut entries = Vec::from_iter(entries);
+            entries.sort_by_key(|it| !LEADING_KEYS.contains(&it.0.as_str()));
             let entries = entries
                 .iter()
                 .map(|(key, value)| format!("{key}: {}", flow(value)));

@@ -2,9 +2,12 @@
 
 mod attach;
 mod commands;
+mod journeys;
 mod lifecycle;
 mod paused;
+mod property;
 mod recording;
+mod scripting;
 #[rustfmt::skip]
 mod signatures;
 mod support;

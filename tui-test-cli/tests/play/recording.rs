@@ -104,11 +104,16 @@ fn a_password_is_left_out(term: &mut Terminal) {
         ],
     );
     assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_1"]).contains("hunt"));
-    exits(
-        drive(term, "save saved.yaml"),
-        2,
-        &["cannot hold a password"],
-    );
+    drive(term, "save saved.yaml").passed(&["TUI_TEST_SECRET_1"]);
+    assert!(!has(term, "saved.yaml", &["TUI_TEST_SECRET_1"]).contains("hunt"));
+    let run = |word| {
+        sh(
+            term.sandbox(),
+            &format!("TUI_TEST_SECRET_1={word} tui-test run saved.yaml"),
+        )
+    };
+    run("hunter2").passed(&[]);
+    run("").failed(&["TUI_TEST_SECRET_1"]);
 }
 
 #[tui_scenario(fixture = desk, size = "120x20")]
@@ -156,7 +161,7 @@ fn a_recording_that_fails_its_replay_says_so(term: &mut Terminal) {
 }
 
 #[tui_scenario(fixture = desk, size = "120x30", requires = ["vim"])]
-fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
+fn a_manifest_passes_as_written_and_can_fail(term: &mut Terminal) {
     term.sandbox().write("notes.txt", "it's \"old\"\n\t# yes\n");
     drive_all(
         term,
@@ -169,7 +174,12 @@ fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
             "keys '<esc>:w<enter>' --until written",
         ],
     );
-    drive(term, "save saved.yaml").passed(&["left out the check of \"hello <tab>\""]);
+    assert_eq!(drive(term, "save saved.yaml").passed(&[]).text, "");
+    has(
+        term,
+        "saved.yaml",
+        &["terminal_scenarios:", "- wait: 'hello <tab>'"],
+    );
     record(
         term,
         "-o recorded.yaml --size 80x24 --copy notes.txt -- vim notes.txt",
@@ -184,12 +194,12 @@ fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
         let broken = term
             .sandbox()
             .read(file)
-            .replace("- 'o'\n", "- ':q<enter>'\n");
+            .replace("- keys: 'o'\n", "- keys: ':q<enter>'\n");
         term.sandbox().write("broken.yaml", broken);
         sh(term.sandbox(), "tui-test run broken.yaml").failed(&[]);
     }
-    drive(term, "resize 70x20").passed(&[]);
-    exits(drive(term, "save more.yaml"), 2, &["cannot hold a resize"]);
+    drive_all(term, &["stop", "start -- cat", "type a"]);
+    exits(drive(term, "save more.yaml"), 2, &["needs a check"]);
 }
 
 #[tui_scenario(fixture = desk)]

@@ -30,6 +30,11 @@ pub fn sh(sandbox: &Sandbox, line: &str) -> Ran {
     }
 }
 
+/// One word of a shell line.
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
 /// Runs `tui-test drive` with the rest of a shell line.
 #[track_caller]
 pub fn drive(term: &Terminal, rest: &str) -> Ran {

@@ -10,6 +10,7 @@ mod paint;
 mod pause;
 pub mod secret;
 mod server;
+mod variables;
 pub mod wire;
 mod worker;
 

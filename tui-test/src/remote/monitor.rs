@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use super::keyboard::Keyboard;
 use super::secret;
+use super::variables::Variables;
 use super::wire::Played;
 use crate::driver::{Event, Executor, Needs, Observer};
 use crate::error::{Context, ErrorKind, Result};
 use crate::process::{describe_exit, wait_readable};
 use crate::screen::Screen;
 use crate::step::Step;
-use crate::trace::Secrets;
 
 /// Far above a day's play-test, and a bound on what a stuck key can take.
 pub(super) const MAX_STEPS: usize = 100_000;
@@ -58,8 +58,9 @@ pub(super) struct State {
     pub timeout: Option<Duration>,
     /// The one that the script has last set.
     scripted_timeout: Option<Duration>,
-    /// Those from variables, which no screen is to show.
-    pub secrets: Secrets,
+    pub variables: Variables,
+    /// A step has failed part of the way, so the program has had input that the script lacks.
+    pub has_unsaved_input: bool,
     /// How many commands are waiting for the worker, or being served.
     pub queued: usize,
     /// How many of those steps a scenario can hold, if not all, and why.
@@ -87,6 +88,15 @@ impl State {
     pub fn program(&self) -> String {
         let state = self.exit.map_or("still running".into(), describe_exit);
         format!("{} {state}", self.name)
+    }
+
+    /// Whether `until` can come next.
+    pub fn ends_in_input(&self) -> bool {
+        match self.script.last() {
+            Some(Played::Step(step)) => step.is_input(),
+            Some(Played::Helper { is_action, .. }) => *is_action,
+            _ => false,
+        }
     }
 
     fn ends_in_secret(&self) -> bool {
@@ -184,7 +194,8 @@ impl Monitor {
                 script: Vec::new(),
                 timeout: None,
                 scripted_timeout: None,
-                secrets: Secrets::default(),
+                variables: Variables::default(),
+                has_unsaved_input: false,
                 cut: None,
                 client: None,
                 before_key: None,

@@ -73,6 +73,7 @@ pub(super) fn serve(
             server.monitor.state().client = Some(Arc::clone(&client));
             let answer = match request {
                 Request::Screen { picture, styles } => server.show(&worker.look(), picture, styles),
+                Request::Script => server.script(worker.doubt()).and_then(wire::any),
                 other => worker.serve(other),
             };
             server
@@ -135,7 +136,6 @@ impl Server<'_> {
                 return None;
             }
             Some(Request::About) => wire::any(self.about()),
-            Some(Request::Script) => self.script().and_then(wire::any),
             Some(Request::Ps) => wire::any(self.processes()),
             Some(request) => {
                 let mut state = self.monitor.state();
@@ -145,6 +145,10 @@ impl Server<'_> {
                         let screen = state.screen.clone();
                         drop(state);
                         self.show(&screen, picture, styles)
+                    }
+                    Request::Script if state.queued > 0 || self.setup.is_none() => {
+                        drop(state);
+                        self.script(None).and_then(wire::any)
                     }
                     _ => {
                         state.queued += 1;
@@ -177,7 +181,7 @@ impl Server<'_> {
         }
     }
 
-    fn script(&self) -> Answer<SavedScript> {
+    fn script(&self, doubt: Option<String>) -> Answer<SavedScript> {
         let state = self.monitor.state();
         let (length, remark) = state.cut.clone().unzip();
         if state.script.len() > MAX_STEPS {
@@ -185,7 +189,14 @@ impl Server<'_> {
                 "cannot save more than {MAX_STEPS} steps"
             )));
         }
+        let setup = self.setup.as_deref().map(serde_json::from_str::<Value>);
+        let setup = setup.and_then(Result::ok);
+        (state.variables).refuse_in(&setup, "`drive start`")?;
+        (state.variables).refuse_in(&state.script, "an earlier step")?;
+        let unsaved = "a step that failed may have sent keys, which are not saved: run the test to see that it passes";
+        let unsaved = state.has_unsaved_input.then(|| unsaved.into());
         Ok(SavedScript {
+            warnings: unsaved.into_iter().chain(doubt).collect(),
             setup: self.setup.clone(),
             steps: state
                 .script
@@ -207,7 +218,9 @@ impl Server<'_> {
             };
             format!("{process}{mark}")
         });
-        lines.collect()
+        let lines: Vec<_> = lines.collect();
+        let secrets = &self.monitor.state().variables.secrets;
+        lines.iter().map(|it| secrets.text(it)).collect()
     }
 
     /// Sends frames, and takes input and the size of the person's terminal, until either side ends.
@@ -238,7 +251,8 @@ impl Server<'_> {
             let (mut painter, mut seen) = (Painter::new((0, 0)), None);
             loop {
                 let state = self.monitor.after(seen);
-                let (screen, ending) = (state.screen.clone(), state.ending);
+                let (screen, ending) =
+                    (state.variables.secrets.screen(&state.screen), state.ending);
                 seen = Some(state.version);
                 drop(state);
                 painter.set_view(*view.lock().unwrap_or_else(PoisonError::into_inner));
@@ -261,7 +275,7 @@ impl Server<'_> {
     /// The answer to [`Request::Screen`].
     fn show(&self, screen: &Screen, as_picture: bool, with_styles: bool) -> Answer<Value> {
         let state = self.monitor.state();
-        let (screen, exit) = (&state.secrets.screen(screen), state.exit);
+        let (screen, exit) = (&state.variables.secrets.screen(screen), state.exit);
         drop(state);
         let ((cols, rows), at) = ((screen.cols(), screen.rows()), screen.cursor());
         #[cfg(feature = "render")]

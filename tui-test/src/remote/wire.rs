@@ -68,6 +68,11 @@ pub enum Order {
         env: String,
         text: String,
     },
+    /// A variable that the next step's condition reads, and the command's value of it.
+    Seeks {
+        env: String,
+        text: String,
+    },
     /// A typed helper, with its arguments as words.
     Call(String, Vec<String>),
 }
@@ -96,6 +101,9 @@ pub struct SavedScript {
     pub steps: Vec<Played>,
     /// Why some are left out.
     pub remark: Option<String>,
+    /// Why the test may not do as the drive has done.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 /// An entry of `drive list --json`.

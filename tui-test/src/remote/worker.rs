@@ -17,6 +17,9 @@ use crate::screen::{Screen, printable};
 use crate::step::Step;
 use crate::terminal::Terminal;
 
+/// How long `save` lets the program finish with its last input.
+const FOR_LAST_INPUT: Duration = Duration::from_secs(1);
+
 /// Whose drive it is.
 pub(super) enum Owner {
     /// The command line's. The function boots a profile, if that is what runs.
@@ -93,6 +96,25 @@ impl<'a> Worker<'a> {
             .unwrap_or_else(|_| executor.screen().clone())
     }
 
+    /// What a scenario that ended here would fail for, though none of its steps had.
+    pub fn doubt(&mut self) -> Option<String> {
+        let usual = self.term.set_timeout(FOR_LAST_INPUT);
+        let ended = self.term.executor().end();
+        self.term.set_timeout(usual);
+        let error = ended
+            .err()
+            .filter(|it| ErrorKind::of(it) != ErrorKind::Timeout)?;
+        let message = self.hidden(&error.to_string());
+        Some(format!(
+            "the saved test may fail: {}",
+            message.lines().next()?
+        ))
+    }
+
+    fn hidden(&self, text: &str) -> String {
+        self.term.executor().trace().secrets().text(text)
+    }
+
     pub fn serve(&mut self, request: Request) -> Answer<Value> {
         if let Some(ending) = self.monitor.state().ending {
             return Err(Refusal::failed(ending.describe()));
@@ -114,15 +136,9 @@ impl<'a> Worker<'a> {
 
     /// Gives what to print.
     fn obey_all(&mut self, orders: Vec<Order>, timeout: Option<Duration>) -> Answer<Vec<String>> {
-        let mut has_check = false;
-        for order in &orders {
-            has_check |= matches!(order, Order::Play(step) if step.is_check());
-            match order {
-                Order::Play(step) => step.validate(),
-                Order::Call(..) | Order::Secret { .. } => Ok(()),
-            }
-            .map_err(Refusal::usage)?;
-        }
+        self.validate(&orders)?;
+        let has_check =
+            (orders.iter()).any(|it| matches!(it, Order::Play(step) if step.is_check()));
         let logged = self.monitor.state().script.len();
         let usual = timeout.map(|timeout| self.term.set_timeout(timeout));
         self.monitor.state().timeout = timeout;
@@ -130,10 +146,14 @@ impl<'a> Worker<'a> {
             Order::Play(Step::Relaunch) => self.relaunch().map(|()| None),
             Order::Play(step) => self.play_and_log(step).map(|()| None),
             Order::Secret { env, text } => self.type_secret(env, text).map(|()| None),
+            Order::Seeks { .. } => Ok(None),
             Order::Call(name, words) => self.call(&name, &words),
         });
         let mut printed: Answer<Vec<_>> = each.filter_map(Answer::transpose).collect();
         self.catch_up();
+        // What `never` forbids is the failure of the input that brought it up.
+        let allowed = self.term.executor().driver.program.check();
+        printed = printed.and_then(|it| self.tell(allowed).map(|()| it));
         // A command has no later end at which a crash could be found.
         if has_check && printed.is_ok() {
             let alive = self.term.executor().driver.program.refuse_crash();
@@ -148,16 +168,43 @@ impl<'a> Worker<'a> {
         }
         self.monitor.state().timeout = None;
         usual.map(|usual| self.term.set_timeout(usual));
-        printed.map_err(|refusal| self.with_screen(refusal))
+        let printed = printed.map_err(|refusal| self.with_screen(refusal))?;
+        let secrets = &self.monitor.state().variables.secrets;
+        Ok(printed.iter().map(|it| secrets.text(it)).collect())
+    }
+
+    /// Refuses orders that are wrong, before any is played. Their secrets are hidden from here on.
+    fn validate(&self, orders: &[Order]) -> Answer<()> {
+        for order in orders {
+            if let Order::Secret { env, text } | Order::Seeks { env, text } = order {
+                self.term.executor().trace().add_secret(text);
+                self.monitor.state().variables.add(env, text);
+            }
+        }
+        let state = self.monitor.state();
+        if matches!(orders, [Order::Play(Step::Until(_)), ..]) && !state.ends_in_input() {
+            return Err(Refusal::usage(
+                "`until` waits for the effect of an input, and follows none: use `wait`",
+            ));
+        }
+        orders.iter().try_for_each(|order| match order {
+            Order::Play(step) => {
+                state.variables.refuse_in(step, "this step")?;
+                step.validate().map_err(Refusal::usage)
+            }
+            Order::Call(_, words) => state.variables.refuse_in(words, "this call"),
+            // A condition reads this process's variables, and could pass for seeking the wrong text.
+            Order::Seeks { env, text } if secret_from(env).ok().as_ref() != Some(text) => {
+                Err(Refusal::usage(format!(
+                    "the drive did not start with this value of {env}: set it before `drive start`"
+                )))
+            }
+            Order::Seeks { .. } | Order::Secret { .. } => Ok(()),
+        })
     }
 
     pub fn with_screen(&self, refusal: Refusal) -> Refusal {
-        let message = self
-            .term
-            .executor()
-            .trace()
-            .secrets()
-            .text(&refusal.message);
+        let message = self.hidden(&refusal.message);
         let mut lines: Vec<String> = message.lines().map(|it| printable(it).into()).collect();
         lines.extend((!refusal.is_usage).then(|| self.term.executor().framed()));
         let message = lines.join("\n");
@@ -171,38 +218,32 @@ impl<'a> Worker<'a> {
         Ok(result?)
     }
 
-    fn play(&mut self, step: &Step, timeout: Option<Duration>) -> Answer<()> {
-        let played = self.term.executor().run(step, timeout);
+    fn play(&mut self, step: &Step) -> Answer<()> {
+        let played = self.term.executor().run(step, None);
+        let may_have_sent = match (step, played.as_ref().map_err(ErrorKind::of)) {
+            (_, Ok(_)) | (Step::Click(_) | Step::MouseOn { .. }, _) => false,
+            (Step::Select(_), _) => true,
+            (_, Err(kind)) => {
+                step.is_input() && matches!(kind, ErrorKind::Timeout | ErrorKind::Forbidden)
+            }
+        };
+        self.monitor.state().has_unsaved_input |= may_have_sent;
         self.tell(played).map(drop)
     }
 
-    fn hide(&self, text: &str) {
-        let secrets = &mut self.monitor.state().secrets;
-        if let Some(more) = secrets.with(text) {
-            *secrets = more;
-        }
-    }
-
     fn type_secret(&mut self, env: String, text: String) -> Answer<()> {
-        self.hide(&text);
-        self.play(&Step::Secret(text), None)?;
+        self.play(&Step::Secret(text))?;
         self.monitor.state().log(Step::SecretFrom { env }, false);
         Ok(())
     }
 
     fn play_and_log(&mut self, step: Step) -> Answer<()> {
-        step.secret_variables()
-            .into_iter()
-            .flat_map(secret_from)
-            .for_each(|it| self.hide(&it));
         let is_asked = self.monitor.is_at_password_prompt();
         let before = self.monitor.state().screen.clone();
         match is_asked {
             // A paused scenario may be keeping a trace.
-            true => {
-                (secret::conceal(step.clone()).iter()).try_for_each(|it| self.play(it, None))?
-            }
-            false => self.play(&step, None)?,
+            true => (secret::conceal(step.clone()).iter()).try_for_each(|it| self.play(it))?,
+            false => self.play(&step)?,
         }
         let (typed, mut executor) = (secret::leading_text(&step), self.term.executor());
         let was_masked = !typed.is_empty()
@@ -231,7 +272,7 @@ impl<'a> Worker<'a> {
                 .for_each(|step| self.monitor.state().log(step, false));
         }
         self.app = None;
-        self.play(&Step::Relaunch, None)?;
+        self.play(&Step::Relaunch)?;
         self.boot()?;
         let mut state = self.monitor.state();
         if let Some(app) = self

@@ -3,11 +3,13 @@
 mod values;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use tui_test::__private::engine::wire::Played;
 use tui_test::__private::engine::{ConditionForm, Short, Step, parse_keys};
 
+use super::paths::Paths;
 use super::{Draft, Script, secret_variable};
 use crate::setup::Setup;
 
@@ -31,14 +33,20 @@ struct Writer {
     lines: Vec<String>,
     /// The last line is an `Action`.
     is_action: bool,
-    /// How many passwords have had to be given a variable, and whether any variable is read.
+    /// How many passwords have had to be given a variable.
     secrets: usize,
     reads_secret: bool,
+    /// The variables whose secrets a condition seeks.
+    sought: BTreeSet<String>,
+    /// The program's end has been waited for.
+    has_exited: bool,
+    /// Standard output is judged while more of it may come.
+    reads_stdout_early: bool,
     /// The waits have a timeout of their own.
     is_timed: bool,
 }
 
-pub(super) fn draft(script: &Script, stem: &str) -> Draft {
+pub(super) fn draft(script: &Script, stem: &str, path: &Path) -> Draft {
     let profile = script
         .setup
         .as_ref()
@@ -62,6 +70,9 @@ pub(super) fn draft(script: &Script, stem: &str) -> Draft {
         )
     });
     let mut remarks: Vec<String> = variables.collect();
+    let early =
+        "in Rust, `stdout()` does not wait for output that is late: wait for the exit first";
+    remarks.extend(writer.reads_stdout_early.then(|| early.into()));
     let Some(setup) = &script.setup else {
         remarks.push("these are the steps since the pause: paste them in its place".into());
         return Draft {
@@ -70,14 +81,17 @@ pub(super) fn draft(script: &Script, stem: &str) -> Draft {
         };
     };
 
-    let (fixture, mut arguments) = (writer.fixture(setup), Vec::new());
+    let paths = Paths::of_rust(&setup.started_in, path);
+    let (fixture, mut arguments) = (writer.fixture(setup, &paths), Vec::new());
     if let Some((program, args)) = setup.command.split_first() {
-        let program = match setup.program_is_local {
-            true => format!(
-                "concat!(env!(\"CARGO_MANIFEST_DIR\"), {:?})",
-                format!("/{}", program.trim_start_matches("./"))
-            ),
-            false => format!("{program:?}"),
+        let program = match setup.program_is_local.then(|| paths.rewrite(program)) {
+            Some(path) if Path::new(&path).is_relative() => {
+                format!(
+                    "concat!(env!(\"CARGO_MANIFEST_DIR\"), {:?})",
+                    format!("/{path}")
+                )
+            }
+            path => format!("{:?}", path.as_ref().unwrap_or(program)),
         };
         let words = args
             .iter()
@@ -159,6 +173,12 @@ impl Writer {
                 ));
             }
         };
+        match step {
+            Step::Exit(_) | Step::WaitExit => self.has_exited = true,
+            Step::Relaunch => self.has_exited = false,
+            Step::Stdout(_) => self.reads_stdout_early |= !self.has_exited,
+            _ => {}
+        }
         if let Step::MouseOn { target, .. } = step {
             let target = self.condition(target);
             self.lines.push(format!("let at = {term}.locate({target})"));
@@ -289,7 +309,7 @@ impl Writer {
     }
 
     /// The function, or nothing if it would be empty.
-    fn fixture(&mut self, setup: &Setup) -> String {
+    fn fixture(&mut self, setup: &Setup, paths: &Paths) -> String {
         let env = setup
             .env
             .iter()
@@ -304,13 +324,24 @@ impl Writer {
         let copies = setup
             .copies
             .iter()
-            .map(|(from, to)| format!("copy({from:?}, {to:?})"));
+            .map(|(from, to)| format!("copy({:?}, {to:?})", paths.rewrite(from)));
+        let stdin = setup.stdin.iter().map(|bytes| match str::from_utf8(bytes) {
+            Ok(text) => format!("stdin({text:?})"),
+            Err(_) => format!("stdin(b\"{}\")", bytes.escape_ascii()),
+        });
+        // A failure could quote one before it has been typed.
+        let secrets = self
+            .sought
+            .iter()
+            .map(|it| format!("secret(&secret({it:?}))"));
         let cwd = setup.cwd.iter().map(|path| format!("cwd({path:?})"));
         let calls: String = env
             .chain(repos)
             .chain(copies)
             .chain(cwd)
-            .chain(setup.allow_panics.then(|| "allow_panics()".into()))
+            .chain(stdin)
+            .chain(secrets)
+            .chain(setup.switches().map(|it| format!("{it}()")))
             .map(|call| format!("    fx.{call};\n"))
             .collect();
         if calls.is_empty() {

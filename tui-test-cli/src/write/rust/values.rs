@@ -29,9 +29,10 @@ pub(super) fn contents(wanted: &Contents, source: &str) -> String {
 pub(super) fn file(check: &FileCheck, term: &str) -> Vec<String> {
     let (path, label) = (check.path.trim_start_matches("~/"), check.to_string());
     let test = match check.contents() {
+        // Not `Sandbox::read`, which panics at a character that is half written.
         Some(it) => format!(
-            "it.path({path:?}).is_file() && {}",
-            contents(&it, &format!("it.read({path:?})"))
+            "std::fs::read(it.path({path:?})).is_ok_and(|it| {})",
+            contents(&it, "String::from_utf8_lossy(&it)")
         ),
         None if check.absent => format!("!it.path({path:?}).exists()"),
         None => return vec![format!("{term}.wait_file({path:?})")],
@@ -91,7 +92,10 @@ impl Writer {
             ConditionForm { any: Some(it), .. } => ("any", list(it)),
             ConditionForm {
                 secret: Some(it), ..
-            } => ("text", self.secret(&it.env)),
+            } => {
+                self.sought.insert(it.env.clone());
+                ("text", self.secret(&it.env))
+            }
             ConditionForm { text: Some(it), .. } => ("text", format!("{it:?}")),
             ConditionForm {
                 regex: Some(it), ..
