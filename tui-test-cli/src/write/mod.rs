@@ -33,13 +33,18 @@ pub(crate) struct Script {
 impl Script {
     /// Numbers a snapshot whose name is taken, since each has a file. Gives a remark for each.
     fn rename_snapshots(&mut self) -> Vec<String> {
-        let (mut taken, mut remarks) = (HashSet::new(), Vec::new());
+        // As Rust names its files. It keeps one name for the screen at a failure.
+        let file = |name: &str| {
+            name.to_lowercase()
+                .replace(|c: char| !c.is_alphanumeric() && c != '-', "_")
+        };
+        let (mut taken, mut remarks) = (HashSet::from([file("failure")]), Vec::new());
         for step in &mut self.steps {
             let Played::Step(Step::Snapshot(snapshot)) = step else {
                 continue;
             };
             let (given, mut number) = (snapshot.name.clone(), 1);
-            while !taken.insert(snapshot.name.to_lowercase()) {
+            while !taken.insert(file(&snapshot.name)) {
                 number += 1;
                 snapshot.name = format!("{given}_{number}");
             }

@@ -75,7 +75,7 @@ pub(super) fn draft(script: &Script, name: &str, path: &Path) -> Answer<Draft> {
             "a scenario needs a check, and there is none\nwait for text that the program shows, or write a .rs scenario instead",
         ));
     }
-    Manifest::parse(path, text.clone()).map_err(Refusal::usage)?;
+    Manifest::parse(path, text.clone()).map_err(|it| cannot(&format!("this: {}", it.brief())))?;
     Ok(Draft { text, remarks })
 }
 

@@ -218,6 +218,40 @@ fn a_password_that_is_typed_again_is_left_out_too(term: &mut Terminal) {
     assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_2"]).contains("hunt"));
 }
 
+/// Like a Textual form, it hides the cursor, and shows both of its fields from the start.
+const FORM: &str = r"stty -echo -icanon; printf '\033[?25lName:\nPassword:'
+read name; printf '\033[1;7H%s' $name; read word; printf '\033[2;11H%s\nready' $word; read x";
+
+#[tui_scenario(fixture = desk)]
+fn the_name_above_a_password_is_kept(term: &mut Terminal) {
+    term.sandbox().write("app.sh", FORM);
+    drive_all(
+        term,
+        &[
+            "start --copy app.sh -- sh app.sh",
+            "keys 'Ada<enter>'",
+            "keys 'hunter2<enter>' --until ready",
+            "save saved.yaml",
+        ],
+    );
+    assert!(!has(term, "saved.yaml", &["Ada<enter>", "TUI_TEST_SECRET_1"]).contains("hunt"));
+}
+
+#[tui_scenario(fixture = desk)]
+fn snapshots_that_would_share_a_file_are_numbered(term: &mut Terminal) {
+    drive_all(
+        term,
+        &[
+            "start -- cat",
+            "step 'snapshot: a b' 'snapshot: A_b' 'snapshot: failure'",
+        ],
+    );
+    for file in ["saved.rs", "saved.yaml"] {
+        drive(term, &format!("save {file}")).passed(&["saved as `A_b_2`"]);
+        assert!(!has(term, file, &["a b", "A_b_2", "failure_2"]).contains("a b_"));
+    }
+}
+
 #[tui_scenario(fixture = desk)]
 fn a_saved_refute_settles_as_the_command_did(term: &mut Terminal) {
     drive_all(term, &["start -- cat", "refute error", "save saved.rs"]);

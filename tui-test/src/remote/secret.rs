@@ -10,21 +10,47 @@ use crate::step::Step;
 
 const MASKS: [&str; 4] = ["*", "•", "●", "∙"];
 
+static PROMPT: Lazy<Regex> = Lazy::new(|| {
+    let asks = r"pass(word|phrase|code)|\bpin\b|\bsecret\b|\btoken\b|\bapi[ _-]?key\b";
+    Regex::new(&format!(r"(?i)({asks}).{{0,120}}[:?>›»][\s*•●∙]*$")).expect("a valid regex")
+});
+
+fn first_prompt_row(screen: &Screen) -> Option<u16> {
+    (0..screen.rows()).find(|row| PROMPT.is_match(screen.row_str(*row)))
+}
+
 /// Whether what is typed now is a secret: the terminal collects a line without echo, or the cursor
 /// follows a prompt that asks for one.
 pub(super) fn is_asked_for(screen: &Screen, mode: Option<&LineMode>) -> bool {
-    static PROMPT: Lazy<Regex> = Lazy::new(|| {
-        let asks = r"pass(word|phrase|code)|\bpin\b|\bsecret\b|\btoken\b|\bapi[ _-]?key\b";
-        Regex::new(&format!(r"(?i)({asks}).{{0,120}}[:?>›»][\s*•●∙]*$")).expect("a valid regex")
-    });
     let Position { row, col } = screen.cursor();
     let cells = (0..col).filter_map(|col| screen.cell(row, col));
     let before_cursor: String = cells.map(|cell| cell.text()).collect();
     // A program that draws its own cursor leaves the real one anywhere.
-    let is_on_any_row = || (0..screen.rows()).any(|row| PROMPT.is_match(screen.row_str(row)));
+    let is_on_any_row = || first_prompt_row(screen).is_some();
     mode.is_some_and(|mode| mode.is_cooked() && !mode.echoes())
         || PROMPT.is_match(&before_cursor)
         || (!screen.cursor_visible() && is_on_any_row())
+}
+
+/// Whether all of a step's text has gone into a field above the one that asks for a password, as
+/// a login form's name does.
+pub(super) fn went_above_prompt(step: &Step, before: &Screen, after: &Screen) -> bool {
+    let typed: String = keys_of(step)
+        .iter()
+        .filter_map(|key| key.as_text())
+        .collect();
+    let copies_above = |screen: &Screen| {
+        let rows = 0..first_prompt_row(screen)?;
+        Some(
+            rows.filter(|row| screen.row_str(*row).contains(&typed))
+                .count(),
+        )
+    };
+    // One or two letters could be part of anything.
+    typed.chars().count() > 2
+        && typed == leading_text(step)
+        && first_prompt_row(before) == first_prompt_row(after)
+        && copies_above(after) > copies_above(before)
 }
 
 /// Whether the program answered `typed` by drawing masks in its place. One mask alone could be a

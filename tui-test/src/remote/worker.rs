@@ -246,15 +246,20 @@ impl<'a> Worker<'a> {
             false => self.play(&step)?,
         }
         let (typed, mut executor) = (secret::leading_text(&step), self.term.executor());
-        let was_masked = !typed.is_empty()
-            && executor.await_idle().is_ok()
-            && secret::was_masked(&typed, &before, executor.screen());
+        let has_drawn = !typed.is_empty() && executor.await_idle().is_ok();
+        let was_masked = has_drawn && secret::was_masked(&typed, &before, executor.screen());
+        // A form may be idle before a timer has drawn the text.
+        let is_other_field = is_asked
+            && has_drawn
+            && !before.cursor_visible()
+            && (executor.look())
+                .is_ok_and(|after| secret::went_above_prompt(&step, &before, &after));
         drop(executor);
         let mut state = self.monitor.state();
         if was_masked && typed.chars().count() == 1 {
             state.conceal_first_letter();
         }
-        state.log(step, is_asked || was_masked);
+        state.log(step, (is_asked && !is_other_field) || was_masked);
         Ok(())
     }
 
