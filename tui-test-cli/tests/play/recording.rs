@@ -104,11 +104,16 @@ fn a_password_is_left_out(term: &mut Terminal) {
         ],
     );
     assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_1"]).contains("hunt"));
-    exits(
-        drive(term, "save saved.yaml"),
-        2,
-        &["cannot hold a password"],
-    );
+    drive(term, "save saved.yaml").passed(&["TUI_TEST_SECRET_1"]);
+    assert!(!has(term, "saved.yaml", &["TUI_TEST_SECRET_1"]).contains("hunt"));
+    let run = |word| {
+        sh(
+            term.sandbox(),
+            &format!("TUI_TEST_SECRET_1={word} tui-test run saved.yaml"),
+        )
+    };
+    run("hunter2").passed(&[]);
+    run("").failed(&["TUI_TEST_SECRET_1"]);
 }
 
 #[tui_scenario(fixture = desk, size = "120x20")]
@@ -156,7 +161,7 @@ fn a_recording_that_fails_its_replay_says_so(term: &mut Terminal) {
 }
 
 #[tui_scenario(fixture = desk, size = "120x30", requires = ["vim"])]
-fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
+fn a_manifest_passes_as_written_and_can_fail(term: &mut Terminal) {
     term.sandbox().write("notes.txt", "it's \"old\"\n\t# yes\n");
     drive_all(
         term,
@@ -169,7 +174,12 @@ fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
             "keys '<esc>:w<enter>' --until written",
         ],
     );
-    drive(term, "save saved.yaml").passed(&["left out the check of \"hello <tab>\""]);
+    assert_eq!(drive(term, "save saved.yaml").passed(&[]).text, "");
+    has(
+        term,
+        "saved.yaml",
+        &["terminal_scenarios:", "- wait: 'hello <tab>'"],
+    );
     record(
         term,
         "-o recorded.yaml --size 80x24 --copy notes.txt -- vim notes.txt",
@@ -184,12 +194,12 @@ fn a_workflow_passes_as_written_and_can_fail(term: &mut Terminal) {
         let broken = term
             .sandbox()
             .read(file)
-            .replace("- 'o'\n", "- ':q<enter>'\n");
+            .replace("- keys: 'o'\n", "- keys: ':q<enter>'\n");
         term.sandbox().write("broken.yaml", broken);
         sh(term.sandbox(), "tui-test run broken.yaml").failed(&[]);
     }
-    drive(term, "resize 70x20").passed(&[]);
-    exits(drive(term, "save more.yaml"), 2, &["cannot hold a resize"]);
+    drive_all(term, &["stop", "start -- cat", "type a"]);
+    exits(drive(term, "save more.yaml"), 2, &["needs a check"]);
 }
 
 #[tui_scenario(fixture = desk)]
@@ -206,6 +216,40 @@ fn a_password_that_is_typed_again_is_left_out_too(term: &mut Terminal) {
         ],
     );
     assert!(!has(term, "saved.rs", &["TUI_TEST_SECRET_2"]).contains("hunt"));
+}
+
+/// Like a Textual form, it hides the cursor, and shows both of its fields from the start.
+const FORM: &str = r"stty -echo -icanon; printf '\033[?25lName:\nPassword:'
+read name; printf '\033[1;7H%s' $name; read word; printf '\033[2;11H%s\nready' $word; read x";
+
+#[tui_scenario(fixture = desk)]
+fn the_name_above_a_password_is_kept(term: &mut Terminal) {
+    term.sandbox().write("app.sh", FORM);
+    drive_all(
+        term,
+        &[
+            "start --copy app.sh -- sh app.sh",
+            "keys 'Ada<enter>'",
+            "keys 'hunter2<enter>' --until ready",
+            "save saved.yaml",
+        ],
+    );
+    assert!(!has(term, "saved.yaml", &["Ada<enter>", "TUI_TEST_SECRET_1"]).contains("hunt"));
+}
+
+#[tui_scenario(fixture = desk)]
+fn snapshots_that_would_share_a_file_are_numbered(term: &mut Terminal) {
+    drive_all(
+        term,
+        &[
+            "start -- cat",
+            "step 'snapshot: a b' 'snapshot: A_b' 'snapshot: failure'",
+        ],
+    );
+    for file in ["saved.rs", "saved.yaml"] {
+        drive(term, &format!("save {file}")).passed(&["saved as `A_b_2`"]);
+        assert!(!has(term, file, &["a b", "A_b_2", "failure_2"]).contains("a b_"));
+    }
 }
 
 #[tui_scenario(fixture = desk)]
