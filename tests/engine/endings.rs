@@ -38,6 +38,16 @@ fn pipes_are_served_while_the_test_is_elsewhere() {
 }
 
 #[test]
+fn captured_output_can_be_waited_for() {
+    let mut fx = script("sleep 1.1; echo late; read x");
+    let mut term = fx.capture_stdout().launch().unwrap();
+    term.wait_stdout("late");
+    term.set_timeout(std::time::Duration::from_millis(50));
+    fails_with(r#"it holds "late\n""#, || term.wait_stdout("early"));
+    fails_with("standard output is captured", || term.wait_for("late"));
+}
+
+#[test]
 fn a_mistake_with_pipes_is_explained() {
     fails_with("capture_stdout", || sh("echo hi").stdout());
     let error = script("cat").stdin("").in_tmux().launch().unwrap_err();

@@ -17,9 +17,11 @@ fn a_row_is_found_by_its_best_text() {
     times_out(&mut term, "but outside the row of \"plum\"", |term| {
         term.wait_for(in_row("sold", "plum"))
     });
-    times_out(&mut term, "there is no \"pear\" to go by", |term| {
-        term.wait_for(in_row("ripe", "pear"))
-    });
+    times_out(
+        &mut term,
+        "there is no \"pear\", as whole words, to go by",
+        |term| term.wait_for(in_row("ripe", "pear")),
+    );
 }
 
 #[test]

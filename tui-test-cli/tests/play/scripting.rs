@@ -158,11 +158,9 @@ fn what_a_scenario_would_fail_for_is_told(term: &mut Terminal) {
     assert_eq!(drive(term, "save good.yaml").text, "");
     exits(drive(term, "select absent --timeout 50ms"), 1, &[]);
     drive(term, "save keys.yaml").passed(&["may have sent keys"]);
-    drive(
-        term,
-        "step 'wait: { gone: { text: x, within: { box: Typo } } }'",
-    )
-    .passed(&[]);
+    let in_no_box = "step 'wait: { gone: { text: x, within: { box: Typo } } }'";
+    exits(drive(term, in_no_box), 1, &["no screen ever had"]);
+    drive(term, "step 'never: { text: x, within: { box: Typo } }'").passed(&[]);
     drive(term, "save region.yaml").passed(&["may fail", "no screen ever had"]);
     drive(term, "keys '<ctrl+u>'").passed(&[]);
     let forbidden = reply(term, 1, "submit 'echo n=$((6*7))'");

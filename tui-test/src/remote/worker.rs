@@ -154,9 +154,15 @@ impl<'a> Worker<'a> {
         // What `never` forbids is the failure of the input that brought it up.
         let allowed = self.term.executor().driver.program.check();
         printed = printed.and_then(|it| self.tell(allowed).map(|()| it));
-        // A command has no later end at which a crash could be found.
+        // A command has no later end at which a crash, or a misspelt region, could be found.
         if has_check && printed.is_ok() {
-            let alive = self.term.executor().driver.program.refuse_crash();
+            let mut executor = self.term.executor();
+            let alive = executor
+                .driver
+                .program
+                .refuse_crash()
+                .and(executor.refuse_waits_in_unknown_regions());
+            drop(executor);
             if alive.is_err() {
                 // Its checks have not passed, and so are not to be saved.
                 let is_check =

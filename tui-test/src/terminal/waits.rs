@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::Terminal;
-use crate::condition::{Condition, any, gone};
+use crate::condition::{Condition, Short, any, gone};
 use crate::sandbox::Sandbox;
 use crate::screen::{Position, Region};
 use crate::step::{Outcome, Step};
@@ -156,6 +156,12 @@ impl Terminal {
     #[track_caller]
     pub fn wait_file(&mut self, path: impl AsRef<Path>) {
         self.step(&Step::WaitFile(path.as_ref().into()));
+    }
+
+    /// Waits until the [captured](crate::Fixture::capture_stdout) standard output holds this text.
+    #[track_caller]
+    pub fn wait_stdout(&mut self, text: &str) {
+        self.step(&Step::Stdout(Short(text.to_owned().into())));
     }
 
     /// Waits for something that is not on the screen, such as a file's contents or a tmux session.

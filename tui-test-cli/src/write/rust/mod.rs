@@ -38,10 +38,6 @@ struct Writer {
     reads_secret: bool,
     /// The variables whose secrets a condition seeks.
     sought: BTreeSet<String>,
-    /// The program's end has been waited for.
-    has_exited: bool,
-    /// Standard output is judged while more of it may come.
-    reads_stdout_early: bool,
     /// The waits have a timeout of their own.
     is_timed: bool,
 }
@@ -70,9 +66,6 @@ pub(super) fn draft(script: &Script, stem: &str, path: &Path) -> Draft {
         )
     });
     let mut remarks: Vec<String> = variables.collect();
-    let early =
-        "in Rust, `stdout()` does not wait for output that is late: wait for the exit first";
-    remarks.extend(writer.reads_stdout_early.then(|| early.into()));
     let Some(setup) = &script.setup else {
         remarks.push("these are the steps since the pause: paste them in its place".into());
         return Draft {
@@ -173,11 +166,17 @@ impl Writer {
                 ));
             }
         };
-        match step {
-            Step::Exit(_) | Step::WaitExit => self.has_exited = true,
-            Step::Relaunch => self.has_exited = false,
-            Step::Stdout(_) => self.reads_stdout_early |= !self.has_exited,
-            _ => {}
+        if let Step::Stdout(Short(it)) = step {
+            let wanted = it
+                .equals
+                .iter()
+                .chain(&it.contains)
+                .filter(|it| !it.is_empty());
+            self.lines
+                .extend(wanted.map(|it| format!("{term}.wait_stdout({it:?})")));
+            if it.equals.is_none() && it.lacks.is_none() {
+                return;
+            }
         }
         if let Step::MouseOn { target, .. } = step {
             let target = self.condition(target);

@@ -151,22 +151,35 @@ impl Executor {
 
     /// Text in a region that is not there is gone, and never appears, whatever the program does.
     pub(super) fn refuse_unknown_regions(&mut self) -> Result<()> {
+        self.refuse_waits_in_unknown_regions()?;
         let screen = self.screen().clone();
         let of_never = self.launch.never.iter().flat_map(|never| {
             let regions = never.regions_left_out(&screen, &screen).into_iter();
             regions.map(move |region| (region, format!("forbidding {never}")))
         });
-        let of_waits = self.driver.waits.unseen_regions.iter();
-        let of_waits = of_waits.map(|(region, it)| (region.clone(), format!("the wait for {it}")));
+        self.refuse_unless_shown(of_never)
+    }
+
+    /// The same for the waits alone, each of them once.
+    pub(crate) fn refuse_waits_in_unknown_regions(&mut self) -> Result<()> {
+        let waits = std::mem::take(&mut self.driver.waits.unseen_regions).into_iter();
+        self.refuse_unless_shown(waits.map(|(region, it)| (region, format!("the wait for {it}"))))
+    }
+
+    fn refuse_unless_shown(
+        &self,
+        mut checks: impl Iterator<Item = (Region, String)>,
+    ) -> Result<()> {
+        let screen = self.screen();
         let trace = &self.driver.program.observers.trace;
         let was_shown = |region: &Region| trace.may_have_shown(|it| region.areas(it).is_ok());
-        let Some((region, check)) = of_waits.chain(of_never).find(|(it, _)| !was_shown(it)) else {
+        let Some((region, check)) = checks.find(|(it, _)| !was_shown(it)) else {
             return Ok(());
         };
         let now = region
-            .areas(&screen)
+            .areas(screen)
             .err()
-            .map(|it| no_region(&region, it, &screen));
+            .map(|it| no_region(&region, it, screen));
         let message = format!("{check} proves nothing: no screen ever had {region}");
         Err(ErrorKind::Refused.error(message).with_notes(now))
     }

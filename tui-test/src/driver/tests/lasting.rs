@@ -117,3 +117,21 @@ fn keys_come_at_the_pace_that_is_asked_for() {
         wanted.map(|(at, it)| (at, it.to_owned()))
     );
 }
+
+#[test]
+fn the_last_screen_of_a_program_that_has_failed_is_not_enough() {
+    let exits_with = |code: i32| {
+        let status = std::os::unix::process::ExitStatusExt::from_raw(code << 8);
+        let mut rig = rig(ready, move |it| {
+            it.after(200, move |it| it.exit = Some(status))
+        });
+        rig.keys("s");
+        rig.holds_for("ready", SECOND)
+    };
+    exits_with(0).unwrap();
+    fails(
+        exits_with(1),
+        ErrorKind::Crashed,
+        "status 1 while we watched",
+    );
+}

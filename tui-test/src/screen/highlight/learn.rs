@@ -76,7 +76,10 @@ impl Pair<'_> {
             highlight.height = highlight.height.min(to[to.len() - 1] - to[0] + 1);
         }
         // An item of several lines is named by its first.
-        let firsts = moves.into_values().filter_map(|mut it| it.pop_first());
+        let firsts = moves.into_values().filter_map(|it| {
+            it.into_iter()
+                .find(|(to, (_, marks))| self.leads_a_text(marks, *to))
+        });
         let firsts = Some(Vec::from_iter(firsts)).filter(|it| it.len() <= 2);
         let each = firsts
             .into_iter()
@@ -92,6 +95,21 @@ impl Pair<'_> {
                 })
             });
         each.collect()
+    }
+
+    /// Whether a mark is on or before the first letter of a text. A meter's bar is after its label.
+    fn leads_a_text(&self, highlight: &Highlight, row: u16) -> bool {
+        let fields = &self.fields[1][usize::from(row)];
+        let is_inside = |col: u16| {
+            fields.iter().any(|it| {
+                it.first_word
+                    .is_some_and(|first| first < col && col < it.cols.end)
+            })
+        };
+        highlight
+            .marks
+            .iter()
+            .any(|(col, look)| *look == Look::Cursor || !is_inside(*col))
     }
 
     /// Adds what the marks alone do not say. They have come to the row `to`.

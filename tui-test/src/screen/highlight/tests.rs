@@ -113,6 +113,7 @@ fn a_change_that_is_no_selection_teaches_nothing() {
     for (before, after) in [
         ("fig\nplum", "fig\nplum"),
         ("1s\n*fig\nplum", "2s\n*fig\nplum"),
+        ("0[||||||] up\n1[||::::] up", "0[||::::] up\n1[||||||] up"),
         // A pager scrolls, and a coloured line goes with its text.
         ("date\n*fig\nplum", "*fig\nplum\npear"),
         ("- date\n+ fig\n- plum", "+ fig\n- plum\n- pear"),

@@ -150,7 +150,7 @@ impl Region {
 
     /// The row that has this text.
     ///
-    /// A whole cell of a table wins over a whole word, and that over part of one. If several
+    /// It must be there as whole words, and a whole cell of a table wins over those. If several
     /// places remain, a check must be true of each. To look in one pane only, [`intersect`](Self::intersect) with it.
     ///
     /// ```
@@ -412,7 +412,7 @@ mod tests {
         let left = || Region::first_cols(8);
         for (region, bounds) in [
             (Region::row_of("plum"), Some((2..3, 0..20))),
-            (Region::row_of("ja"), Some((0..1, 0..20))),
+            (Region::row_of("ja"), None),
             (Region::above("plum"), Some((0..2, 0..20))),
             (Region::below("plum"), Some((3..4, 0..20))),
             (Region::right_of("日本"), Some((1..2, 4..20))),
