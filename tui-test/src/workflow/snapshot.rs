@@ -126,7 +126,8 @@ impl<'a> SnapshotFile<'a> {
         note_reference(path).failed_to(|| "tell cargo-insta of the snapshot")?;
         let old = Stored::read(path)?.map(|it| it.text);
         let mode = env::var("INSTA_UPDATE").unwrap_or_default();
-        let same = old.as_deref() == Some(text);
+        let (shown, text) = (text, &*self.test.hide_whole(text));
+        let same = old.as_deref().is_some_and(|it| it == text || it == shown);
         if same || options.update_snapshots || is_updating() || (mode == "unseen" && old.is_none())
         {
             if !same {

@@ -15,7 +15,7 @@ use crate::sandbox::{Fixture, GitRepo};
 use crate::screen::RegionForm;
 
 /// In the order in which they are applied, however they are written.
-pub(super) const KEYS: [&str; 28] = [
+pub(super) const KEYS: [&str; 29] = [
     "git_repo",
     "dirs",
     "copy",
@@ -26,6 +26,7 @@ pub(super) const KEYS: [&str; 28] = [
     "inherit",
     "env",
     "env_path",
+    "env_remove",
     "stdin",
     "capture_stdout",
     "timeout",
@@ -54,7 +55,7 @@ struct WrittenSignal(#[serde(with = "SignalName")] Signal);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum GitStep {
+pub(super) enum GitStep {
     File { path: String, text: String },
     Commit(String),
     Branch(String),
@@ -77,7 +78,8 @@ impl Reader {
 
     fn apply(&mut self, fx: &mut Fixture, key: &str, node: &Node) -> Option<()> {
         match key {
-            "inherit" => _ = self.inherit(node).iter().fold(fx, Fixture::env_inherit),
+            "inherit" => _ = self.names(node, key).iter().fold(fx, Fixture::env_inherit),
+            "env_remove" => _ = self.names(node, key).iter().fold(fx, Fixture::env_remove),
             "env" => self
                 .env(node)
                 .iter()
@@ -110,6 +112,10 @@ impl Reader {
             "deadline" => _ = fx.deadline(self.duration(node, key)?),
             "settle_time" => _ = fx.settle_time(self.duration(node, key)?),
             "key_gap" => _ = fx.key_gap(self.duration(node, key)?),
+            "quit_signal" if fx.launch.quit.is_some() => {
+                let message = "this scenario has both `quit_keys` and `quit_signal`";
+                self.refuse(Code::RepeatedKey, node.place, message, "keep one");
+            }
             "quit_signal" => _ = fx.quit_signal(self.read::<WrittenSignal>(node)?.0),
             "quit_keys" => {
                 let keys = self.text(node, key)?;

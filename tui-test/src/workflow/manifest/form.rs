@@ -12,6 +12,12 @@ use super::reader::{NEEDS_QUOTES, Reader, found, nearest};
 /// Variants that only `drive` makes.
 const INTERNAL: [&str; 1] = ["concealed"];
 
+/// The message, and the fix.
+pub(super) const WRITTEN_SECRET: (&str, &str) = (
+    "a secret comes from a variable, and is not written in the manifest",
+    "write `secret: { env: NAME }`",
+);
+
 impl Reader {
     /// A value in its serde form.
     pub(super) fn read<T: DeserializeOwned>(&mut self, node: &Node) -> Option<T> {
@@ -69,7 +75,7 @@ impl Mistake {
 }
 
 /// Our word for what other tools, and the Rust methods, call otherwise.
-fn usual_name(word: &str) -> &str {
+pub(super) fn usual_name(word: &str) -> &str {
     match word {
         "expect" | "wait_for" | "wait_gone" | "see" | "sleep" => "wait",
         "input" | "send" => "keys",
@@ -108,14 +114,17 @@ impl de::Error for Mistake {
     }
 
     fn invalid_type(found: de::Unexpected<'_>, wanted: &dyn de::Expected) -> Self {
-        let found = match found {
-            de::Unexpected::Seq => "a list".into(),
-            other => other.to_string(),
+        let (found, fix) = match found {
+            de::Unexpected::Seq => (
+                "a list".into(),
+                "put text that starts with `[` in quotes; join conditions with `all: [..]` or `any: [..]`",
+            ),
+            other => (other.to_string(), NEEDS_QUOTES),
         };
         Self::new(
             Code::BadValue,
             format!("expected {wanted}, not {found}"),
-            NEEDS_QUOTES,
+            fix,
         )
     }
 
@@ -181,6 +190,11 @@ impl<'de> de::Deserializer<'de> for Form<'_> {
         match &self.0.value {
             Value::Scalar(text, _) if !self.0.is_bare(&[""]) => visitor.visit_str(text),
             Value::List(items) => visitor.visit_seq(Items(items.iter())),
+            // The second would replace the first.
+            Value::Map(_) if self.0.get("count").and(self.0.get("at_least")).is_some() => {
+                let message = "this has both `count` and `at_least`";
+                Err(Mistake::new(Code::RepeatedKey, message, "keep one"))
+            }
             Value::Map(_) => visitor.visit_map(Entries(
                 self.0.entries().unwrap_or_default().into_iter(),
                 self.0,
@@ -307,6 +321,19 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
             return Ok(None);
         };
         self.1 = value;
+        match name.text() {
+            Some("secret") if value.get("env").is_none() => {
+                let (message, fix) = WRITTEN_SECRET;
+                return Err(Mistake::new(Code::WrittenSecret, message, fix).at(value.place));
+            }
+            // It would read as "still running", and ask for nothing.
+            Some("exited") if flag_of(value) == Some(false) => {
+                let fix = "for a program that still runs, write `gone: { exited: true }`";
+                return Err(Form(value).wrong("true", fix));
+            }
+            _ => {}
+        }
+        // YAML reads `{ text: Hello, Ada }` with a key `Ada`.
         seed(key, name)
             .map(Some)
             .map_err(|it| match value.is_bare(&[""]) {

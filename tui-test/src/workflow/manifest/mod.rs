@@ -1,12 +1,15 @@
 //! A manifest: its tests, or every reason to refuse it.
 
 mod data;
+mod doubts;
 mod fixture;
 mod form;
 mod problem;
 mod reader;
 mod rules;
 mod scenario;
+#[cfg(test)]
+mod scenario_tests;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -117,6 +120,7 @@ impl Manifest {
         let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let mut reader = Reader {
             folder: absolute.with_file_name(""),
+            lines: text.lines().map(str::to_owned).collect(),
             ..Reader::default()
         };
         let (mut tests, foreign) = reader.manifest(root.as_deref());
@@ -237,6 +241,20 @@ impl Test {
 
     pub(super) fn known_secrets(&self) -> Secrets {
         secrets_in(&self.secrets)
+    }
+
+    /// `text` without those secrets that are in it whole, though perhaps wrapped. A mere piece of
+    /// one may be chance, and hiding that would make a snapshot depend on a neighbour's variable.
+    pub(super) fn hide_whole(&self, text: &str) -> String {
+        let is_padding = |c: char| c.is_whitespace() || matches!(c, '|' | '─'..='▟');
+        let joined = text.replace(is_padding, "");
+        let is_shown = |name: &&String| {
+            secret_from(name).is_ok_and(|it| joined.contains(&it.replace(is_padding, "")))
+        };
+        secrets_in(&Vec::from_iter(
+            self.secrets.iter().filter(is_shown).cloned(),
+        ))
+        .text(text)
     }
 
     /// `text` without the secrets of its manifest.

@@ -44,6 +44,8 @@ pub(super) enum Code {
     // Warnings.
     LooseNumber = 40,
     TypedKeyName = 41,
+    CutByComment = 42,
+    AbsentFromHome = 43,
 }
 
 /// One mistake.

@@ -23,6 +23,8 @@ pub(super) const NEEDS_QUOTES: &str = "put it in quotes: YAML reads `#`, `!`, `:
 pub(super) struct Reader {
     /// The manifest's.
     pub folder: PathBuf,
+    /// As written, with their comments.
+    pub lines: Vec<String>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<Problem>,
     /// The variables that hold secrets, as often as they are named.

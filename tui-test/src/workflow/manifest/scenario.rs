@@ -5,7 +5,7 @@ use std::time::Duration;
 use tui_test_yaml::Node;
 
 use super::problem::Code;
-use super::reader::Reader;
+use super::reader::{NEEDS_QUOTES, Reader};
 use super::steps::WrittenStep;
 use super::{Form, Test, fixture};
 use crate::duration;
@@ -65,6 +65,10 @@ impl Reader {
         for (key, place, _) in fields.iter().filter(|it| !known.contains(&it.0)) {
             self.unknown_scenario_key(key, *place, &known);
         }
+        // Taking `never: null` or `never: #404` for absent would drop a check.
+        if let Some((key, _, value)) = fields.iter().find(|it| it.0 == "never" && it.2.is_null()) {
+            self.wrong_shape(value, key, "a condition, or a list of them", NEEDS_QUOTES);
+        }
         fields.retain(|(.., value)| !value.is_null());
         let field = |name: &str| fields.iter().find(|it| it.0 == name).map(|it| it.2);
         self.require(
@@ -100,6 +104,10 @@ impl Reader {
             self.secret(name, place);
         }
         let steps = field("steps").map(|it| self.steps(it)).unwrap_or_default();
+        self.check_steps(&steps, &fixture, &cwd);
+        for checks in [field("steps"), field("never")].into_iter().flatten() {
+            self.warn_of_comments(checks);
+        }
         let has_check = steps
             .iter()
             .flat_map(|it| &it.steps)

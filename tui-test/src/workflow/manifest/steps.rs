@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tui_test_yaml::{Node, Place};
 
-use super::form::AFTER_A_COMMA;
+use super::form::{AFTER_A_COMMA, WRITTEN_SECRET, usual_name};
 use super::problem::{Code, Refusal};
 use super::reader::{Reader, nearest};
 use crate::condition::Short;
@@ -95,6 +95,15 @@ impl Reader {
                     .collect()
             }
         };
+        // Before any other refusal, which would quote it.
+        let is_written = |(name, _, value): &&(&str, _, Option<&Node>)| {
+            usual_name(name) == "secret" && value.is_none_or(|it| it.get("env").is_none())
+        };
+        if let Some((_, place, _)) = keys.iter().find(is_written) {
+            let (message, fix) = WRITTEN_SECRET;
+            self.refuse(Code::WrittenSecret, *place, message, fix);
+            return None;
+        }
         let mut take = |name: &str| Some(keys.remove(keys.iter().position(|it| it.0 == name)?));
         let (until, timeout) = (take("until"), take("timeout"));
         let timeout = timeout.and_then(|it| self.duration(it.2.unwrap_or(node), "timeout"));
@@ -139,25 +148,15 @@ impl Reader {
         })
     }
 
-    fn one_step(
-        &mut self,
-        key @ (name, place, value): (&str, Place, Option<&Node>),
-    ) -> Option<Step> {
-        if name == "secret" && value.is_none_or(|it| it.get("env").is_none()) {
-            let message = "a secret comes from a variable, and is not written in the manifest";
-            self.refuse(
-                Code::WrittenSecret,
-                place,
-                message,
-                "write `secret: { env: NAME }`",
-            );
-            return None;
-        }
+    fn one_step(&mut self, key @ (_, place, value): (&str, Place, Option<&Node>)) -> Option<Step> {
         let (step, place): (Step, _) =
             (self.read_variant(key)?, value.map_or(place, |it| it.place));
         self.valid(step.validate(), place)?;
         match &step {
-            Step::Keys(keys) => self.key_names(keys, place),
+            Step::Keys(keys) => {
+                self.key_names(keys, place);
+                self.warn_of_bare_key(keys, place);
+            }
             Step::File(Short(it)) => self.path_in_home(it.path.trim_start_matches("~/"), place),
             Step::Snapshot(it) if !(1..=LONGEST_SNAPSHOT_NAME).contains(&it.name.trim().len()) => {
                 let message =

@@ -171,8 +171,9 @@ impl Reader {
         self.named_texts(node, "env", "env: { NAME: value }", Self::variable)
     }
 
-    pub(super) fn inherit(&mut self, node: &Node) -> Vec<String> {
-        let names = self.texts(node, "inherit");
+    /// Of variables.
+    pub(super) fn names(&mut self, node: &Node, key: &str) -> Vec<String> {
+        let names = self.texts(node, key);
         names
             .iter()
             .for_each(|(name, place)| self.variable(name, *place));

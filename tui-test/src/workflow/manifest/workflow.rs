@@ -72,7 +72,7 @@ impl Reader {
                 "never" => never = self.phrases(value, key, Forbidden::new),
                 "budget" => workflow.budget = self.budget(value).unwrap_or(DEFAULT_BUDGET),
                 "env" => workflow.env = self.env(value),
-                "inherit" => workflow.inherit = self.inherit(value),
+                "inherit" => workflow.inherit = self.names(value, key),
                 "files" => workflow.files = self.files(value),
                 "exit" => workflow.exit = self.number(value, key, 0..=255),
                 "allow_panics" => workflow.allow_panics = self.flag(value, key),

@@ -1,5 +1,6 @@
 //! Plays a scenario's steps, as [`Terminal`] would for a Rust one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::driver::{Executor, Reference, View, secret_from};
@@ -11,7 +12,7 @@ use crate::step::{Snapshot, Step};
 use crate::terminal::{Run, Terminal};
 use crate::workflow::screens::Screens;
 use crate::workflow::snapshot::SnapshotFile;
-use crate::workflow::{Event, Options, Outcome, Scenario, Test, Verdict};
+use crate::workflow::{Event, Options, Outcome, Scenario, Test, Verdict, printable};
 
 struct Player<'a> {
     test: &'a Test,
@@ -78,6 +79,11 @@ impl Player<'_> {
                 self.options.tell(Event::Step(&step.describe().0));
                 match step {
                     Step::Snapshot(snapshot) => self.compare(executor, snapshot)?,
+                    // Enter could otherwise come before the frame that would have drawn it.
+                    Step::SecretFrom { .. } => {
+                        executor.run(step, None)?;
+                        executor.look()?;
+                    }
                     _ => _ = executor.run(step, None)?,
                 }
                 // An input's effect is yet to come.
@@ -89,10 +95,21 @@ impl Player<'_> {
         }
         executor.end()?;
         self.screens.add(&View::of(executor).screen);
+        self.warnings.extend(self.unjudged_failure(executor));
         if self.mismatches.is_empty() {
             self.warnings.extend(executor.quit()?);
         }
         Ok(())
+    }
+
+    /// A program that could not find its script meets every `never` and every `gone`.
+    fn unjudged_failure(&self, executor: &Executor) -> Option<String> {
+        let status = executor.exit()?.code().filter(|it| *it != 0)?;
+        let mut steps = self.scenario.steps.iter().flat_map(|it| &it.steps);
+        let is_judged = steps.any(|it| matches!(it, Step::Exit(_) | Step::WaitExit));
+        (!is_judged).then(|| {
+            format!("the program exited with status {status}, which no step checks: add `exit`")
+        })
     }
 
     fn compare(&mut self, executor: &mut Executor, snapshot: &Snapshot) -> Result<()> {
@@ -151,6 +168,9 @@ impl Player<'_> {
                 outcome
                     .notes
                     .extend(failures.map(|it| format!("also: {}", headline(&it.1))));
+                outcome
+                    .notes
+                    .extend(left_behind(self.test, self.scenario, executor));
                 outcome.last_view = Some(view.framed());
                 // A full-screen program leaves a blank screen when it exits.
                 if let Some(screen) = self
@@ -170,6 +190,18 @@ impl Player<'_> {
         outcome.warnings = self.warnings;
         outcome
     }
+}
+
+/// Names an argument that is a file beside the manifest, and not where the program has looked.
+fn left_behind(test: &Test, scenario: &Scenario, executor: &Executor) -> Option<String> {
+    let is_missing = |argument: &&String| {
+        let there = (executor.sandbox).resolve(&Path::new(&scenario.cwd).join(argument));
+        test.folder().join(argument).is_file() && there.is_ok_and(|it| !it.exists())
+    };
+    let file = printable(test.command[1..].iter().find(is_missing)?);
+    Some(format!(
+        "`{file}` is beside the manifest, but the program starts in a private home: bring it in with `copy`"
+    ))
 }
 
 fn verdict_of(error: &Error) -> Verdict {
