@@ -1,15 +1,18 @@
 //! A case as data, which each front end turns into its own words.
 
 use crate::program::Program;
-use crate::{drive, yaml};
+use crate::{drive, scenario, yaml};
 
 type Str = &'static str;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Front {
     Rust,
+    /// `terminal_workflows`.
     Yaml,
     Drive,
+    /// `terminal_scenarios`.
+    Scenario,
 }
 
 /// A condition.
@@ -177,9 +180,13 @@ impl Case {
                 Front::Rust => true,
                 Front::Yaml => yaml::workflow(it).is_some(),
                 Front::Drive => drive::commands(it).is_some(),
+                // Its steps mean what they do in Rust.
+                Front::Scenario => {
+                    !self.left_out.contains(&Front::Rust) && scenario::scenario(it).is_some()
+                }
             })
         };
-        let all = [Front::Rust, Front::Yaml, Front::Drive].into_iter();
+        let all = [Front::Rust, Front::Yaml, Front::Drive, Front::Scenario].into_iter();
         all.filter(|it| !self.left_out.contains(it) && can_express(it))
             .collect()
     }

@@ -1,9 +1,10 @@
-//! Small broken and sound programs, each run as a scenario, as a workflow and by `drive`. No broken
+//! Small broken and sound programs, each run in Rust, in both forms of YAML and by `drive`. No broken
 //! one may pass, and no sound one may fail.
 //!
-//! A test is named `GROUP::CASE::broken::rust`, with `sound`, `yaml` or `drive` in their places.
-//! `CORPUS_SOAK=1` keeps only the cases that `scripts/soak` runs. `CORPUS_COMMAND` names another
-//! build of `tui-test`, for `yaml` and `drive`.
+//! A test is named `GROUP::CASE::broken::rust`, with `sound`, and `yaml`, `scenario` or `drive`, in
+//! their places. `CORPUS_SOAK=1` keeps only the cases that `scripts/soak` runs. The others run as
+//! `terminal_scenarios`, which shares its executor with Rust, only under `CORPUS_SCENARIOS=1`.
+//! `CORPUS_COMMAND` names another build of `tui-test`, for all but `rust`.
 
 mod case;
 mod cases;
@@ -11,6 +12,7 @@ mod desk;
 mod drive;
 mod program;
 mod rust;
+mod scenario;
 mod yaml;
 
 use std::env;
@@ -30,6 +32,7 @@ fn judge(front: Front, script: &Script, name: &str) -> Result<(), Failed> {
         Front::Rust => rust::run(&desk, name),
         Front::Yaml => yaml::run(&desk),
         Front::Drive => drive::run(&desk),
+        Front::Scenario => scenario::run(&desk),
     };
     let warnings = script.steps.iter().filter_map(|step| match step {
         Step::Warns(piece) => Some(*piece),
@@ -50,9 +53,11 @@ fn judge(front: Front, script: &Script, name: &str) -> Result<(), Failed> {
 fn trials() -> Vec<Trial> {
     let is_ci = env::var("CI").is_ok_and(|it| !matches!(&*it, "" | "0" | "false"));
     let is_soak = env::var_os("CORPUS_SOAK").is_some();
+    let all_scenarios = env::var("CORPUS_SCENARIOS").is_ok_and(|it| it == "1");
     let mut trials = Vec::new();
     for case in cases::all().iter().filter(|it| it.in_soak || !is_soak) {
-        let fronts = case.fronts();
+        let mut fronts = case.fronts();
+        fronts.retain(|it| *it != Front::Scenario || all_scenarios || case.in_soak);
         assert!(!fronts.is_empty(), "nothing can run {}", case.name);
         let scripts = case.scripts();
         let missing = scripts.iter().find_map(|it| it.1.program.missing_tool());
