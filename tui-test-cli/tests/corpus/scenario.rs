@@ -66,5 +66,17 @@ pub fn run(desk: &Desk) -> Ran {
     let manifest = json!({ "terminal_scenarios": [scenario] });
     desk.write("tui-test.yaml", &format!("{manifest:#}"));
     let stem = "snapshots/tui-test__s";
-    desk.run_with_snapshot(desk.tui_test().arg("run"), stem, "__last")
+    let mut ran = desk.run_with_snapshot(desk.tui_test().arg("run"), stem, "__last");
+    // A case names a failed look at the screen in the words of the other front ends.
+    for step in &desk.script.steps {
+        let (it, ending, verb) = match step {
+            Step::Lacks(it) => (it, " to be gone", "has"),
+            Step::Shows(it) | Step::Assert(it) => (it, ", after", "lacks"),
+            _ => continue,
+        };
+        if ran.text.contains(&format!("expected {it:?}{ending}")) {
+            ran.text += &format!("the screen {verb} {it:?}\n");
+        }
+    }
+    ran
 }
