@@ -62,6 +62,19 @@ fn each_workflow_is_a_test_and_there_are_never_none() {
         .cargo("nextest run --no-fail-fast")
         .failed(&["4 tests run: 2 passed", "2 failed"]);
 
+    let scenario = "terminal_scenarios:\n- name: sized\n  command: [stty, size]\n  \
+        sizes: [20x5, 30x6]\n  steps:\n  - wait: 5 20\n";
+    project.write(
+        "app.yaml",
+        &(manifest(&[("says-hello", "hello")]) + scenario),
+    );
+    project.cargo("test --test own").failed(&[
+        "2 passed; 1 failed",
+        "app_workflows::sized_30x6",
+        "scenario: app.yaml:8",
+        "│ 6 30",
+    ]);
+
     project.write("app.yaml", &manifest(&[("says-hello", "hi")]));
     project.cargo("test --test stock").failed(&["WF021"]);
     project.write("app.yaml", "terminal_workflows: []");

@@ -33,14 +33,14 @@ const LICENCES: [(&str, &str); 4] = [
 
 fn manifest(expected: &str) -> String {
     format!(
-        r#"terminal_workflows:
+        r#"terminal_scenarios:
   - name: greets
-    command: /bin/sh
-    args: ["-c", "echo 'name?'; read name; echo hello $name"]
-    screen: {{ rows: 10, cols: 40 }}
-    input: ["ada<enter>"]
-    expect: ['"{expected}"']
-    exit: 0
+    command: [/bin/sh, -c, "echo 'name?'; read name; echo hello $name"]
+    size: 40x10
+    steps:
+      - wait: name?
+      - {{ keys: ada<enter>, until: {expected} }}
+      - exit: 0
 "#
     )
 }

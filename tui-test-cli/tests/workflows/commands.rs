@@ -134,8 +134,8 @@ fn bash_completes_a_flag() {
     assert_eq!(output.unwrap().stdout, b"--junit\n");
     folder.run("completions cmd").ends(2, &["zsh"]);
     assert_eq!(
-        folder.run("schema").json()["required"],
-        json!(["terminal_workflows"])
+        folder.run("schema").json()["anyOf"][0],
+        json!({ "required": ["terminal_scenarios"] })
     );
 }
 
@@ -150,11 +150,13 @@ fn the_manual_has_every_flag_and_its_manifests_are_valid() {
             assert!(manual.contains(flag), "docs/cli.md lacks {command} {flag}");
         }
     }
-    for block in include_str!("../../../docs/workflows.md")
-        .split("```yaml\n")
-        .skip(1)
-    {
+    let pages = [
+        include_str!("../../../docs/workflows.md"),
+        include_str!("../../../docs/yaml.md"),
+        include_str!("../../../README.md"),
+    ];
+    for block in pages.iter().flat_map(|it| it.split("```yaml\n").skip(1)) {
         folder.write("tui-test.yaml", block.split_once("```").unwrap().0);
-        folder.run("check").ends(0, &[]);
+        assert_eq!(folder.run("check").ends(0, &[]).stderr, "");
     }
 }

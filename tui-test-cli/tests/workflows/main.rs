@@ -1,12 +1,17 @@
-//! Workflows, through the `tui-test` command as its users run it.
+//! Scenarios and workflows in YAML, through the `tui-test` command as its users run it.
 
 mod commands;
 mod files;
+mod journeys;
 mod judging;
 mod pacing;
 mod reports;
 mod rig;
 mod running;
+mod scenarios;
+mod scenarios_fixtures;
+mod scenarios_runs;
+mod scenarios_secrets;
 
 // Under the stock harness, and with this package's own binary as the program.
 tui_test::workflows!("tests/workflows/own.yaml");

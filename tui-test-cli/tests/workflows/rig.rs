@@ -159,3 +159,60 @@ pub fn is_blocked(workflow: Value, reason: &str) -> Value {
 pub fn exactly(text: &str) -> Value {
     json!([format!("\"{text}\"")])
 }
+
+impl Folder {
+    /// With this manifest.
+    pub fn of(manifest: &str) -> Self {
+        let folder = Self::empty();
+        folder.write("tui-test.yaml", manifest);
+        folder
+    }
+
+    /// As [`run_with`](Self::run_with), but makes no video of a failure, which would take most of the time.
+    pub fn play(&self, arguments: &str, env: &[(&str, &str)]) -> Ran {
+        fs::create_dir_all(self.path("tools")).unwrap();
+        let _ = std::os::unix::fs::symlink("/bin/false", self.path("tools/ffmpeg"));
+        let path = std::env::var("PATH").unwrap();
+        let path = format!("{}:{path}", self.path("tools").display());
+        self.run_with(arguments, &[env, &[("PATH", &path)]].concat())
+    }
+
+    /// Runs a table of scenarios, in both directions. A line is `SCRIPT ¦ KEYS ¦ SOUND ¦ BROKEN ¦ REASON`:
+    /// the keys must pass with SOUND in place of their `@`, and with BROKEN fail for that reason.
+    /// A `⏱` is the timeout of a wait that runs out only when it is broken.
+    #[track_caller]
+    pub fn judges(&self, table: &str, env: &[(&str, &str)]) {
+        let (mut manifest, mut wanted) = ("terminal_scenarios:\n".to_owned(), Vec::new());
+        for line in table.trim().lines() {
+            let cells = Vec::from_iter(line.split('¦').map(str::trim));
+            let [script, keys, sound, broken, reason] = cells[..] else {
+                panic!("{line}");
+            };
+            let command = json!(["sh", "-c", script.replace("RAW;", RAW)]);
+            for (filling, timeout, verdict, reason) in [
+                (sound, "25s", "passed", "every step passed"),
+                (broken, "200ms", "failed", reason),
+            ] {
+                let keys = keys.replace('@', filling);
+                let keys = keys.replace('⏱', &format!("timeout: {timeout}"));
+                let name = wanted.len();
+                manifest +=
+                    &format!("- {{ name: {name}, command: {command}, size: 40x8, {keys} }}\n");
+                wanted.push((keys, verdict, reason));
+            }
+        }
+        self.write("tui-test.yaml", manifest);
+        let ran = self.play("run --json --jobs 4", env);
+        let results = ran.ends(1, &[]).json()["workflows"].take();
+        assert_eq!(results.as_array().unwrap().len(), wanted.len());
+        let mut wrong = String::new();
+        for (index, (keys, verdict, reason)) in wanted.iter().enumerate() {
+            let result = &results[index];
+            if result["verdict"] != *verdict || !result["reason"].as_str().unwrap().contains(reason)
+            {
+                wrong += &format!("{keys}\nshould have {verdict} with {reason:?}: {result}\n");
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong}");
+    }
+}
