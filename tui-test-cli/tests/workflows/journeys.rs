@@ -9,7 +9,8 @@ const PASSWORD: &str = "Zq7-xK9w";
 fn passes_and_catches_each_bug(name: &str) {
     if let Some(reason) = tui_test_suite::without_libraries() {
         // The harness would hide what `eprintln!` prints.
-        return writeln!(io::stderr(), "skipped the journey {name}: it {reason}").unwrap();
+        let line = format!("skipped the journey {name}: it {reason}\n");
+        return io::stderr().write_all(line.as_bytes()).unwrap();
     }
     let folder = Folder::empty();
     let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/journeys");
