@@ -48,6 +48,11 @@ impl Never {
         self.secrets.push(text.into());
     }
 
+    /// Whether this text would meet a condition.
+    pub(super) fn forbids(&self, text: &str) -> bool {
+        self.conditions.iter().any(|it| it.mentions(text))
+    }
+
     /// Fails if one of the conditions that a typed secret would meet `is_met`.
     fn judge_secrets(&self, is_met: impl Fn(&Condition) -> bool) -> Result<()> {
         let mut about_secrets = (self.conditions.iter())

@@ -201,6 +201,10 @@ impl Executor {
                 driver.program.observers.trace.expect_secret(text);
                 driver.program.observers.never.note_secret(text);
                 driver.sender(doing, deadline).keys(&letters(text), true)?;
+                // Enter could otherwise come before the frame that would have drawn it.
+                if driver.program.observers.never.forbids(text) {
+                    driver.look(deadline)?;
+                }
             }
             Step::SecretFrom { env } => self
                 .play(&Step::Secret(secret_from(env)?), doing, deadline)
