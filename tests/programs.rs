@@ -137,4 +137,23 @@ fn vim_runs_in_a_tmux_pane(term: &mut Terminal) {
     assert_eq!(term.sandbox().read("notes.txt"), "older\n");
 }
 
+fn types_a_password(term: &mut Terminal) {
+    term.never("hunter2");
+    term.wait_for("Type something");
+    term.type_secret("hunter2");
+    term.press("enter");
+    term.wait_exit();
+}
+
+#[tui_scenario(command = ["sh", "-c", "gum input --password >/dev/null"], requires = ["gum"])]
+fn gum_masks_a_password(term: &mut Terminal) {
+    types_a_password(term);
+}
+
+#[tui_scenario(command = ["sh", "-c", "gum input >/dev/null"], requires = ["gum"])]
+#[should_panic(expected = "must never appear")]
+fn gum_draws_a_password_that_enter_follows_at_once(term: &mut Terminal) {
+    types_a_password(term);
+}
+
 tui_test::main!();

@@ -120,6 +120,16 @@ fn a_failing_status_that_no_step_checks_is_a_warning() {
     }
 }
 
+#[test]
+fn never_alone_is_not_met_by_a_program_that_could_not_run() {
+    for (script, status) in [("exit 127", 1), ("exit 0", 0)] {
+        let folder = Folder::of(&format!(
+            "terminal_scenarios:\n- {{ name: a, command: [sh, -c, {script}], never: Oops, steps: [settle] }}"
+        ));
+        folder.play("run", &[]).ends(status, &[]);
+    }
+}
+
 /// A manifest of each form, whose one test runs `script` and wants it to succeed.
 fn in_both_forms(script: &str) -> [Folder; 2] {
     let script = format!("cd \"$HERE\"; {script}");

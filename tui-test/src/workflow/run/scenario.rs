@@ -90,7 +90,12 @@ impl Player<'_> {
         }
         executor.end()?;
         self.screens.add(&View::of(executor).screen);
-        self.warnings.extend(self.unjudged_failure(executor));
+        let mut steps = self.scenario.steps.iter().flat_map(|it| &it.steps);
+        let only_forbids = steps.all(|it| !it.is_check() || matches!(it, Step::Never(_)));
+        match self.unjudged_failure(executor) {
+            Some(failure) if only_forbids => return Err(ErrorKind::Crashed.error(failure)),
+            warning => self.warnings.extend(warning),
+        }
         if self.mismatches.is_empty() {
             self.warnings.extend(executor.quit()?);
         }
