@@ -142,7 +142,8 @@ fn a_variable_that_the_sandbox_sets_itself_is_there_once() {
 
 #[test]
 fn a_program_has_its_arguments_as_soon_as_it_is_launched() {
-    for _ in 0..100 {
+    // Only `/proc` is quick enough to catch a process in the middle of `exec`.
+    for _ in 0..if is_portable() { 5 } else { 100 } {
         let term = Fixture::new().command(["cat", "-"]).launch().unwrap();
         assert_eq!(term.sandbox().processes()[0].args(), ["cat", "-"]);
     }

@@ -1,7 +1,7 @@
 //! A supervisor serves one sandbox after another. Which one a sandbox gets depends on the other
 //! tests in the process, so each case runs alone, in a copy of the test binary.
 
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use tui_test::{Fixture, Terminal, regex};
 
@@ -75,7 +75,12 @@ fn alone_it_is_replaced_once_it_has_ended() {
 #[ignore = "run by the test below"]
 fn alone_it_ends_if_32_are_idle() {
     let (terminals, pids): (Vec<_>, Vec<_>) = (0..34).map(|_| launch(&fixture())).unzip();
-    drop(terminals);
+    // Together, since the fallback watches each program for a while at its end.
+    thread::scope(|scope| {
+        terminals
+            .into_iter()
+            .for_each(|it| _ = scope.spawn(|| drop(it)))
+    });
     assert_eq!(pids.into_iter().filter(|pid| is_alive(*pid)).count(), 32);
 }
 

@@ -254,7 +254,6 @@ impl Watch<'_> {
             return Next::After(TICK);
         }
         self.readiness.is_never_idle = false;
-        self.work = self.readiness.work(program);
         let is_new =
             (self.idle_screen.as_ref()).is_none_or(|it| !it.screen.same_cells(program.screen()));
         if is_new && !goes_on(program.screen()) {
@@ -279,7 +278,11 @@ impl Watch<'_> {
             None => program.transport.sleep(),
         };
         match self.time_left(program, sleep, now) {
-            Some(left) => Next::After(left),
+            Some(left) => {
+                // Not once its time is up: one that ticks faster than we can look twice must end as a busy one.
+                self.work = self.readiness.work(program);
+                Next::After(left)
+            }
             // It may have woken, and drawn, while we were finding out what it sleeps on.
             None if program.is_idle() => Next::Done(Finish::Finished),
             None => Next::Tick(TICK),

@@ -13,6 +13,9 @@ use crate::error::{ErrorKind, Result};
 /// A busy program's screen that stays wrong for this much of its processor time is no half frame.
 const HALF_FRAME: Duration = Duration::from_millis(100);
 
+/// The same for one that goes on drawing, where processor time cannot be told.
+const MANY_FRAMES: Duration = Duration::from_secs(2);
+
 const TICK: Duration = Duration::from_millis(1);
 
 impl Waiter<'_> {
@@ -63,11 +66,11 @@ impl Waiter<'_> {
                 && it.frame() != Frame::Partial
                 && !it.screen().text().is_empty();
             let is_idle = it.is_idle();
-            let worked = it
-                .activity()
-                .cpu
-                .abs_diff(*wrong_since.get_or_insert(it.activity().cpu));
-            let is_whole = is_ended || is_idle || worked >= HALF_FRAME || it.exit().is_some();
+            let (cpu, stale_at) =
+                *wrong_since.get_or_insert((it.activity().cpu, it.clock.after(MANY_FRAMES)));
+            let has_lasted =
+                it.activity().cpu.abs_diff(cpu) >= HALF_FRAME || (is_new && now >= stale_at);
+            let is_whole = is_ended || is_idle || has_lasted || it.exit().is_some();
             Next::done_or(is_whole.then_some(false), Next::Tick(TICK))
         };
         let held = self
