@@ -300,6 +300,7 @@ fn a_region_settles_while_the_rest_keeps_changing() {
         term.settle_within(Region::row(1))
     });
     times_out(&mut term, "for the screen to settle", |term| term.settle());
+    term.set_timeout(BRIEF);
     fails_with("row 99: it is not one place on the screen", || {
         term.settle_within(Region::row(99))
     });
