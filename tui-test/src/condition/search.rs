@@ -51,6 +51,15 @@ impl Look {
     }
 }
 
+/// A search for one byte is compiled into the standard library, and so is quick in a debug build too.
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    let (all, wanted) = (text.as_bytes(), word.as_bytes());
+    all.len() >= wanted.len()
+        && wanted.first().is_none_or(|it| all.contains(it))
+        && wanted.last().is_none_or(|it| all.contains(it))
+        && text.contains(word)
+}
+
 impl Search {
     pub(super) fn new(pattern: Pattern) -> Search {
         Search {
@@ -135,10 +144,10 @@ impl Search {
             let rows = first..last + 1;
             let promising = if first == last {
                 let row = screen.row_str(last);
-                !row.is_empty() && row.contains(word)
+                has_word(row, word)
             } else {
                 let line: String = rows.clone().map(|row| screen.row_str(row)).collect();
-                line.contains(word)
+                has_word(&line, word)
             };
             let cols = area.cols.clone();
             if promising && search(&Area { rows, cols }) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::haystack::Layout;
-use super::search::{Count, Search};
+use super::search::{Count, Search, has_word};
 use super::{Condition, Node};
 use crate::screen::label_continues;
 
@@ -30,6 +30,14 @@ impl Condition {
 impl Search {
     /// The end of the line on which the first match ends.
     fn end_in(&self, text: &str) -> Option<usize> {
+        // A flood is searched piece by piece, and most pieces are quickly ruled out.
+        if self
+            .pattern
+            .word()
+            .is_some_and(|it| it.is_ascii() && !has_word(text, it))
+        {
+            return None;
+        }
         let hay = normalized(text, self.pattern.layout());
         let is_whole = |found: &Range<usize>| {
             let (inside, before) = (&hay[found.clone()], hay[..found.start].chars().rev());

@@ -236,7 +236,8 @@ impl Observer for Crashes {
             Event::Output(bytes) => {
                 if self.recent.len() > 2 * RECENT {
                     // A flood must not push out the start of a report that has yet to be judged.
-                    let start = self.suspect.or_else(|| report::first_opening(&self.recent));
+                    let oldest = &self.recent[..self.recent.len() - RECENT + 256];
+                    let start = self.suspect.or_else(|| report::first_opening(oldest));
                     let kept = start.map_or(0..0, |at| {
                         at.saturating_sub(256)..(at + 4096).min(self.recent.len())
                     });
