@@ -178,12 +178,11 @@ impl Driver {
         let Some(region) = region else {
             return work(self);
         };
-        // What is learned of one region does not hold for the screen.
-        let learned = self.readiness.clone();
+        let outer = self.readiness.enter_region(region);
         self.program.masks.push(Mask::Outside(region.clone()));
         let done = work(self);
         self.program.masks.pop();
-        self.readiness = learned;
+        self.readiness.leave_region(region, outer);
         let screen = done.as_ref().map_or(self.program.screen(), screen_of);
         match region.resolve(screen) {
             Err(missing) if self.program.exit().is_none() || done.is_ok() => {

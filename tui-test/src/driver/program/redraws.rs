@@ -37,6 +37,11 @@ impl Redraws {
         self.at_input = self.count;
     }
 
+    /// Whether the last clear came before the last input.
+    pub fn is_before_input(&self) -> bool {
+        self.count == self.at_input
+    }
+
     /// `screen` is about to be cleared.
     pub fn note_end(&mut self, screen: &Screen, now: Instant) {
         if last_row(screen).is_some() {

@@ -37,8 +37,12 @@ impl Program {
             .redraws()
             .whole_for(self.screen())
             .filter(|_| self.exit().is_none())?;
+        let is_recent = self.clock.now() < *ended + MID_FRAME * 2;
+        // It has taken an input since, and drawn without clearing: that loop is over.
+        if !is_recent && self.redraws().is_before_input() {
+            return None;
+        }
         let will_go_on = || {
-            let is_recent = self.clock.now() < *ended + MID_FRAME * 2;
             is_recent
                 && self
                     .transport

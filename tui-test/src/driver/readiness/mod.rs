@@ -16,7 +16,7 @@ pub(super) use frames::Whole;
 
 use super::{Next, Program};
 use crate::error::Result;
-use crate::screen::Screen;
+use crate::screen::{Region, Screen};
 use timers::Ticks;
 
 const TICK: Duration = Duration::from_millis(2);
@@ -48,6 +48,8 @@ pub(crate) struct Readiness {
     settled_at: Option<u64>,
     last_input: Option<Sent>,
     hints: PacingHints,
+    /// The same, of the region that was last watched alone, by its description.
+    region_hints: Option<(String, PacingHints)>,
 }
 
 /// What sort of thing a program is answering. It may take its time over one and not the others.
@@ -220,6 +222,25 @@ impl Readiness {
             cause,
             screen: (!is_hidden).then(|| program.screen().clone()),
         });
+    }
+
+    /// Goes by what is known of `region`, and gives what [`leave_region`](Self::leave_region) needs.
+    pub(super) fn enter_region(&mut self, region: &Region) -> Self {
+        let known = self
+            .region_hints
+            .take()
+            .filter(|it| it.0 == region.to_string());
+        let outer = self.clone();
+        if let Some((_, hints)) = known {
+            self.hints.late_paint = hints.late_paint;
+        }
+        outer
+    }
+
+    /// What is learned of one region does not hold for the screen.
+    pub(super) fn leave_region(&mut self, region: &Region, outer: Self) {
+        let inner = std::mem::replace(self, outer);
+        self.region_hints = Some((region.to_string(), inner.hints));
     }
 
     pub(super) fn unsettle(&mut self) {

@@ -176,3 +176,17 @@ fn a_new_snapshot_gets_a_second_look() {
     let (_, warning) = shot(&mut rig(counting(1000), |_| {}), None);
     assert!(warning.unwrap().contains("Region::rect(5..6, 2.."));
 }
+
+#[test]
+fn a_screen_that_was_cleared_long_ago_does_not_stand_in_for_a_shorter_one() {
+    let mut rig = rig(
+        |it| (1..=4).for_each(|n| it.after(n * 10, |it| it.print(&format!("{CLEAR}old\nstatus")))),
+        |it| {
+            it.print("\x1b[Hnew\n\x1b[K");
+            it.busy_until = Duration::from_secs(60);
+        },
+    );
+    rig.settle().unwrap();
+    rig.keys("x");
+    assert_eq!(rig.look(), "new");
+}
