@@ -61,3 +61,7 @@ struct Recording;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/play-testing.md")]
 struct PlayTesting;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/terminal.md")]
+struct Terminal;

@@ -100,6 +100,7 @@ pub fn at_a_desk(program: &str) -> Command {
         "RUST_TEST_",
         "TUI_TEST_CHAOS",
         "TUI_TEST_KEYBOARD",
+        "TUI_TEST_EMULATION",
         "TUI_TEST_OUTPUT",
         "TUI_TEST_RECORD",
         "TUI_TEST_REPEAT",

@@ -3,6 +3,7 @@
 mod apps;
 mod auto_traits;
 mod bad_input;
+mod emulations;
 mod endings;
 mod evidence;
 mod fixtures;

@@ -1,4 +1,4 @@
-//! Repeats, chaos and keyboards.
+//! Repeats, chaos, keyboards and emulations.
 
 use std::fs;
 
@@ -63,6 +63,18 @@ fn keyboards(project: &Project) {
     rerun(project, &failed).failed(&["under: TUI_TEST_KEYBOARD=legacy"]);
 }
 
+fn emulations(project: &Project) {
+    test(project, "TUI_TEST_EMULATION=xterm,silent", "assumes").passed(&["1 passed"]);
+    test(project, "TUI_TEST_EMULATION=16-color", "assumes").failed(&[]);
+    let failed = test(project, "TUI_TEST_EMULATION=all", "assumes");
+    failed.failed(&["round 2 of 4", "rerun: TUI_TEST_EMULATION=modern "]);
+    let usual = "xterm-256color 19";
+    assert_eq!(
+        take_notes(project),
+        [usual, usual, "xterm-16color 18", usual, "xterm-256color 17"]
+    );
+}
+
 #[test]
 fn the_variables_flush_out_what_passes_by_luck() {
     let project = Project::new("flakes", "");
@@ -70,7 +82,13 @@ fn the_variables_flush_out_what_passes_by_luck() {
     repeats(&project);
     chaos(&project);
     keyboards(&project);
-    for (name, value) in [("REPEAT", "0"), ("CHAOS", "yes"), ("KEYBOARD", "vt52")] {
+    emulations(&project);
+    for (name, value) in [
+        ("REPEAT", "0"),
+        ("CHAOS", "yes"),
+        ("KEYBOARD", "vt52"),
+        ("EMULATION", "vt52"),
+    ] {
         test(&project, &format!("TUI_TEST_{name}={value}"), "keys")
             .failed(&[&format!("TUI_TEST_{name} is \"{value}\", not ")]);
     }

@@ -10,7 +10,7 @@ pub(crate) use tui_test::__private::engine::parse_size as size;
 use tui_test::__private::engine::pass_backtrace;
 use tui_test::__private::engine::wire::Answer;
 use tui_test::__private::steps::duration;
-use tui_test::{Fixture, GitRepo};
+use tui_test::{Emulation, Fixture, GitRepo, Theme};
 
 use crate::error::Failed;
 use crate::profiles::Profile;
@@ -24,6 +24,12 @@ pub(crate) struct Program {
     /// The terminal's columns and rows
     #[arg(long, value_name = "COLSxROWS", value_parser = size)]
     pub(crate) size: Option<(u16, u16)>,
+    /// The kind of terminal: xterm, modern, 16-color or silent [default: xterm]
+    #[arg(long, value_name = "NAME")]
+    emulation: Option<Emulation>,
+    /// The terminal's colours: dark or light [default: dark]
+    #[arg(long, value_name = "NAME")]
+    theme: Option<Theme>,
     /// Set a variable, or with no value pass on your own
     #[arg(long, value_name = "NAME[=VALUE]")]
     env: Vec<String>,
@@ -54,6 +60,8 @@ impl Program {
     pub(crate) fn setup(self, command: Vec<String>) -> Setup {
         let setup = Setup {
             size: self.size.unwrap_or((100, 30)),
+            emulation: self.emulation.map(|it| it.to_string()),
+            theme: self.theme.map(|it| it.to_string()),
             timeout: self.timeout,
             env: self.env,
             copies: self.copy,
@@ -79,6 +87,9 @@ pub(crate) struct Setup {
     pub command: Vec<String>,
     /// Columns and rows.
     pub size: (u16, u16),
+    /// The names of an [`Emulation`] and a [`Theme`], if not the usual.
+    pub emulation: Option<String>,
+    pub theme: Option<String>,
     /// For each wait, if not the usual.
     pub timeout: Option<Duration>,
     /// `NAME=VALUE` to set, or `NAME` to pass on.
@@ -126,6 +137,14 @@ impl Setup {
         all.into_iter().filter(|it| it.0).map(|it| it.1)
     }
 
+    pub fn emulation(&self) -> Option<Emulation> {
+        self.emulation.as_ref()?.parse().ok()
+    }
+
+    pub fn theme(&self) -> Option<Theme> {
+        self.theme.as_ref()?.parse().ok()
+    }
+
     pub fn fixture(&self) -> Answer<Fixture> {
         let mut fx = Fixture::new();
         if !self.takes_snapshots {
@@ -152,6 +171,8 @@ impl Setup {
             fx.command([program]).args(args);
         }
         fx.size(self.size.0, self.size.1);
+        self.emulation().map(|it| fx.emulation(it));
+        self.theme().map(|it| fx.theme(it));
         for variable in &self.env {
             match variable.split_once('=') {
                 Some((name, value)) => fx.env(name, value),

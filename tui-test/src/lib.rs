@@ -64,12 +64,13 @@ pub use condition::{
 };
 #[cfg(feature = "graphics")]
 pub use condition::{frame, new_frame, pixel, pixel_near};
+pub use emulator::Emulation;
 pub use error::Error;
 pub use input::{IntoKey, Key, Mouse, Point, Signal};
 pub use process::Process;
 pub use remote::pause;
 pub use sandbox::{Fixture, GitRepo, Sandbox};
-pub use screen::{Cell, Color, CursorShape, Modes, Position, Region, Screen, Style};
+pub use screen::{Cell, Color, CursorShape, Modes, Position, Region, Screen, Style, Theme};
 #[cfg(feature = "graphics")]
 pub use screen::{Image, Tolerance};
 pub use terminal::{Action, Terminal};

@@ -101,6 +101,8 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
         format!("command: {}", flow(&command.into())),
         format!("size: {cols}x{rows}"),
     ];
+    lines.extend(setup.emulation().map(|it| format!("emulation: {it}")));
+    lines.extend(setup.theme().map(|it| format!("theme: {it}")));
     lines.extend(setup.cwd.as_ref().map(|it| format!("cwd: {}", quoted(it))));
     lines.extend(
         setup

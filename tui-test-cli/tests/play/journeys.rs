@@ -43,6 +43,7 @@ const MOVES: &[(&str, &str)] = &[
     ("", "hold: { key: x, times: 3 }"),
     ("", "bytes: [255, 0, 34, 92]"),
     ("", "focus: false"),
+    ("", "theme: light"),
     ("", "signal: interrupt"),
     ("", "select: { row: plum, keys: [up, down] }"),
     (

@@ -24,6 +24,9 @@ fn each_key_reaches_the_sandbox() {
         test "$MINE" = here ¦ inherit: [@], steps: [exit: 0] ¦ MINE ¦ OTHER ¦ status 1
         test "$A" = "$HOME/a" ¦ @: { A: a }, steps: [exit: 0] ¦ env_path ¦ env ¦ status 1
         test -z "$COLORTERM" ¦ env_remove: [@], steps: [exit: 0] ¦ COLORTERM ¦ TZ ¦ status 1
+        test "$TERM" = xterm-16color ¦ emulation: @, steps: [exit: 0] ¦ 16-color ¦ modern ¦ status 1
+        stty raw -echo; printf '\033[?996n'; head -c9 | grep -q '2n' ¦ theme: @, steps: [exit: 0] ¦ light ¦ dark ¦ status 1
+        stty raw -echo; printf '\033[?2031hReady'; head -c10 | grep -q '2n' ¦ steps: [wait: Ready, theme: @, paste: '0123456789', exit: 0] ¦ light ¦ dark ¦ status 1
         grep -q fig ¦ stdin: @, steps: [exit: 0] ¦ fig ¦ plum ¦ status 1
         test ! -t 1 ¦ capture_stdout: @, steps: [exit: 0] ¦ true ¦ false ¦ status 1
         echo "in ${TMUX:+tmux}."; read n ¦ in_tmux: @, steps: [wait: { regex: 'in \w*\.' }, assert: in tmux.] ¦ true ¦ false ¦ in tmux

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Gesture, HeldButton, Key, Motion, Signal, encode_focus, encode_paste};
 use crate::process::{LINE_LIMIT, LineMode};
 use crate::sandbox::{Deadline, Launch, check_size};
-use crate::screen::Screen;
+use crate::screen::{Screen, Theme};
 
 const TICK: Duration = Duration::from_millis(1);
 
@@ -328,6 +328,14 @@ impl Sender<'_> {
         self.write(&bytes, Cause::Other)
     }
 
+    pub fn theme(&mut self, theme: Theme) -> Result<()> {
+        self.begin(self.program.emulator().reports_theme())?;
+        match self.program.set_theme(theme) {
+            Some(report) => self.write(&report, Cause::Other),
+            None => Ok(()),
+        }
+    }
+
     pub fn signal(&mut self, signal: Signal) -> Result<()> {
         self.begin(false)?;
         self.note_signal(signal);
@@ -341,6 +349,11 @@ impl Sender<'_> {
         self.program.transport.mode()?;
         self.begin(false)?;
         self.program.resize(size)?;
+        // What the terminal brings back from the scrollback is not the program's answer.
+        if let Some(last) = (self.input.last.as_mut()).filter(|_| self.program.emulator().reflows())
+        {
+            last.before = self.program.screen().clone();
+        }
         self.readiness.note_input(self.program, Cause::Other, false);
         Ok(())
     }

@@ -1,14 +1,15 @@
-//! The variables that run a scenario many times, under chaos, or with another keyboard.
+//! The variables that run a scenario many times, under chaos, or with another keyboard or terminal.
 
 use std::hash::{BuildHasher, RandomState};
 use std::{env, fmt};
 
-use crate::emulator::Keyboard;
+use crate::emulator::{Emulation, Keyboard};
 use crate::error::{Error, Result};
 
 const REPEAT: &str = "TUI_TEST_REPEAT";
 const CHAOS: &str = "TUI_TEST_CHAOS";
 const KEYBOARD: &str = "TUI_TEST_KEYBOARD";
+const EMULATION: &str = "TUI_TEST_EMULATION";
 
 const MAX_REPEATS: u32 = 1_000_000;
 
@@ -24,6 +25,7 @@ const KEYBOARDS: [(&str, Keyboard); 3] = [
 pub(crate) struct RunVariant {
     pub chaos: Option<u32>,
     pub keyboard: Keyboard,
+    pub emulation: Emulation,
 }
 
 /// Every variant that the variables ask for.
@@ -31,6 +33,7 @@ pub(crate) struct RunVariants {
     repeats: u32,
     first_seed: Option<u32>,
     keyboards: Vec<Keyboard>,
+    emulations: Vec<Emulation>,
 }
 
 impl RunVariants {
@@ -62,10 +65,17 @@ impl RunVariants {
                 .filter(|(name, _)| ["all", name].contains(&text));
             Some(named.map(|(_, it)| *it).collect::<Vec<_>>()).filter(|it| !it.is_empty())
         })?;
+        let wanted =
+            "`all`, or some of `xterm`, `modern`, `16-color` and `silent` with commas between";
+        let emulations = variable(EMULATION, None, wanted, |text| match text {
+            "all" => Some(Emulation::ALL.to_vec()),
+            _ => text.split(',').map(|it| it.trim().parse().ok()).collect(),
+        })?;
         Ok(Self {
             repeats: repeats.unwrap_or(1),
             first_seed: seed.filter(|&seed| seed != 0),
             keyboards: keyboards.unwrap_or_else(|| vec![Keyboard::default()]),
+            emulations: emulations.unwrap_or_else(|| vec![Emulation::default()]),
         })
     }
 
@@ -77,6 +87,10 @@ impl RunVariants {
                 [keyboard] => keyboard,
                 _ => Keyboard::default(),
             },
+            emulation: match self.emulations[..] {
+                [emulation] => emulation,
+                _ => Emulation::default(),
+            },
         }
     }
 
@@ -85,12 +99,18 @@ impl RunVariants {
         &self,
         mut work: impl FnMut(RunVariant) -> Option<String>,
     ) -> Option<String> {
-        let count = self.repeats as usize * self.keyboards.len();
+        let count = self.repeats as usize * self.keyboards.len() * self.emulations.len();
         let variants = (0..self.repeats).flat_map(|repeat| {
             // 0 would replay as no chaos.
             let chaos = self.first_seed.map(|seed| seed.wrapping_add(repeat).max(1));
-            let keyboards = self.keyboards.iter();
-            keyboards.map(move |&keyboard| RunVariant { chaos, keyboard })
+            self.emulations.iter().flat_map(move |&emulation| {
+                let keyboards = self.keyboards.iter();
+                keyboards.map(move |&keyboard| RunVariant {
+                    chaos,
+                    keyboard,
+                    emulation,
+                })
+            })
         });
         variants.zip(1..).find_map(|(variant, number)| {
             work(variant).map(|report| match count {
@@ -105,6 +125,9 @@ impl fmt::Display for RunVariant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(seed) = self.chaos {
             write!(f, "{CHAOS}={seed} ")?;
+        }
+        if self.emulation != Emulation::default() {
+            write!(f, "{EMULATION}={} ", self.emulation)?;
         }
         let keyboard = KEYBOARDS.iter().find(|(_, it)| *it == self.keyboard);
         keyboard.map_or(Ok(()), |(name, _)| write!(f, "{KEYBOARD}={name} "))

@@ -2,9 +2,11 @@
 
 use super::charset::{Charset, Charsets};
 use super::machine::{Cursor, Machine, Saved, default_tabs};
+use super::modes::Switches;
+use super::palette::keep_to_16_colors;
 use super::pen::Pen;
 use super::scanner::Sequence;
-use super::sgr;
+use super::{Emulation, sgr};
 use crate::screen::{Color, Modes, Style};
 
 impl Machine {
@@ -30,6 +32,11 @@ impl Machine {
     pub(super) fn csi(&mut self, sequence: &Sequence) {
         let known = match (sequence.private, sequence.intermediate, sequence.last) {
             _ if sequence.malformed => None,
+            (0, 0, b'm') if matches!(self.emulation, Emulation::Color16) => {
+                let known = sgr::apply(&mut self.pen.style, sequence);
+                keep_to_16_colors(&mut self.pen.style);
+                known
+            }
             (0, 0, b'm') => sgr::apply(&mut self.pen.style, sequence),
             // Vim sends this to see that it is ignored.
             (0, b'%', b'm') => Some(()),
@@ -277,7 +284,7 @@ impl Machine {
         self.page.keyboard.clear();
         self.tabs = default_tabs(0..self.cols).collect();
         (self.cursor, self.modes) = (Cursor::default(), Modes::default());
-        (self.switches, self.palette) = Default::default();
+        (self.switches, self.palette) = (Switches::of(self.emulation), Default::default());
         (self.pen.link, self.last_char) = (None, None);
     }
 }

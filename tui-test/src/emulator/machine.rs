@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use unicode_width::UnicodeWidthStr;
-
+use super::Emulation;
 use super::charset::{Charset, Charsets, width};
 use super::graphics::Graphics;
 use super::grid::Grid;
@@ -12,13 +11,10 @@ use super::outbox::Outbox;
 use super::palette::Palette;
 use super::pen::Pen;
 use super::printed_text::PrintedText;
-use crate::screen::{Modes, Position, Screen, Status, Style};
+use crate::screen::{Modes, Position, Screen, Status, Style, Theme};
 
-/// No mark is added to a cell that holds this many bytes.
-const FULL_CELL: usize = 18;
 /// Keeps a few bytes of REP from costing as much as a flood.
 const MAX_REPEAT: u16 = 4096;
-const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -59,8 +55,12 @@ pub(super) struct Machine {
     pub(super) bottom: u16,
     pub(super) tabs: Vec<bool>,
     pub(super) last_char: Option<char>,
+    /// A mark of no width has followed it.
+    pub(super) is_after_mark: bool,
     pub(super) modes: Modes,
     pub(super) keyboard: super::Keyboard,
+    pub(super) emulation: Emulation,
+    pub(super) theme: Theme,
     pub(super) switches: Switches,
     pub(super) palette: Palette,
     pub(super) title: Arc<str>,
@@ -85,18 +85,28 @@ impl Page {
         }
     }
 
-    /// Returns how far the text moved up to keep `keep_row` in view.
-    fn resize(&mut self, cols: u16, rows: u16, keep_row: u16) -> u16 {
-        let shift = self.grid.resize(cols, rows, keep_row);
-        self.saved.cursor.follow_resize(cols, rows, shift);
-        shift
+    /// Returns how far the text moved down. `cursor` is the one to keep in view.
+    fn resize(&mut self, cols: u16, rows: u16, cursor: &mut Cursor) -> i64 {
+        let before = *cursor;
+        if self.grid.reflows {
+            self.grid.reflow(cols, rows, cursor);
+        } else {
+            let up = self.grid.resize(cols, rows, cursor.row);
+            cursor.follow_resize(cols, rows, -i64::from(up));
+        }
+        let down = i64::from(cursor.row) - i64::from(before.row);
+        match self.saved.cursor == before {
+            true => self.saved.cursor = *cursor,
+            false => self.saved.cursor.follow_resize(cols, rows, down),
+        }
+        down
     }
 }
 
 impl Cursor {
-    fn follow_resize(&mut self, cols: u16, rows: u16, shift: u16) {
+    fn follow_resize(&mut self, cols: u16, rows: u16, down: i64) {
         let next = self.col + u16::from(self.pending_wrap);
-        self.row = self.row.saturating_sub(shift).min(rows - 1);
+        self.row = (i64::from(self.row) + down).clamp(0, i64::from(rows) - 1) as u16;
         self.col = next.min(cols - 1);
         self.pending_wrap &= next >= cols;
     }
@@ -120,8 +130,11 @@ impl Machine {
             bottom: rows - 1,
             tabs: default_tabs(0..cols).collect(),
             last_char: None,
+            is_after_mark: false,
             modes: Modes::default(),
             keyboard: Default::default(),
+            emulation: Emulation::Xterm,
+            theme: Theme::Dark,
             switches: Switches::default(),
             palette: Palette::default(),
             title: "".into(),
@@ -150,6 +163,7 @@ impl Machine {
             bells: self.bells,
             clipboard: self.clipboard.as_ref().map(|(text, _)| text.clone()),
             modes: self.modes,
+            theme: self.theme,
             left_over: self.page.grid.left_over(),
             highlight: None,
             #[cfg(feature = "graphics")]
@@ -163,10 +177,9 @@ impl Machine {
         if (cols, rows) == (self.cols, self.rows) {
             return;
         }
-        let shift = self.page.resize(cols, rows, self.cursor.row);
-        self.cursor.follow_resize(cols, rows, shift);
+        let shift = self.page.resize(cols, rows, &mut self.cursor);
         let other = self.other_page.as_mut();
-        let other_shift = other.map(|page| page.resize(cols, rows, page.saved.cursor.row));
+        let other_shift = other.map(|page| page.resize(cols, rows, &mut { page.saved.cursor }));
         self.resize_images(shift, other_shift.unwrap_or(0));
         self.tabs.truncate(cols.into());
         self.tabs.extend(default_tabs(self.cols..cols));
@@ -211,6 +224,7 @@ impl Machine {
         let text = c.encode_utf8(&mut buffer);
         match width(c) {
             0 => self.combine(c),
+            _ if self.switches.clusters && self.continue_cluster(c) => self.last_char = Some(c),
             width => {
                 if self.make_room(width) {
                     self.put(text, width);
@@ -246,16 +260,17 @@ impl Machine {
     }
 
     /// Wraps if a character of this width needs it. Returns whether it fits now.
-    fn make_room(&mut self, width: u16) -> bool {
+    pub(super) fn make_room(&mut self, width: u16) -> bool {
         let fits = self.cursor.col + width <= self.cols;
         if self.switches.no_wrap || (fits && !self.cursor.pending_wrap) {
             return fits;
         }
+        let is_short = !self.cursor.pending_wrap;
         let stuck = self.cursor.row + 1 == self.rows && self.cursor.row != self.bottom;
         self.index();
         self.cursor.col = 0;
         if !stuck {
-            self.page.grid.set_wrapped(self.cursor.row - 1, true);
+            self.page.grid.wrap(self.cursor.row - 1, is_short);
         }
         true
     }
@@ -270,42 +285,9 @@ impl Machine {
         self.advance_to(col + width);
     }
 
-    fn advance_to(&mut self, col: u16) {
+    pub(super) fn advance_to(&mut self, col: u16) {
         self.cursor.pending_wrap = col == self.cols;
         self.cursor.col = col - self.cursor.pending_wrap as u16;
-    }
-
-    /// Adds a mark of no width to the character before the cursor, by drawing that again.
-    fn combine(&mut self, mark: char) {
-        let row = self.cursor.row;
-        let next = self.cursor.col + u16::from(self.cursor.pending_wrap);
-        let Some(before) = next.checked_sub(1) else {
-            return;
-        };
-        let (col, width, mut text, mut pen) = self.page.grid.character(row, before);
-        if text.len() >= FULL_CELL {
-            return;
-        }
-        text.push(mark);
-        pen.echo |= self.pen.echo;
-        let wide = match mark {
-            EMOJI_SELECTOR => text.width() > 1,
-            _ => width == 2,
-        };
-        if wide == (width == 2) {
-            self.page.grid.write_combined(row, col, &text, width, &pen);
-        } else if wide && (col + 2 <= self.cols || !self.switches.no_wrap) {
-            // The selector widens its character. In the last column it then moves to the next
-            // row, like any wide character.
-            (self.cursor.col, self.cursor.pending_wrap) = (col, false);
-            if col + 2 > self.cols {
-                self.page.grid.erase(row, col..col + 1, pen.style.bg);
-                self.make_room(2);
-            }
-            let Cursor { row, col, .. } = self.cursor;
-            self.page.grid.write_combined(row, col, &text, 2, &pen);
-            self.advance_to(col + 2);
-        }
     }
 
     fn note_printed(&mut self, text: &str, from: Cursor) {

@@ -5,7 +5,10 @@
 //! into edits of a [`grid`]. vt100 holds and edits the cells, behind [`store`].
 
 mod charset;
+mod cluster;
+mod color;
 mod control;
+mod emulation;
 #[cfg_attr(not(feature = "graphics"), path = "graphics/off.rs")]
 pub(crate) mod graphics;
 mod grid;
@@ -32,6 +35,7 @@ use std::sync::Arc;
 
 pub(crate) use crate::screen::CELL_PIXELS;
 use crate::screen::{Modes, Screen, Status};
+pub use emulation::Emulation;
 pub(crate) use keyboard::Keyboard;
 use machine::Machine;
 #[cfg(feature = "render")]
@@ -84,7 +88,7 @@ impl Emulator {
     /// The modes as they are now, also inside an open frame.
     pub(crate) fn modes(&self) -> Modes {
         Modes {
-            pixels_from_zero: self.machine.graphics.is_some(),
+            is_kitty: self.machine.graphics.is_some(),
             ..self.machine.modes
         }
     }

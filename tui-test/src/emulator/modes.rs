@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Emulation;
 use super::machine::{Machine, Page};
 use super::scanner::Sequence;
 use crate::screen::{MouseEncoding, MouseMode};
@@ -9,7 +10,7 @@ use crate::screen::{MouseEncoding, MouseMode};
 const MAX_KEYBOARD_STACK: usize = 64;
 const KEYBOARD_FLAGS: u16 = 0b11111;
 
-/// The modes that do not affect input. Each starts off.
+/// The modes that do not affect input.
 #[derive(Default)]
 pub(super) struct Switches {
     pub(super) insert: bool,
@@ -18,9 +19,21 @@ pub(super) struct Switches {
     pub(super) no_wrap: bool,
     pub(super) hide_cursor: bool,
     blinking_cursor: bool,
-    /// Mode 2031. The theme never changes, so there is never anything to report.
+    /// Mode 2027: a grapheme cluster takes one place.
+    pub(super) clusters: bool,
+    /// Mode 2031.
     pub(super) theme_reports: bool,
     saved: BTreeMap<u16, bool>,
+}
+
+impl Switches {
+    /// As a terminal of this kind starts.
+    pub(super) fn of(emulation: Emulation) -> Switches {
+        Switches {
+            clusters: emulation == Emulation::Modern,
+            ..Switches::default()
+        }
+    }
 }
 
 fn mouse_mode(mode: u16) -> Option<MouseMode> {
@@ -105,6 +118,7 @@ impl Machine {
             66 => Some(&mut self.modes.application_keypad),
             1004 => Some(&mut self.modes.focus_events),
             2004 => Some(&mut self.modes.bracketed_paste),
+            2027 => Some(&mut self.switches.clusters),
             2031 => Some(&mut self.switches.theme_reports),
             _ => None,
         }

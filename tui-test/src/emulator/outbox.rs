@@ -8,6 +8,8 @@ pub(super) const MAX_UNKNOWN: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Outbox {
+    /// The terminal answers no query.
+    pub(super) is_silent: bool,
     replies: Vec<Vec<u8>>,
     reply_bytes: usize,
     unknown: Vec<String>,
@@ -15,7 +17,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub(super) fn reply(&mut self, reply: fmt::Arguments<'_>) {
-        if self.reply_bytes < MAX_REPLY_BYTES {
+        if self.reply_bytes < MAX_REPLY_BYTES && !self.is_silent {
             let reply = reply.to_string();
             self.reply_bytes += reply.len();
             self.replies.push(reply.into_bytes());

@@ -1,11 +1,12 @@
-//! The colours that programs can ask about and change: xterm's palette, light on black.
+//! The colours that programs can ask about and change: xterm's palette, and the theme's.
 
 use std::collections::BTreeMap;
+
+use crate::screen::{Color, Style, Theme};
 
 /// The entries after the 256 indexed colours are the foreground, the background and the cursor.
 pub(super) const FOREGROUND: u16 = 256;
 const BACKGROUND: u16 = 257;
-const CURSOR: u16 = 258;
 
 const BASIC: [u32; 16] = [
     0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f,
@@ -19,26 +20,18 @@ pub(super) struct Palette {
 
 impl Palette {
     /// An entry as `rgb:rrrr/gggg/bbbb`.
-    pub(super) fn describe(&self, entry: u16) -> String {
+    pub(super) fn describe(&self, entry: u16, theme: Theme) -> String {
         let changed = self.changed.get(&entry).copied();
-        let [r, g, b] = changed.unwrap_or_else(|| initial(entry));
+        let [r, g, b] = changed.unwrap_or_else(|| match entry {
+            ..=255 => default_color(entry as u8),
+            BACKGROUND => theme.background(),
+            _ => theme.foreground(),
+        });
         format!("rgb:{r:02x}{r:02x}/{g:02x}{g:02x}/{b:02x}{b:02x}")
     }
 
-    /// Sets an entry from `#rrggbb` or `rgb:r/g/b`.
     pub(super) fn set(&mut self, entry: u16, spec: &str) -> Option<()> {
-        let parts: Vec<&str> = match spec.strip_prefix('#') {
-            Some(digits) if digits.len() % 3 == 0 => {
-                let len = digits.len() / 3;
-                (0..3)
-                    .filter_map(|n| digits.get(n * len..(n + 1) * len))
-                    .collect()
-            }
-            _ => spec.strip_prefix("rgb:")?.splitn(4, '/').collect(),
-        };
-        let [r, g, b] = parts[..] else { return None };
-        let color = [channel(r)?, channel(g)?, channel(b)?];
-        self.changed.insert(entry, color);
+        self.changed.insert(entry, super::color::parse(spec)?);
         Some(())
     }
 
@@ -47,29 +40,33 @@ impl Palette {
     }
 }
 
-fn channel(digits: &str) -> Option<u8> {
-    let value = u32::from_str_radix(digits, 16).ok()?;
-    (digits.len() <= 4).then(|| (value * 255 / ((1 << (4 * digits.len())) - 1)) as u8)
-}
-
 /// A palette entry as it is until a program changes it.
-#[cfg(feature = "render")]
 pub(crate) fn default_color(index: u8) -> [u8; 3] {
-    initial(index.into())
-}
-
-fn initial(entry: u16) -> [u8; 3] {
-    match entry {
+    match index {
         0..16 => {
-            let [_, r, g, b] = BASIC[usize::from(entry)].to_be_bytes();
+            let [_, r, g, b] = BASIC[usize::from(index)].to_be_bytes();
             [r, g, b]
         }
-        16..232 => [36, 6, 1].map(|unit| match (entry - 16) / unit % 6 {
+        16..232 => [36, 6, 1].map(|unit| match (index - 16) / unit % 6 {
             0 => 0,
-            step => 55 + 40 * step as u8,
+            step => 55 + 40 * step,
         }),
-        232..256 => [8 + 10 * (entry - 232) as u8; 3],
-        BACKGROUND => initial(0),
-        FOREGROUND | CURSOR.. => initial(7),
+        232.. => [8 + 10 * (index - 232); 3],
+    }
+}
+
+/// Replaces each colour by the nearest of the first 16.
+pub(super) fn keep_to_16_colors(style: &mut Style) {
+    for color in [&mut style.fg, &mut style.bg, &mut style.underline_color] {
+        let wanted = match *color {
+            Color::Default | Color::Indexed(..16) => continue,
+            Color::Indexed(index) => default_color(index),
+            Color::Rgb(r, g, b) => [r, g, b],
+        };
+        let distance = |index: &u8| -> u32 {
+            let pairs = default_color(*index).into_iter().zip(wanted);
+            pairs.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+        };
+        *color = Color::Indexed((0..16).min_by_key(distance).unwrap_or(0));
     }
 }

@@ -23,6 +23,15 @@ impl Pen {
         }
     }
 
+    /// The pen that a cell was drawn with.
+    pub(super) fn of(cell: Cell<'_>) -> Pen {
+        Pen {
+            style: cell.style,
+            link: cell.link.map(Into::into),
+            echo: cell.echo,
+        }
+    }
+
     /// A blank cell drawn with this pen.
     pub(super) fn cell(&self) -> Cell<'_> {
         Cell {

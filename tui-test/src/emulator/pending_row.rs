@@ -74,6 +74,10 @@ impl PendingRow {
         Some(())
     }
 
+    pub(super) fn is_plain_ascii(&self) -> bool {
+        self.text.is_ascii() && self.runs.iter().all(|run| run.pen == Pen::default())
+    }
+
     /// Puts the text into `out`, whose buffer the row takes in exchange. False if some of it is
     /// concealed or echo.
     pub(super) fn take_plain_text(&mut self, out: &mut String) -> bool {

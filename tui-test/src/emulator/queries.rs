@@ -2,7 +2,8 @@
 
 use super::machine::Machine;
 use super::scanner::Sequence;
-use super::{CELL_PIXELS, sgr};
+use super::{CELL_PIXELS, Emulation, sgr};
+use crate::screen::Theme;
 
 const MAX_TITLES: usize = 64;
 
@@ -51,7 +52,7 @@ impl Machine {
                 let (row, col) = (self.cursor.row.saturating_sub(top), self.cursor.col);
                 format!("[{mark}{};{}R", row + 1, col + 1)
             }
-            (b'?', 0, b'n', 996) => "[?997;1n".to_owned(),
+            (b'?', 0, b'n', 996) => self.theme_report(),
             // The reply has a parameter, and must not be answered if it is echoed.
             (b'?', 0, b'u', _) if sequence.len == 0 => format!("[?{}u", self.modes.kitty_keyboard),
             (b'?', 0, b'm', 4) => format!("[>4;{}m", self.modes.modify_other_keys),
@@ -78,6 +79,11 @@ impl Machine {
         };
         self.outbox.reply(format_args!("\x1b{reply}"));
         Some(())
+    }
+
+    /// What follows the ESC.
+    pub(super) fn theme_report(&self) -> String {
+        format!("[?997;{}n", 1 + u8::from(self.theme == Theme::Light))
     }
 
     fn stack_title(&mut self, push: bool) {
@@ -109,12 +115,17 @@ impl Machine {
             let digits = name.iter().take_while(|byte| byte.is_ascii_hexdigit());
             let name: String = digits.map(|byte| char::from(*byte)).collect();
             let mut known = CAPABILITIES.iter();
-            let answer = match known.find(|(known, _)| hex(known).eq_ignore_ascii_case(&name)) {
-                Some(("TN" | "name", _)) if self.graphics.is_some() => {
-                    format!("1+r{name}={}", hex("xterm-kitty"))
-                }
-                Some((_, "")) => format!("1+r{name}"),
-                Some((_, value)) => format!("1+r{name}={}", hex(value)),
+            let has_16 = self.emulation == Emulation::Color16;
+            let value = match known.find(|(known, _)| hex(known).eq_ignore_ascii_case(&name)) {
+                Some(("TN" | "name", _)) if self.graphics.is_some() => Some("xterm-kitty"),
+                Some(("TN" | "name", _)) if has_16 => Some("xterm-16color"),
+                Some(("Co" | "colors", _)) if has_16 => Some("16"),
+                Some(("RGB" | "Tc", _)) if has_16 => None,
+                other => other.map(|it| it.1),
+            };
+            let answer = match value {
+                Some("") => format!("1+r{name}"),
+                Some(value) => format!("1+r{name}={}", hex(value)),
                 None => format!("0+r{name}"),
             };
             self.outbox.reply(format_args!("\x1bP{answer}\x1b\\"));

@@ -118,12 +118,7 @@ impl Store {
         let stored = self.parser.screen().cell(row, col);
         let contents = stored.map(vt100::Cell::contents).unwrap_or_default();
         let cell = stored.map_or(Cell::BLANK, |stored| self.decode(stored, &contents));
-        let pen = Pen {
-            style: cell.style,
-            link: cell.link.map(Into::into),
-            echo: cell.echo,
-        };
-        (col, cell.width.into(), cell.text.to_owned(), pen)
+        (col, cell.width.into(), cell.text.to_owned(), Pen::of(cell))
     }
 
     /// Reads a row, of which only the first `extent` cells can be other than plain blanks.

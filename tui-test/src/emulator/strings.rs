@@ -103,7 +103,7 @@ impl Machine {
         if spec != "?" {
             return self.palette.set(entry, spec);
         }
-        let color = self.palette.describe(entry);
+        let color = self.palette.describe(entry, self.theme);
         self.outbox.reply(format_args!("\x1b]{name};{color}{end}"));
         Some(())
     }

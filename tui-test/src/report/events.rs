@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::run::read_file;
 use crate::error::{Error, Result};
-use crate::screen::{Cell, Position, Row, Screen, Status};
+use crate::screen::{Cell, Position, Row, Screen, Status, Theme};
 use crate::trace::{EVENTS, Line, Record, ScreenRecord, Span, StepRecord};
 
 const MAX_BYTES: u64 = 512 << 20;
@@ -134,6 +134,11 @@ fn screen(record: &ScreenRecord, last: Option<&Screen>) -> Result<Screen, &'stat
         cursor: Position::new(row.min(rows - 1), col.min(cols - 1)),
         cursor_visible: record.cursor.is_some(),
         title: record.title.as_str().into(),
+        theme: if record.light {
+            Theme::Light
+        } else {
+            Theme::Dark
+        },
         ..Status::default()
     };
     Ok(Screen::new(cols, lines.into(), status))

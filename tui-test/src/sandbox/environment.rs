@@ -90,7 +90,6 @@ pub(super) fn build(
         let value = match value {
             EnvValue::Text(text) => Some(text.clone()),
             EnvValue::Path(path) => Some(files::locate(root, path)?.into()),
-            #[cfg(feature = "graphics")]
             EnvValue::UnderRoot(name) => Some(root.join(name).into()),
             EnvValue::Inherited => env::var_os(name),
             EnvValue::Unset => None,

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use super::{GitRepo, Sandbox};
 use crate::condition::{Condition, Mask};
+use crate::emulator::Emulation;
 use crate::error::{Error, Result};
 use crate::input::Signal;
-use crate::screen::Region;
+use crate::screen::{Region, Theme};
 use crate::trace::Trace;
 
 /// What to start, and the state to start it in.
@@ -57,6 +58,9 @@ pub(crate) struct Launch {
     pub captures_stdout: bool,
     pub quit: Option<Quit>,
     pub in_tmux: bool,
+    /// `None` leaves the choice to `TUI_TEST_EMULATION`.
+    pub emulation: Option<Emulation>,
+    pub theme: Theme,
     #[cfg(feature = "graphics")]
     pub kitty: bool,
     pub masks: Vec<Mask>,
@@ -82,7 +86,6 @@ pub(super) enum Cwd {
 pub(super) enum EnvValue {
     Text(OsString),
     Path(PathBuf),
-    #[cfg(feature = "graphics")]
     UnderRoot(&'static str),
     Inherited,
     Unset,
@@ -105,6 +108,8 @@ impl Fixture {
                 captures_stdout: false,
                 quit: None,
                 in_tmux: false,
+                emulation: None,
+                theme: Theme::Dark,
                 #[cfg(feature = "graphics")]
                 kitty: false,
                 masks: Vec::new(),

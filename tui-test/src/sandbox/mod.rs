@@ -4,6 +4,7 @@ mod build;
 mod clock;
 mod command;
 mod confine;
+mod emulation;
 mod environment;
 mod files;
 mod fixture;
@@ -12,6 +13,7 @@ mod git;
 mod kitty;
 mod lock;
 mod merge;
+mod terminfo;
 mod tmux;
 
 use std::collections::BTreeMap;

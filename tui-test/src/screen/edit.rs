@@ -116,6 +116,7 @@ impl Screen {
                 Position::new(0, 0)
             },
             cursor_visible: has_cursor && self.cursor_visible(),
+            theme: self.theme(),
             ..Status::default()
         };
         Screen::new(

@@ -18,6 +18,7 @@ mod sharing;
 mod style;
 #[cfg(test)]
 mod tests;
+mod theme;
 
 use std::fmt;
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub(crate) use row::Row;
 pub(crate) use sgr::sgr;
 pub(crate) use style::Underline;
 pub use style::{Color, Style};
+pub use theme::Theme;
 
 /// The width and height of a cell, as reported to programs.
 pub(crate) const CELL_PIXELS: (u16, u16) = (10, 20);
@@ -53,6 +55,7 @@ pub(crate) struct Status {
     pub(crate) bells: usize,
     pub(crate) clipboard: Option<Arc<str>>,
     pub(crate) modes: Modes,
+    pub(crate) theme: Theme,
     /// For each row, the columns at its start that leaving the alternate screen brought back into
     /// view, and that have not been written since.
     pub(crate) left_over: Option<Arc<[u16]>>,
@@ -71,6 +74,7 @@ impl Default for Status {
             bells: 0,
             clipboard: None,
             modes: Modes::default(),
+            theme: Theme::Dark,
             left_over: None,
             highlight: None,
             #[cfg(feature = "graphics")]
@@ -159,6 +163,10 @@ impl Screen {
     /// The modes that the program had set.
     pub fn modes(&self) -> Modes {
         self.status.modes
+    }
+
+    pub(crate) fn theme(&self) -> Theme {
+        self.status.theme
     }
 
     /// Whether the row soft-wraps into the next.

@@ -56,8 +56,8 @@ pub struct Modes {
     pub(crate) modify_other_keys: u8,
     pub(crate) mouse: MouseMode,
     pub(crate) mouse_encoding: MouseEncoding,
-    /// kitty counts the mouse's pixels from 0, and xterm from 1.
-    pub(crate) pixels_from_zero: bool,
+    /// The terminal is one like kitty, which encodes some keys and the mouse's pixels otherwise.
+    pub(crate) is_kitty: bool,
 }
 
 impl Modes {

@@ -104,18 +104,18 @@ impl Row {
         self
     }
 
-    pub(super) fn from_cells(cells: &[Cell<'_>], wrapped: bool) -> Row {
+    pub(crate) fn from_cells(cells: &[Cell<'_>], wrapped: bool) -> Row {
         let mut row = Row::with_capacity(cells.len());
         cells.iter().for_each(|cell| row.push(*cell));
         row.finish(wrapped)
     }
 
     /// How many cells are stored.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.slots.len()
     }
 
-    pub(super) fn cell(&self, col: usize) -> Cell<'_> {
+    pub(crate) fn cell(&self, col: usize) -> Cell<'_> {
         if col >= self.slots.len() {
             return Cell::BLANK;
         }

@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "workflow")]
+pub(crate) use form::named;
 pub use form::size::parse as parse_size;
 pub use values::{Contents, FileCheck, KeyName, ModeCheck, Select, Snapshot};
 
@@ -17,7 +19,7 @@ use crate::condition::{Condition, Short, written};
 use crate::duration;
 use crate::error::{Error, Result};
 use crate::input::{Button, Gesture, GestureKind, Key, Signal, SignalName};
-use crate::screen::{Position, Region};
+use crate::screen::{Position, Region, Theme};
 
 /// The most repeats of a held key.
 const MAX_REPEATS: u32 = 10_000;
@@ -29,7 +31,7 @@ const MAX_REPEATS: u32 = 10_000;
 #[allow(missing_docs)]
 pub enum Step {
     /// One key.
-    Press(#[serde(with = "form::key")] Key),
+    Press(#[serde(with = "form::named")] Key),
     /// Text with named keys.
     Keys(String),
     /// Text as it stands.
@@ -42,7 +44,7 @@ pub enum Step {
     },
     /// A key that is held down until it has come this many times.
     Hold {
-        #[serde(with = "form::key")]
+        #[serde(with = "form::named")]
         key: Key,
         times: u32,
     },
@@ -72,6 +74,8 @@ pub enum Step {
     },
     /// The window gains or loses focus.
     Focus(bool),
+    /// The terminal's colours change.
+    Theme(#[serde(with = "form::named")] Theme),
     /// A signal to the program itself.
     Signal(#[serde(with = "SignalName")] Signal),
     /// Columns and rows.
@@ -261,6 +265,9 @@ impl Step {
             }
             Self::Focus(true) => return input("gain", "gaining", "focus".into()),
             Self::Focus(false) => return input("lose", "losing", "focus".into()),
+            Self::Theme(theme) => {
+                return input("switch", "switching", format!("to the {theme} theme"));
+            }
             Self::Signal(signal) => return input("signal", "the signal", format!("{signal:?}")),
             Self::Resize(cols, rows) => {
                 return input("resize", "resizing", format!("to {cols}x{rows}"));

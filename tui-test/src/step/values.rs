@@ -13,7 +13,7 @@ use crate::screen::{CursorShape, Region, RegionForm};
 
 /// A key, written as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct KeyName(#[serde(with = "form::key")] pub Key);
+pub struct KeyName(#[serde(with = "form::named")] pub Key);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

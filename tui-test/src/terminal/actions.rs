@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Terminal;
 use crate::condition::{Condition, any};
 use crate::input::{Gesture, IntoKey, Mouse, Signal};
+use crate::screen::Theme;
 use crate::step::Step;
 
 /// Input that has been sent. Add [`until`](Self::until) to wait for its effect.
@@ -155,6 +156,13 @@ impl Terminal {
     #[track_caller]
     pub fn focus(&mut self, focused: bool) -> Action<'_> {
         self.act(Step::Focus(focused))
+    }
+
+    /// Switches the terminal's colours. A program that has set mode 2031 is told, and any other
+    /// finds out when it next asks.
+    #[track_caller]
+    pub fn set_theme(&mut self, theme: Theme) -> Action<'_> {
+        self.act(Step::Theme(theme))
     }
 
     /// Sends a signal to the program itself. `press("ctrl+c")` reaches its foreground job instead.

@@ -34,19 +34,20 @@ impl Fixture {
         for secret in &self.secrets {
             run.state().trace.add_secret(secret);
         }
-        let sandbox = Sandbox::create(self, run.clock.clone())?;
+        let fixture = &*self.under(run.state().variant.emulation);
+        let sandbox = Sandbox::create(fixture, run.clock.clone())?;
         let previous = {
             let mut state = run.state();
             state.size.get_or_insert(self.launch.size);
             state.sandbox.replace(sandbox.clone())
         };
         drop(previous);
-        sandbox.populate(self)?;
+        sandbox.populate(fixture)?;
         let is_first_of_its_own = std::mem::take(&mut run.state().launches_itself);
         if is_first_of_its_own {
             run.clock.set_deadline(Some(self.scenario_deadline()));
         }
-        let term = Terminal::open(run, sandbox, self.launch.clone())?;
+        let term = Terminal::open(run, sandbox, fixture.launch.clone())?;
         if is_first_of_its_own {
             super::note_booted();
         }

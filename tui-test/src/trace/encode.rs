@@ -12,7 +12,7 @@ use super::format::{Bytes, Check, Exit, HelperRecord, Line, Record, ScreenRecord
 use super::log::{Entry, Event};
 use super::span::Span;
 use super::steps::Step;
-use crate::screen::Screen;
+use crate::screen::{Screen, Theme};
 
 /// Encodes the lines of one file, in order.
 pub(super) struct Encoder {
@@ -133,6 +133,7 @@ impl Encoder {
             rows: screen.rows(),
             cursor: screen.cursor_visible().then_some((cursor.row, cursor.col)),
             title: screen.title().to_owned(),
+            light: screen.theme() == Theme::Light,
             lines: lines.collect(),
             #[cfg(feature = "graphics")]
             images: self.images.add(screen),
@@ -142,5 +143,6 @@ impl Encoder {
 
 fn looks_the_same(a: &Screen, b: &Screen) -> bool {
     (a.cursor(), a.cursor_visible(), a.title()) == (b.cursor(), b.cursor_visible(), b.title())
+        && a.theme() == b.theme()
         && a.same_cells(b)
 }

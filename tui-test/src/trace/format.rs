@@ -125,6 +125,9 @@ pub(crate) struct ScreenRecord {
     pub cursor: Option<(u16, u16)>,
     #[serde(skip_serializing_if = "is_empty")]
     pub title: String,
+    /// The theme is the light one.
+    #[serde(skip_serializing_if = "is_empty")]
+    pub light: bool,
     /// By the row's number.
     pub lines: BTreeMap<String, Vec<Span>>,
     #[cfg(feature = "graphics")]

@@ -101,3 +101,10 @@ fn outside_a_scenario() {
     let mut term = Fixture::new().command(["true"]).launch().unwrap();
     term.wait_for("nothing");
 }
+
+#[tui_scenario(command = ["sh", "-c", "echo $TERM '👍🏽|'"])]
+fn assumes_xterm(term: &mut Terminal) {
+    let col = term.locate("|").col;
+    note(&format!("{} {col}", term.screen().text().split(' ').next().unwrap()));
+    assert_eq!(col, 19);
+}

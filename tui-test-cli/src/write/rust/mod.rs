@@ -281,6 +281,7 @@ impl Writer {
             Step::Click(target) => format!("click({})", self.condition(target)),
             Step::Mouse(gesture) => format!("mouse({})", self.mouse(gesture)),
             Step::Focus(focused) => format!("focus({focused})"),
+            Step::Theme(theme) => format!("set_theme(tui_test::Theme::{theme:?})"),
             Step::Signal(signal) => format!("signal(tui_test::Signal::{signal:?})"),
             Step::Resize(cols, rows) => format!("resize({cols}, {rows})"),
             _ => return None,
@@ -338,6 +339,16 @@ impl Writer {
             .chain(repos)
             .chain(copies)
             .chain(cwd)
+            .chain(
+                setup
+                    .emulation()
+                    .map(|it| format!("emulation(tui_test::Emulation::{it:?})")),
+            )
+            .chain(
+                setup
+                    .theme()
+                    .map(|it| format!("theme(tui_test::Theme::{it:?})")),
+            )
             .chain(stdin)
             .chain(secrets)
             .chain(setup.switches().map(|it| format!("{it}()")))

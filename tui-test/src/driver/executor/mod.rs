@@ -68,9 +68,10 @@ impl Executor {
     /// Starts a fixture's program in a new sandbox, which ends when this is dropped.
     pub fn launch(fixture: &Fixture) -> Result<Self> {
         fixture.launch.validate()?;
+        let variant = super::RunVariants::from_env()?.only();
+        let fixture = &*fixture.under(variant.emulation);
         let sandbox = Sandbox::create(fixture, Clock::from_env()?)?;
         sandbox.populate(fixture)?;
-        let variant = super::RunVariants::from_env()?.only();
         Self::start(sandbox, fixture.launch.clone(), variant)
     }
 
@@ -102,6 +103,8 @@ impl Executor {
     ) -> Self {
         let mut emulator = Emulator::new(launch.size.0, launch.size.1);
         emulator.set_keyboard(variant.keyboard);
+        emulator.set_emulation(launch.emulation.unwrap_or_default());
+        emulator.set_theme(launch.theme);
         #[cfg(feature = "graphics")]
         if launch.kitty {
             emulator.enable_graphics(sandbox.image_fetcher());
@@ -232,6 +235,10 @@ impl Executor {
             }
             Step::Mouse(gesture) => driver.sender(doing, deadline).mouse(gesture)?,
             Step::Focus(focused) => driver.sender(doing, deadline).focus(*focused)?,
+            Step::Theme(theme) => {
+                driver.sender(doing, deadline).theme(*theme)?;
+                self.launch.theme = *theme;
+            }
             Step::Signal(signal) => driver.sender(doing, deadline).signal(*signal)?,
             Step::Resize(cols, rows) => {
                 driver.sender(doing, deadline).resize((*cols, *rows))?;

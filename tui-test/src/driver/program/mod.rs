@@ -20,7 +20,7 @@ use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::Activity;
 use crate::sandbox::Clock;
-use crate::screen::{Highlight, Screen};
+use crate::screen::{Highlight, Screen, Theme};
 use inbox::Inbox;
 use redraws::Redraws;
 pub(super) use redraws::only_adds;
@@ -501,6 +501,13 @@ impl Program {
         self.display.emulator.resize(size.0, size.1);
         self.take_frame();
         self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))
+    }
+
+    /// Gives the report to send, if the program has asked for one.
+    pub(super) fn set_theme(&mut self, theme: Theme) -> Option<Vec<u8>> {
+        let report = self.display.emulator.set_theme(theme);
+        self.take_frame();
+        report
     }
 
     /// From now on each screen knows a selection by these marks.

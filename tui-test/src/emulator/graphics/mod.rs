@@ -126,12 +126,12 @@ impl Machine {
         }
     }
 
-    /// Follows text that a resize has moved up, on the screen that shows and on the other.
-    pub(super) fn resize_images(&mut self, up: u16, other_up: u16) {
+    /// Follows text that a resize has moved, on the screen that shows and on the other.
+    pub(super) fn resize_images(&mut self, down: i64, other_down: i64) {
         if let Some(graphics) = &mut self.graphics {
             let page = usize::from(self.modes.alternate_screen);
-            graphics.stores[page].scroll(-i64::from(up), None);
-            graphics.stores[1 - page].scroll(-i64::from(other_up), None);
+            graphics.stores[page].scroll(down, None);
+            graphics.stores[1 - page].scroll(other_down, None);
         }
     }
 

@@ -12,7 +12,7 @@ impl Machine {
 
     pub(super) fn scroll_images(&mut self, _down: i64) {}
 
-    pub(super) fn resize_images(&mut self, _up: u16, _other_up: u16) {}
+    pub(super) fn resize_images(&mut self, _down: i64, _other_down: i64) {}
 
     pub(super) fn clear_images(&mut self) {}
 

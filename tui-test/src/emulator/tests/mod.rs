@@ -1,5 +1,6 @@
 mod alacritty;
 mod drawing;
+mod emulations;
 pub(super) mod live;
 mod properties;
 mod protocol;

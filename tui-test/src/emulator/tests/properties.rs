@@ -2,7 +2,18 @@
 
 use super::Emulator;
 use super::streams::{piece, size};
+use crate::emulator::Emulation;
 use crate::seeds::for_each_seed;
+
+/// Terminals of one size and kind.
+fn alike<const N: usize>(rng: &mut fastrand::Rng) -> [Emulator; N] {
+    let ((cols, rows), is_modern) = (size(rng), rng.bool());
+    [(); N].map(|()| {
+        let mut emulator = Emulator::new(cols, rows);
+        emulator.set_emulation([Emulation::Xterm, Emulation::Modern][usize::from(is_modern)]);
+        emulator
+    })
+}
 
 #[track_caller]
 fn assert_same(ours: &mut Emulator, theirs: &mut Emulator) {
@@ -14,9 +25,9 @@ fn assert_same(ours: &mut Emulator, theirs: &mut Emulator) {
 #[test]
 fn any_split_of_the_stream_gives_the_same_result() {
     for_each_seed(200, |rng| {
-        let ((cols, rows), flood) = (size(rng), rng.bool());
+        let flood = rng.bool();
         let bytes: Vec<u8> = (0..120).flat_map(|_| piece(rng, flood)).collect();
-        let [mut whole, mut split] = [(); 2].map(|()| Emulator::new(cols, rows));
+        let [mut whole, mut split] = alike(rng);
         whole.collect_printed(true);
         split.collect_printed(true);
         whole.feed(&bytes);
@@ -37,8 +48,8 @@ fn any_split_of_the_stream_gives_the_same_result() {
 #[test]
 fn shortcuts_equal_drawing_and_reading_every_cell() {
     for_each_seed(200, |rng| {
-        let ((cols, rows), flood) = (size(rng), rng.bool());
-        let [mut quick, mut full] = [(); 2].map(|()| Emulator::new(cols, rows));
+        let flood = rng.bool();
+        let [mut quick, mut full] = alike(rng);
         for _ in 0..150 {
             let (bytes, action, (cols, rows)) = (piece(rng, flood), rng.u8(..80), size(rng));
             for emulator in [&mut quick, &mut full] {
@@ -61,8 +72,7 @@ fn shortcuts_equal_drawing_and_reading_every_cell() {
 #[test]
 fn no_bytes_at_any_size_cause_a_fault_or_a_broken_screen() {
     for_each_seed(200, |rng| {
-        let (cols, rows) = size(rng);
-        let mut emulator = Emulator::new(cols, rows);
+        let [mut emulator] = alike(rng);
         for _ in 0..300 {
             match rng.u8(..40) {
                 0 => {

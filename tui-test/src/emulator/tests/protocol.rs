@@ -21,7 +21,7 @@ fn queries_are_answered_in_order_and_as_of_their_place_in_the_stream() {
         ("0123456789^[6n", "^[1;10R"),
         ("^[2;4r^[?6h\n^[6n", "^[2;1R"),
         ("^[?2026$p^[?2026h^[?2026$p", "^[?2026;2$y|^[?2026;1$y"),
-        ("^[?2027$p^[4h^[4$p^[?7$p", "^[?2027;0$y|^[4;1$y|^[?7;1$y"),
+        ("^[?2027$p^[4h^[4$p^[?7$p", "^[?2027;2$y|^[4;1$y|^[?7;1$y"),
         (
             "^[1;4:3;91;48;2;1;2;3m^P$qm^\\",
             "^P1$r0;1;4:3;91;48:2::1:2:3m^\\",
@@ -63,7 +63,7 @@ fn modes_are_tracked() {
     let mut emulator = fed("\x1b[?1;1002;1004;1006;2004;1049h\x1b=\x1b[>4;2m\x1b[>1u\x1b[?1015l");
     let all = Modes {
         cursor_shape: 0,
-        pixels_from_zero: false,
+        is_kitty: false,
         alternate_screen: true,
         application_cursor: true,
         application_keypad: true,

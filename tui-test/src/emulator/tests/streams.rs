@@ -22,7 +22,7 @@ pub(super) fn pick(
 
 const LINES: &str =
     "a|word |0123456789abc|\r\n|\r\n|\r\n|\n|\t|^[3%m|^[m|^[m|^[K|é|日|^[8m|\u{301}|❤\u{fe0f}";
-const CHARACTERS: &str = "日本|é|e\u{301}|\u{301}|❤|\u{fe0f}|\u{fe0e}|\u{200d}|👩|1\u{fe0f}|⌚|\u{fffd}|\
+const CHARACTERS: &str = "日本|é|e\u{301}|\u{301}|❤|\u{fe0f}|\u{fe0e}|\u{200d}|👩|🏽|🇫|1\u{fe0f}|⌚|\u{fffd}|\
     \u{fdd0}|\u{17d8}|\u{85}|\u{ad}|🇩🇪|\u{644}\u{627}|\u{2d7f}|\x08|\r|\x07|\x0e|\x0f|\x18|\x7f";
 const SEQUENCES: &str = "^[%;%H|^[%;%H|^[%A|^[%B|^[%C|^[%D|^[%E|^[%F|^[%G|^[%d|^[%I|^[%Z|^[%g|^H|\
     ^[%J|^[%K|^[%X|^[%@|^[%P|^[%L|^[%M|^[%S|^[%T|^[%b|^[%;%r|^[r|^7|^8|^D|^E|^M|^c|^#8|^[!p|^(0|^(B|\

@@ -55,8 +55,7 @@ impl Gesture {
         let mut reports = Vec::new();
         for (event, at) in self.events(held.0) {
             let at = locate(at, modes.mouse_encoding, size, cell_pixels).map_err(|e| refuse(&e))?;
-            let from_zero =
-                modes.pixels_from_zero && modes.mouse_encoding == MouseEncoding::SgrPixels;
+            let from_zero = modes.is_kitty && modes.mouse_encoding == MouseEncoding::SgrPixels;
             let at = if from_zero { (at.0 - 1, at.1 - 1) } else { at };
             match event {
                 Event::Down(button) => now_held = Some(button),

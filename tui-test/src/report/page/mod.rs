@@ -12,7 +12,7 @@ use super::events::Events;
 use super::media::Media;
 use super::run::{RunFile, to_json};
 use super::timeline::{Chapter, TICKS_PER_SECOND, Timeline};
-use crate::screen::{Screen, printable};
+use crate::screen::{Screen, Theme, printable};
 use crate::trace::{Line, Span};
 
 /// Marks a page as ours to replace.
@@ -64,6 +64,7 @@ struct PageScreen {
     rows: Vec<usize>,
     cursor: Option<(u16, u16)>,
     title: String,
+    light: bool,
     terminal: Option<usize>,
     #[cfg(feature = "graphics")]
     images: Vec<crate::trace::Piece>,
@@ -93,6 +94,7 @@ pub(super) fn summary(
                     rows: indexes.collect(),
                     cursor: screen.cursor_visible().then_some((cursor.row, cursor.col)),
                     title: screen.title().to_owned(),
+                    light: screen.theme() == Theme::Light,
                     terminal,
                     #[cfg(feature = "graphics")]
                     images: events.images.pieces(screen),

@@ -29,9 +29,9 @@ function drawSpan(span, text, width) {
   // The placeholder character stands for a piece of an image.
   const element = make("span", "", text.startsWith("\u{10eeee}") ? " " : text);
   const { style } = element;
-  let [fg, bg] = [color(span.fg) ?? "#e5e5e5", color(span.bg)];
-  if (span.inverse) [fg, bg] = [bg ?? "#000", fg];
-  style.color = span.dim ? `color-mix(in srgb, ${fg} 60%, ${bg ?? "#000"})` : fg;
+  let [fg, bg] = [color(span.fg) ?? "var(--fg)", color(span.bg)];
+  if (span.inverse) [fg, bg] = [bg ?? "var(--bg)", fg];
+  style.color = span.dim ? `color-mix(in srgb, ${fg} 60%, ${bg ?? "var(--bg)"})` : fg;
   style.width = `${width}ch`;
   if (bg) style.backgroundColor = bg;
   if (span.bold) style.fontWeight = "bold";
@@ -119,7 +119,7 @@ function drawScreen(index, marks = [], clicks = []) {
 
   const which = launches.length > 1 && screen.terminal !== null ? `terminal ${screen.terminal + 1}` : "";
   const heading = [which, `${screen.cols}x${rows}`, screen.title].filter(Boolean).join("  ·  ");
-  const frame = make("div", "window", make("div", "bar", heading), grid);
+  const frame = make("div", screen.light ? "window light" : "window", make("div", "bar", heading), grid);
   frame.style.setProperty("--cols", screen.cols);
   return frame;
 }

@@ -15,11 +15,8 @@ pub(crate) use canvas::Canvas;
 pub(crate) use images::diff;
 
 use crate::emulator::default_color;
-use crate::screen::{Cell, Color, Position, Screen, Style, Underline, blend};
+use crate::screen::{Cell, Color, Position, Screen, Style, Theme, Underline, blend};
 use shape::{HEIGHT, WIDTH};
-
-const FOREGROUND: u8 = 7;
-const BACKGROUND: u8 = 0;
 
 impl Screen {
     /// A picture of the screen, as the bytes of a PNG file. Needs the cargo feature `render`.
@@ -35,20 +32,21 @@ pub(crate) fn render(screen: &Screen) -> Canvas {
         i32::from(screen.cols()) * WIDTH,
         i32::from(screen.rows()) * HEIGHT,
     );
-    let mut canvas = Canvas::new(width as u32, height as u32, default_color(BACKGROUND));
+    let theme = screen.theme();
+    let mut canvas = Canvas::new(width as u32, height as u32, theme.background());
     let cells = marked_cells(screen);
     #[cfg(feature = "graphics")]
     canvas.images(screen, |it| it.is_under_backgrounds());
     for (x, y, cell) in &cells {
         if cell.style.bg != Color::Default || cell.style.is_inverse() {
-            let [r, g, b] = colors(cell.style).1;
+            let [r, g, b] = colors(cell.style, theme).1;
             canvas.blend_rect(*x, *y, WIDTH as u32, HEIGHT as u32, [r, g, b, 255]);
         }
     }
     #[cfg(feature = "graphics")]
     canvas.images(screen, |it| it.z < 0 && !it.is_under_backgrounds());
     for (x, y, cell) in cells.iter().filter(|it| !it.2.style.is_concealed()) {
-        draw_text(&mut canvas, *x, *y, cell);
+        draw_text(&mut canvas, *x, *y, cell, theme);
     }
     #[cfg(feature = "graphics")]
     canvas.images(screen, |it| it.z >= 0);
@@ -74,12 +72,12 @@ fn marked_cells(screen: &Screen) -> Vec<(i32, i32, Cell<'_>)> {
     cells
 }
 
-fn draw_text(canvas: &mut Canvas, x: i32, y: i32, cell: &Cell<'_>) {
+fn draw_text(canvas: &mut Canvas, x: i32, y: i32, cell: &Cell<'_>, theme: Theme) {
     #[cfg(feature = "graphics")]
     if cell.text.starts_with(crate::screen::PLACEHOLDER) {
         return;
     }
-    let (style, color) = (cell.style, colors(cell.style).0);
+    let (style, color) = (cell.style, colors(cell.style, theme).0);
     if cell.width > 0 && cell.text != " " {
         canvas.draw_dots(
             x,
@@ -103,9 +101,9 @@ fn draw_text(canvas: &mut Canvas, x: i32, y: i32, cell: &Cell<'_>) {
 }
 
 /// The colours of the text and of what is behind it.
-fn colors(style: Style) -> ([u8; 3], [u8; 3]) {
-    let mut text = rgb(style.fg).unwrap_or(default_color(FOREGROUND));
-    let mut back = rgb(style.bg).unwrap_or(default_color(BACKGROUND));
+fn colors(style: Style, theme: Theme) -> ([u8; 3], [u8; 3]) {
+    let mut text = rgb(style.fg).unwrap_or(theme.foreground());
+    let mut back = rgb(style.bg).unwrap_or(theme.background());
     if style.is_inverse() {
         (text, back) = (back, text);
     }

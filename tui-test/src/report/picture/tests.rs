@@ -103,3 +103,18 @@ fn drawing_is_clipped() {
     let seen = [(4, 4), (5, 5), (29, 3), (29, 4), (15, 15)].map(|(x, y)| pixel(&canvas, x, y));
     assert_eq!(seen, [[100, 50, 0], [0; 3], [9; 3], [0; 3], [7; 3]]);
 }
+
+#[test]
+fn the_theme_gives_the_default_colours_only() {
+    use crate::screen::Theme;
+
+    let colors = |theme| {
+        let mut emulator = Emulator::new(4, 2);
+        emulator.set_theme(theme);
+        emulator.feed("\x1b[?25l █\x1b[7m \x1b[;40m ".as_bytes());
+        let canvas = render(&emulator.screen());
+        [5, 15, 25, 35].map(|x| pixel(&canvas, x, 10)[0])
+    };
+    assert_eq!(colors(Theme::Dark), [0, 0xe5, 0xe5, 0]);
+    assert_eq!(colors(Theme::Light), [0xff, 0, 0, 0]);
+}

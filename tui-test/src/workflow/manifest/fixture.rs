@@ -1,6 +1,8 @@
 //! The keys of a scenario that are methods of [`Fixture`].
 
+use std::fmt::Display;
 use std::path::Path;
+use std::str::FromStr;
 
 use serde::Deserialize;
 use tui_test_yaml::Node;
@@ -13,9 +15,10 @@ use crate::driver::check_mask;
 use crate::input::{Signal, SignalName};
 use crate::sandbox::{Fixture, GitRepo};
 use crate::screen::RegionForm;
+use crate::step::named;
 
 /// In the order in which they are applied, however they are written.
-pub(super) const KEYS: [&str; 29] = [
+pub(super) const KEYS: [&str; 31] = [
     "git_repo",
     "dirs",
     "copy",
@@ -29,6 +32,8 @@ pub(super) const KEYS: [&str; 29] = [
     "env_remove",
     "stdin",
     "capture_stdout",
+    "emulation",
+    "theme",
     "timeout",
     "deadline",
     "settle_time",
@@ -49,6 +54,9 @@ pub(super) const KEYS: [&str; 29] = [
 
 #[derive(Deserialize)]
 struct WrittenCondition(#[serde(with = "written")] Condition);
+
+#[derive(Deserialize)]
+struct Named<T: FromStr<Err: Display>>(#[serde(with = "named")] T);
 
 #[derive(Deserialize)]
 struct WrittenSignal(#[serde(with = "SignalName")] Signal);
@@ -108,6 +116,8 @@ impl Reader {
                     .for_each(|it| _ = self.apply_item(fx, key, it));
             }
             "stdin" => _ = fx.stdin(self.text(node, key)?),
+            "emulation" => _ = fx.emulation(self.read::<Named<_>>(node)?.0),
+            "theme" => _ = fx.theme(self.read::<Named<_>>(node)?.0),
             "timeout" => _ = fx.timeout(self.duration(node, key)?),
             "deadline" => _ = fx.deadline(self.duration(node, key)?),
             "settle_time" => _ = fx.settle_time(self.duration(node, key)?),

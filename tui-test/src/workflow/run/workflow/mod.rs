@@ -48,6 +48,9 @@ impl Job<'_> {
 
 pub(super) fn run(test: &Test, workflow: &Workflow, run: &Run, options: &Options) -> Outcome {
     let mut fixture = fixture(test, workflow, options);
+    if workflow.screen.is_some() {
+        fixture = fixture.under(run.state().variant.emulation).into_owned();
+    }
     fixture.launch.trace = Some(run.state().trace.clone());
     // Not the run's own clock: a spent budget is one way to pass, and a missed deadline is not.
     let sandbox = match Clock::from_env().and_then(|clock| Sandbox::create(&fixture, clock)) {

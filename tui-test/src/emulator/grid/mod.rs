@@ -1,8 +1,12 @@
 //! The rows of one screen: edits go to the [`Store`], and only rows that changed are read back.
 
+mod reflow;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
+
+use reflow::PastRow;
 
 use super::pen::Pen;
 use super::pending_row::PendingRow;
@@ -17,6 +21,8 @@ struct Line {
     /// Every cell from this column on is a plain blank.
     extent: u16,
     wrapped: bool,
+    /// It wrapped a column early, before a wide character.
+    is_short: bool,
     /// Nothing has been written left of this column since the grid was uncovered.
     left_over: u16,
     /// The row as last read, until it changes.
@@ -49,7 +55,9 @@ pub(super) struct Grid {
     /// False once no row can have anything left over.
     is_uncovered: bool,
     /// Rows that scrolled off the top. The alternate screen keeps none.
-    history: Option<VecDeque<String>>,
+    history: Option<VecDeque<PastRow>>,
+    /// A resize wraps the text anew, so the history keeps its styles.
+    pub(super) reflows: bool,
     /// The text of those rows since it was last taken, with soft wraps joined and without echo.
     pub(super) scrolled_off: String,
 }
@@ -66,6 +74,7 @@ impl Grid {
             blank: Arc::default(),
             is_uncovered: false,
             history: keeps_history.then(VecDeque::new),
+            reflows: false,
             scrolled_off: String::new(),
         }
     }
@@ -201,6 +210,22 @@ impl Grid {
         }
     }
 
+    /// The text of this row goes on in the next.
+    pub(super) fn wrap(&mut self, row: u16, is_short: bool) {
+        self.set_wrapped(row, true);
+        self.lines[row as usize].is_short = is_short;
+    }
+
+    /// Draws these cells of `from` at a place that is blank. Half a wide character is left out.
+    fn paint(&mut self, row: u16, col: u16, from: &Row, cols: Range<u16>) {
+        for at in cols.start..cols.end.min(from.len() as u16) {
+            let (cell, col) = (from.cell(at.into()), col + at - cols.start);
+            if cell.width > 0 && at + cell.width() <= cols.end {
+                self.write_combined(row, col, cell.text, cell.width(), &Pen::of(cell));
+            }
+        }
+    }
+
     pub(super) fn read(&mut self) -> Arc<[Arc<Row>]> {
         let read = match self.read.take() {
             Some(read) => read,
@@ -225,7 +250,8 @@ impl Grid {
 
     pub(super) fn history(&self) -> Vec<String> {
         let rows = self.history.iter().flatten();
-        rows.map(|row| row.trim_end_matches(' ').into()).collect()
+        rows.map(|row| row.text.trim_end_matches(' ').into())
+            .collect()
     }
 
     pub(super) fn clear_history(&mut self) {
@@ -284,13 +310,16 @@ impl Grid {
     fn note_leaving(&mut self, row: u16, is_at_top: bool) {
         let line = &self.lines[row as usize];
         let (wrapped, is_pending) = (line.wrapped, self.is_pending(row));
-        let is_full = |history: &&mut VecDeque<String>| is_at_top && history.len() == MAX_HISTORY;
+        let is_full = |history: &&mut VecDeque<PastRow>| is_at_top && history.len() == MAX_HISTORY;
         let oldest = self
             .history
             .as_mut()
             .filter(is_full)
             .and_then(VecDeque::pop_front);
-        let mut text = oldest.unwrap_or_default();
+        let mut text = oldest.map(|it| it.text).unwrap_or_default();
+        let is_plain = !self.reflows || (is_pending && line.pending.is_plain_ascii());
+        let is_short = line.is_short;
+        let cells = (!is_plain).then(|| self.read_row(row));
         if is_pending && self.lines[row as usize].pending.take_plain_text(&mut text) {
             self.scrolled_off.push_str(&text);
         } else {
@@ -306,7 +335,12 @@ impl Grid {
             self.scrolled_off.clear();
         }
         if let Some(history) = self.history.as_mut().filter(|_| is_at_top) {
-            history.push_back(text);
+            history.push_back(PastRow {
+                text,
+                cells,
+                wrapped,
+                is_short,
+            });
         }
     }
 
