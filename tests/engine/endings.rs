@@ -113,6 +113,18 @@ fn a_crash_on_the_way_out_fails_and_a_program_that_stays_does_not() {
 }
 
 #[test]
+fn a_test_that_only_forbids_fails_if_its_program_does() {
+    let start = |status: u8| {
+        let mut fx = script(&format!("echo no such file; exit {status}"));
+        fx.never("Traceback").launch().unwrap()
+    };
+    fails_with("status 2, which no step checks", || drop(start(2)));
+    drop(start(0));
+    start(2).wait_for("no such file");
+    assert_eq!(start(2).wait_exit().code(), Some(2));
+}
+
+#[test]
 fn closing_the_terminal_hangs_up_and_fails_its_reads() {
     let mut term = sh("trap '' HUP; echo ready; read x || echo $? > failed");
     term.wait_for("ready");

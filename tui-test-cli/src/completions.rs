@@ -1,11 +1,11 @@
 //! `tui-test completions` and `tui-test schema`: files for a shell and for an editor.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use crate::error::{Context, Result};
+use crate::console::print;
+use crate::error::Result;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,17 +24,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     );
     // For a name with a dash, the bash generator spells a subcommand's label in two ways.
     let script = String::from_utf8_lossy(&script).replace("tui__subcmd__test", "tui__test");
-    print(script.as_bytes())
+    print(&script).map(|()| ExitCode::SUCCESS)
 }
 
 pub(crate) fn schema() -> Result<ExitCode> {
-    print(tui_test::__private::workflow::SCHEMA.as_bytes())
-}
-
-fn print(bytes: &[u8]) -> Result<ExitCode> {
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        other => other.failed_to("print")?,
-    }
-    Ok(ExitCode::SUCCESS)
+    print(tui_test::__private::workflow::SCHEMA).map(|()| ExitCode::SUCCESS)
 }

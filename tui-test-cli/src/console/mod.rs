@@ -12,11 +12,19 @@ use rustix::termios::{self, OptionalActions, Termios};
 use tui_test::__private::engine::wire::{Answer, Refusal};
 use tui_test::__private::engine::{Step, wait_readable};
 
-use crate::error::Failed;
+use crate::error::{Context, Failed};
 use decode::Decoder;
 
 /// How often a signal, a new size and the program's exit are looked for.
 const TICK: Duration = Duration::from_millis(50);
+
+/// A reader that has gone, as `head` does, is no error.
+pub(crate) fn print(text: &str) -> crate::error::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).failed_to("print"),
+        _ => Ok(()),
+    }
+}
 
 /// The alternate screen, bracketed paste and SGR mouse reports.
 const ENTER: &str = "\x1b[?1049h\x1b[?2004h\x1b[?1006h";

@@ -1,11 +1,10 @@
 //! What a command prints: lines for a person, or one JSON object (docs/drive.md).
 
-use std::io::{self, Write};
-
 use serde::Serialize;
 use tui_test::__private::engine::printable;
 use tui_test::__private::engine::wire::{About, Refusal, ScreenText};
 
+use crate::console::print;
 use crate::error::{Context, Result};
 
 /// What a command has to say.
@@ -87,13 +86,6 @@ impl Printed {
             body: self,
         })?;
         print(&(json.chars().map(escaped).collect::<String>() + "\n"))
-    }
-}
-
-pub(super) fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).failed_to("print"),
-        _ => Ok(()),
     }
 }
 

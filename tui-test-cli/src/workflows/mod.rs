@@ -9,7 +9,7 @@ pub(crate) mod run;
 
 use std::path::{Path, PathBuf};
 
-use tui_test::__private::workflow::{Form, Manifest, Outcome, Refusal, Test, Verdict};
+use tui_test::__private::workflow::{Form, Manifest, Outcome, Refusal, Test, Verdict, shell_word};
 
 /// What a manifest is called, in the order in which a folder is searched.
 pub(crate) const FILE_NAMES: [&str; 4] = [
@@ -73,28 +73,6 @@ pub(crate) fn counted<'a>(tests: impl IntoIterator<Item = &'a Test>) -> String {
     let counts =
         counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     Vec::from_iter(counts).join(" and ")
-}
-
-/// A word as a shell must be given it.
-fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:,@%+".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    if !word.contains(char::is_control) {
-        return format!("'{}'", word.replace('\'', r"'\''"));
-    }
-    let escaped = word.chars().map(|c| match c {
-        '\n' => r"\n".to_owned(),
-        '\'' | '\\' => format!("\\{c}"),
-        c if c.is_control() => c
-            .to_string()
-            .bytes()
-            .map(|byte| format!("\\{byte:03o}"))
-            .collect(),
-        c => c.to_string(),
-    });
-    format!("$'{}'", escaped.collect::<String>())
 }
 
 fn invocation(test: &Test) -> String {

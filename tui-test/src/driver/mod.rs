@@ -178,11 +178,12 @@ impl Driver {
         let Some(region) = region else {
             return work(self);
         };
-        let outer = self.readiness.enter_region(region);
+        let hints = self.readiness.hints();
         self.program.masks.push(Mask::Outside(region.clone()));
         let done = work(self);
         self.program.masks.pop();
-        self.readiness.leave_region(region, outer);
+        // What is learned of one region does not hold for the screen.
+        self.readiness.restore(hints);
         let screen = done.as_ref().map_or(self.program.screen(), screen_of);
         match region.resolve(screen) {
             Err(missing) if self.program.exit().is_none() || done.is_ok() => {

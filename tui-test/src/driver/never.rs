@@ -26,6 +26,8 @@ pub(crate) struct Never {
     has_exited: bool,
     /// The secrets that we have typed. Unlike our other typing, their echo counts.
     secrets: Vec<String>,
+    /// The conditions that one of them would meet.
+    about_secrets: Vec<Condition>,
     /// The end of all that was printed since the first of them.
     printed: String,
 }
@@ -40,12 +42,19 @@ impl Never {
 
     pub(super) fn add(&mut self, condition: Condition) {
         self.conditions.push(condition);
+        self.match_secrets();
         // What has come and gone before now is no concern of the new one.
         self.tail.clear();
     }
 
     pub(super) fn note_secret(&mut self, text: &str) {
         self.secrets.push(text.into());
+        self.match_secrets();
+    }
+
+    fn match_secrets(&mut self) {
+        let is_about = |it: &&Condition| self.secrets.iter().any(|secret| it.mentions(secret));
+        self.about_secrets = self.conditions.iter().filter(is_about).cloned().collect();
     }
 
     /// Whether this text would meet a condition.
@@ -55,9 +64,7 @@ impl Never {
 
     /// Fails if one of the conditions that a typed secret would meet `is_met`.
     fn judge_secrets(&self, is_met: impl Fn(&Condition) -> bool) -> Result<()> {
-        let mut about_secrets = (self.conditions.iter())
-            .filter(|it| self.secrets.iter().any(|secret| it.mentions(secret)));
-        let seen = about_secrets.find(|it| is_met(it));
+        let seen = self.about_secrets.iter().find(|it| is_met(it));
         seen.map_or(Ok(()), |it| {
             forbid(it, Some("what was typed as a secret was drawn".into()))
         })

@@ -94,11 +94,8 @@ impl RunVariants {
         }
     }
 
-    /// Runs `work` for each variant, up to the first that gives a failure's report.
-    pub fn first_failure(
-        &self,
-        mut work: impl FnMut(RunVariant) -> Option<String>,
-    ) -> Option<String> {
+    /// Each variant, with the line that a failure's report gets if there are several.
+    pub fn rounds(&self) -> impl Iterator<Item = (RunVariant, Option<String>)> {
         let count = self.repeats as usize * self.keyboards.len() * self.emulations.len();
         let variants = (0..self.repeats).flat_map(|repeat| {
             // 0 would replay as no chaos.
@@ -112,12 +109,9 @@ impl RunVariants {
                 })
             })
         });
-        variants.zip(1..).find_map(|(variant, number)| {
-            work(variant).map(|report| match count {
-                1 => report,
-                _ => format!("{report}\nfailed in round {number} of {count}"),
-            })
-        })
+        let note =
+            move |number| (count > 1).then(|| format!("failed in round {number} of {count}"));
+        variants.zip((1..).map(note))
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct View {
     pub screen: Screen,
     /// For the failure snapshot.
     pub masked: Screen,
-    program_state: String,
+    pub program_state: String,
     unknown_sequences: Vec<String>,
     variant: RunVariant,
     misspelt_key: Option<(String, Key)>,

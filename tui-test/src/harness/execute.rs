@@ -41,7 +41,14 @@ pub(super) fn run(scenario: Scenario) -> Verdict {
         ));
     }
     let report = match RunVariants::from_env() {
-        Ok(variants) => variants.first_failure(|variant| run_variant(scenario, variant, true)),
+        Ok(variants) => variants.rounds().find_map(|(variant, round)| {
+            let report = run_variant(scenario, variant, true)?;
+            Some(
+                round
+                    .into_iter()
+                    .fold(report, |it, round| it + "\n" + &round),
+            )
+        }),
         Err(error) => Some(error.to_string()),
     };
     report.map_or(Verdict::Passed, Verdict::Failed)

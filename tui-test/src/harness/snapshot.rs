@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::source;
 use crate::driver::{Reference, Shot, Timing, View};
 use crate::error::{Error, Result};
-use crate::screen::render::{snapshot_styled, snapshot_text};
+use crate::screen::render::snapshot_as;
 use crate::screen::{Region, Screen};
 use crate::snapshot::{Stored, description, is_updating};
 use crate::step::Snapshot;
@@ -58,11 +58,7 @@ impl Terminal {
 
     #[track_caller]
     fn compare(&mut self, name: &str, styled: bool, within: Option<Region>) {
-        let render = if styled {
-            snapshot_styled
-        } else {
-            snapshot_text
-        };
+        let render = snapshot_as(styled);
         let matches =
             |_: &Path, stored: &Stored, screen: &Screen| render(screen).trim() == stored.text;
         let snapshot = Snapshot {

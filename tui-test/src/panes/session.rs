@@ -131,7 +131,10 @@ impl Session {
     #[track_caller]
     pub fn steady(&mut self) -> Reading {
         let footer = self.reader.area(Area::Footer, &self.term.screen());
-        self.term.settle_within(footer.unwrap_or_else(Region::all));
+        let footer = footer.unwrap_or_else(Region::all);
+        // Timers are left to `look`, which outwaits them unless a key's effect has just been seen.
+        let stood = self.term.executor().hold_still(footer);
+        self.term.engine(|_| stood);
         self.look()
     }
 

@@ -24,6 +24,14 @@ pub(crate) fn framed(screen: &Screen, heading: &str) -> String {
     out
 }
 
+pub(crate) fn snapshot_as(styled: bool) -> fn(&Screen) -> String {
+    if styled {
+        snapshot_styled
+    } else {
+        snapshot_text
+    }
+}
+
 pub(crate) fn snapshot_text(screen: &Screen) -> String {
     let size = format!("{}x{}", screen.cols(), screen.rows());
     top_and_rows(screen, &size, screen.rows()) + SNAPSHOT_END

@@ -121,6 +121,9 @@ impl Terminal {
             quit: None,
             ..self.engine(|_| launch)
         };
-        Self::open(Arc::clone(&self.run), self.sandbox.clone(), launch).or_panic()
+        let other = Self::open(Arc::clone(&self.run), self.sandbox.clone(), launch).or_panic();
+        // Its effect may be checked on this terminal.
+        other.session.shared.lock().is_checked = true;
+        other
     }
 }

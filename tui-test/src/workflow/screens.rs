@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Event, Options};
+use crate::driver::View;
 use crate::screen::Screen;
 use crate::screen::render::framed;
 
@@ -52,6 +53,17 @@ impl Screens {
 
     pub fn last(&self) -> Option<&Screen> {
         self.last.as_ref()
+    }
+
+    /// The last screen shown, if `view` is blank. A full-screen program leaves it so when it exits.
+    pub fn in_place_of(&self, view: &View) -> Option<&Screen> {
+        self.last().filter(|_| view.screen.text().is_empty())
+    }
+
+    /// What a report shows for `view`.
+    pub fn last_view(&self, view: &View) -> String {
+        let heading = format!("the last screen shown; {}", view.program_state);
+        (self.in_place_of(view)).map_or_else(|| view.framed(), |it| framed(it, &heading))
     }
 
     pub fn take(&mut self) -> Vec<String> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Executor;
 use crate::condition::{Condition, no_region};
 use crate::driver::wait::FACT_TICK;
-use crate::driver::{Next, Tty};
+use crate::driver::{Next, Patience, Tty};
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::LineMode;
 use crate::sandbox::Deadline;
@@ -51,7 +51,7 @@ impl Executor {
         let settling = self.deadline(Some(MAX_SETTLING));
         match self
             .driver
-            .settle(self.settle_patience(), settling)
+            .settle(self.patience(Patience::SETTLE), settling)
             .map_err(|it| (ErrorKind::of(&it), it))
         {
             Err((ErrorKind::Timeout, _)) => {

@@ -23,7 +23,21 @@ impl Executor {
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
     pub fn end(&mut self) -> Result<()> {
         self.driver.end(self.deadline(None))?;
-        self.refuse_unknown_regions()
+        self.refuse_unknown_regions()?;
+        // A program that could not find its script meets every `never`.
+        let only_forbids = !self.is_checked && !self.launch.never.is_empty();
+        match self.failure_status().filter(|_| only_forbids) {
+            Some(failure) => Err(ErrorKind::Crashed.error(failure)),
+            None => Ok(()),
+        }
+    }
+
+    /// What to say of an exit status other than 0, if the test has not checked it.
+    pub(crate) fn failure_status(&self) -> Option<String> {
+        let status = self.exit()?.code().filter(|it| *it != 0)?;
+        Some(format!(
+            "the program exited with status {status}, which no step checks: add `exit` (`wait_exit()` in Rust)"
+        ))
     }
 
     /// Ends the program in the way that the fixture gives, if any. Gives a warning if it stays.
@@ -61,7 +75,8 @@ impl Executor {
             command,
             ..self.launch.clone()
         };
-        let next = Self::start(self.sandbox.clone(), launch, self.variant)?;
+        let mut next = Self::start(self.sandbox.clone(), launch, self.variant)?;
+        next.is_checked = self.is_checked;
         self.trace().end_step();
         let Driver {
             program: mut old,

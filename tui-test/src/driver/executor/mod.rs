@@ -22,7 +22,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Gesture, GestureKind, Key, Mouse, misspelt_key, parse_keys};
 use crate::process::describe_exit;
 use crate::sandbox::{Clock, Deadline, Fixture, Launch, Sandbox, check_size};
-use crate::screen::Screen;
+use crate::screen::{Region, Screen};
 use crate::step::{Outcome, Snapshot, Step};
 use crate::trace::{Trace, TraceWriter};
 
@@ -33,6 +33,8 @@ pub struct Executor {
     pub(crate) sandbox: Sandbox,
     pub(crate) variant: RunVariant,
     pub(crate) driver: Driver,
+    /// The test has done more than forbid: it has checked the program, or looked at it.
+    pub(crate) is_checked: bool,
 }
 
 /// The value of one of our own variables, which holds a secret.
@@ -138,6 +140,7 @@ impl Executor {
             launch,
             sandbox,
             variant,
+            is_checked: false,
         }
     }
 
@@ -189,7 +192,8 @@ impl Executor {
         for variable in step.secret_variables() {
             self.trace().add_secret(&secret_from(variable)?);
         }
-        let (settle, driver) = (self.settle_patience(), &mut self.driver);
+        self.is_checked |= step.is_check() && !matches!(step, Step::Never(_));
+        let (settle, driver) = (self.patience(Patience::SETTLE), &mut self.driver);
         let letters = |text: &str| text.chars().map(Key::char).collect::<Vec<_>>();
         match step {
             Step::Press(key) => driver.sender(doing, deadline).keys(&[*key], false)?,
@@ -307,15 +311,27 @@ impl Executor {
         Ok(Outcome::Done)
     }
 
-    pub(crate) fn settle_patience(&self) -> Patience {
+    /// `usual`, under the fixture's settle time.
+    pub(crate) fn patience(&self, usual: Patience) -> Patience {
         let quiet = self.launch.settle_time;
         let at_most = |usual: Duration| quiet.map_or(usual, |quiet| quiet.min(usual));
         Patience {
             least_quiet: quiet.unwrap_or_default(),
-            quiet_with_timer: at_most(Patience::SETTLE.quiet_with_timer),
-            quiet_with_events: at_most(Patience::SETTLE.quiet_with_events),
-            ..Patience::SETTLE
+            quiet_with_timer: at_most(usual.quiet_with_timer),
+            quiet_with_events: at_most(usual.quiet_with_events),
+            ..usual
         }
+    }
+
+    /// Waits until the program is idle and `region` has stood still, whatever its timers.
+    #[track_caller]
+    pub(crate) fn hold_still(&mut self, region: Region) -> Result<()> {
+        let (patience, deadline) = (self.patience(Patience::STEADY), self.deadline(None));
+        let (label, _) = Step::SettleWithin(region.clone()).describe();
+        self.logged(label, true, |it| {
+            let settle = |it: &mut Driver| it.settle(patience, deadline);
+            it.driver.within(Some(&region), settle, |it| it).map(drop)
+        })
     }
 
     /// Plays [`Step::Snapshot`] for a front end that stores them. Also gives what to compare: the
@@ -326,7 +342,8 @@ impl Executor {
         snapshot: &Snapshot,
         stored: Option<Reference<'_>>,
     ) -> Result<(Shot, Screen)> {
-        let (patience, deadline) = (self.settle_patience(), self.deadline(None));
+        let (patience, deadline) = (self.patience(Patience::SETTLE), self.deadline(None));
+        self.is_checked = true;
         let (masks, secrets) = (self.driver.program.masks.clone(), self.trace().secrets());
         let within = snapshot.within.as_ref();
         let cut = |screen: &Screen, masked: Screen| match within.map(|it| it.resolve(screen)) {
@@ -353,6 +370,7 @@ impl Executor {
 
     /// The screen, once the program has finished with the input so far.
     pub fn look(&mut self) -> Result<Screen> {
+        self.is_checked = true;
         self.driver.look(self.deadline(None))
     }
 
@@ -372,6 +390,7 @@ impl Executor {
         mut holds: impl FnMut(&Sandbox) -> bool,
     ) -> Result<()> {
         let (deadline, sandbox) = (self.deadline(None), self.sandbox.clone());
+        self.is_checked = true;
         self.logged(format!("wait for {label}"), true, |it| {
             it.driver
                 .waiter(deadline)

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::process::ExitStatus;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Event, Frame, Life, Next, Program, Redraws};
 use crate::condition::apply_masks;
@@ -39,6 +39,11 @@ impl Program {
     /// What the screen is. A busy program's is whole only at the end of a synchronized frame.
     pub(in crate::driver) fn frame(&self) -> Frame {
         self.display.frame
+    }
+
+    /// When output last reached the screen.
+    pub(in crate::driver) fn drawn_at(&self) -> Instant {
+        self.display.drawn_at
     }
 
     pub(in crate::driver) fn redraws(&self) -> &Redraws {

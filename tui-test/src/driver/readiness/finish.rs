@@ -12,7 +12,8 @@ use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
 
 /// An event loop shows only its nearest timer, and many check a debounce on each tick. So a
-/// program that ticks is watched for this long after an input, until it is known not to need that.
+/// program that ticks is watched for this long after it has taken an input, until it is known not to
+/// need that.
 const HIDDEN_TIMERS: Duration = Duration::from_millis(500);
 
 /// How long a program that is known to be animated is followed.
@@ -74,6 +75,14 @@ impl Patience {
         quiet_when_busy: Duration::from_secs(1),
         must_stand: true,
         ..Self::LOOK
+    };
+
+    /// For a whole frame to read, whatever timers are set.
+    pub const STEADY: Self = Self {
+        horizon: Duration::ZERO,
+        moving: Duration::ZERO,
+        hidden_timers: Some(Duration::ZERO),
+        ..Self::SETTLE
     };
 
     /// For the end of a test.
@@ -159,6 +168,8 @@ struct Watch<'a> {
     late_change: Option<Instant>,
     /// It has had a timer at its latest idle moment.
     is_ticking: bool,
+    /// At how many idle moments in a row it has had none.
+    without_timer: u32,
     is_animated: bool,
 }
 
@@ -200,6 +211,7 @@ impl Readiness {
             is_answered: false,
             late_change: None,
             is_ticking: false,
+            without_timer: 0,
             is_animated: false,
         };
         let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
@@ -254,6 +266,7 @@ impl Watch<'_> {
             return Next::After(TICK);
         }
         self.readiness.is_never_idle = false;
+        self.readiness.note_idle(program);
         let is_new =
             (self.idle_screen.as_ref()).is_none_or(|it| !it.screen.same_cells(program.screen()));
         if is_new && !goes_on(program.screen()) {
@@ -277,12 +290,15 @@ impl Watch<'_> {
             Some(_) => Sleep::EVENTS,
             None => program.transport.sleep(),
         };
+        // A timer is missed if its thread wakes, or hands it to another, while we read them.
+        let may_be_torn = program.activity().threads > 1 || !sleep.timers.is_empty();
         match self.time_left(program, sleep, now) {
             Some(left) => {
                 // Not once its time is up: one that ticks faster than we can look twice must end as a busy one.
                 self.work = self.readiness.work(program);
                 Next::After(left)
             }
+            None if may_be_torn && self.without_timer == 1 => Next::Tick(TICK),
             // It may have woken, and drawn, while we were finding out what it sleeps on.
             None if program.is_idle() => Next::Done(Finish::Finished),
             None => Next::Tick(TICK),
@@ -390,6 +406,7 @@ impl Watch<'_> {
         let is_blocked = !sleep.events && (sleep.listens || sleep.timers.is_empty());
         sleep.timers.retain(|timer| timer.length <= horizon);
         self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
+        self.without_timer = (self.without_timer + 1) * u32::from(!self.is_ticking);
 
         let quiet = match (self.is_ticking, is_blocked) {
             (true, _) => self.patience.quiet_with_timer,
@@ -430,22 +447,30 @@ impl Watch<'_> {
         }
     }
 
+    /// The last input, and when the program had taken it. On a loaded machine that may be long after
+    /// it was sent, and the program's timers begin only then.
     fn cause(&self) -> (Cause, Instant) {
-        let sent = self.readiness.last_input.as_ref();
-        sent.map_or((Cause::Start, self.began), |sent| (sent.cause, sent.at))
+        match &self.readiness.last_input {
+            Some(sent) => (sent.cause, sent.taken.map_or(sent.at, |it| it.0)),
+            None => (Cause::Start, self.began),
+        }
     }
 
     fn end_of_hidden_timers(&self, program: &Program) -> Instant {
-        let (cause, at) = self.cause();
+        let (cause, taken) = self.cause();
         let learned = self.readiness.hints.late_paint[cause as usize];
         match self.patience.hidden_timers {
-            Some(time) => self.after(program, time),
-            None => at + program.clock.scaled(learned.unwrap_or(HIDDEN_TIMERS)),
+            Some(time) => self.began.max(taken) + program.clock.scaled(time),
+            None => taken + program.clock.scaled(learned.unwrap_or(HIDDEN_TIMERS)),
         }
     }
 
     fn learn(&mut self, program: &Program) {
-        let (cause, at) = self.cause();
+        let (cause, taken) = self.cause();
+        let sent = self.readiness.last_input.as_ref();
+        let at = sent.map_or(taken, |it| it.at);
+        // What was drawn before the program was found idle may have come from a timer.
+        let unwatched = (sent.and_then(|it| it.taken)).map_or(Duration::ZERO, |it| it.1 - at);
         let hints = &mut self.readiness.hints;
         if self.is_animated {
             self.changed_rows.sort_unstable();
@@ -457,16 +482,14 @@ impl Watch<'_> {
         } else if !self.is_ticking && self.patience.moving >= ANIMATED {
             hints.moving_rows = None;
         }
-        // Only a watch that began with the input has seen all that followed it.
-        if self.is_ticking
-            && self.patience.hidden_timers.is_none()
-            && self.began - at < HIDDEN_TIMERS / 4
-        {
-            let late = self
-                .late_change
-                .filter(|_| !self.is_animated && cause != Cause::Start);
-            let late = late.map_or(Duration::ZERO, |late| ((late - at) * 2).min(HORIZON));
-            hints.late_paint[cause as usize] = hints.late_paint[cause as usize].max(Some(late));
+        if self.is_ticking && self.patience.hidden_timers.is_none() {
+            let late = (self.late_change).filter(|_| !self.is_animated && cause != Cause::Start);
+            let late = late.map(|late| ((late - at) * 2).min(HORIZON));
+            let known = &mut hints.late_paint[cause as usize];
+            // Only a watch that began with the input has seen all that followed it.
+            if self.began - at < HIDDEN_TIMERS / 4 && unwatched < HIDDEN_TIMERS / 4 {
+                *known = late.max(known.or(Some(unwatched * 2)));
+            }
         }
         if self.patience.must_stand {
             self.readiness.settled_at = Some(program.bytes_read());

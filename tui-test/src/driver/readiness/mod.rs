@@ -16,7 +16,7 @@ pub(super) use frames::Whole;
 
 use super::{Next, Program};
 use crate::error::Result;
-use crate::screen::{Region, Screen};
+use crate::screen::Screen;
 use timers::Ticks;
 
 const TICK: Duration = Duration::from_millis(2);
@@ -39,7 +39,7 @@ const BUSY_TIME: Duration = Duration::from_millis(10);
 /// reading: in raw mode, where it probably polls, and in cooked mode.
 const MAX_SLEEPS: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1500)];
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Readiness {
     /// The last wait for it to be idle gave up.
     is_never_idle: bool,
@@ -48,8 +48,6 @@ pub(crate) struct Readiness {
     settled_at: Option<u64>,
     last_input: Option<Sent>,
     hints: PacingHints,
-    /// The same, of the region that was last watched alone, by its description.
-    region_hints: Option<(String, PacingHints)>,
 }
 
 /// What sort of thing a program is answering. It may take its time over one and not the others.
@@ -61,17 +59,18 @@ pub(super) enum Cause {
     Other,
 }
 
-#[derive(Clone)]
 struct Sent {
     at: Instant,
     cause: Cause,
     /// The screen as it was written. `None` if the program cannot see it yet.
     screen: Option<Screen>,
+    /// When the program was first found idle after it, and when it had last drawn by then.
+    taken: Option<(Instant, Instant)>,
 }
 
 /// What has been learned of one program, so that it is not paid for at every step.
 #[derive(Clone, Default)]
-struct PacingHints {
+pub(super) struct PacingHints {
     ticks: Ticks,
     /// Its timers go on changing the screen, in these rows.
     moving_rows: Option<Vec<u16>>,
@@ -141,6 +140,9 @@ impl Readiness {
             })
         })?;
         (self.is_never_idle, self.has_started) = (is_idle != Some(true), true);
+        if !self.is_never_idle {
+            self.note_idle(program);
+        }
         // The supervisor may have reported an exit that we have not heard yet.
         program.drain();
         program.check().map(|()| !self.is_never_idle)
@@ -221,26 +223,24 @@ impl Readiness {
             at: program.clock.now(),
             cause,
             screen: (!is_hidden).then(|| program.screen().clone()),
+            taken: None,
         });
     }
 
-    /// Goes by what is known of `region`, and gives what [`leave_region`](Self::leave_region) needs.
-    pub(super) fn enter_region(&mut self, region: &Region) -> Self {
-        let known = self
-            .region_hints
-            .take()
-            .filter(|it| it.0 == region.to_string());
-        let outer = self.clone();
-        if let Some((_, hints)) = known {
-            self.hints.late_paint = hints.late_paint;
+    /// The program is idle. If it has read the last input, it has set its timers for that by now.
+    fn note_idle(&mut self, program: &mut Program) {
+        if let Some(sent) = (self.last_input.as_mut()).filter(|_| !program.has_unread_input()) {
+            (sent.taken).get_or_insert((program.clock.now(), program.drawn_at()));
         }
-        outer
     }
 
-    /// What is learned of one region does not hold for the screen.
-    pub(super) fn leave_region(&mut self, region: &Region, outer: Self) {
-        let inner = std::mem::replace(self, outer);
-        self.region_hints = Some((region.to_string(), inner.hints));
+    pub(super) fn hints(&self) -> PacingHints {
+        self.hints.clone()
+    }
+
+    /// Forgets what has been learned since `hints` were taken.
+    pub(super) fn restore(&mut self, hints: PacingHints) {
+        (self.hints, self.settled_at) = (hints, None);
     }
 
     pub(super) fn unsettle(&mut self) {

@@ -90,6 +90,44 @@ fn a_debounce_that_hides_behind_a_tick_is_learned() {
 }
 
 #[test]
+fn a_hidden_debounce_is_watched_for_from_when_a_slow_program_has_taken_the_key() {
+    let mut rig = rig(ticking, |it| {
+        it.busy_until = it.elapsed() + Duration::from_millis(90);
+        it.hides_next_timer = true;
+        it.after(90, |it| {
+            it.print("typed ");
+            it.hides_next_timer = true;
+            it.after(450, |it| it.print("filtered"));
+        });
+    });
+    rig.look();
+    assert_eq!(rig.keys("a").look(), "ready\ntyped filtered");
+}
+
+#[test]
+fn a_debounce_that_fired_unwatched_does_not_teach_that_there_is_none() {
+    let mut rig = rig(ticking, |it| {
+        it.print(".");
+        it.hides_next_timer = true;
+        it.after(60, |it| it.print("filtered "));
+        if it.received.len() == 1 {
+            it.busy_until = it.elapsed() + Duration::from_millis(70);
+        }
+    });
+    rig.look();
+    rig.keys("a").look();
+    assert_eq!(rig.keys("b").look(), "ready\n.filtered .filtered");
+}
+
+#[test]
+fn one_reading_that_misses_the_timers_of_several_threads_is_not_believed() {
+    let mut rig = rig(ready, debounced(false));
+    rig.script.fake().threads = 2;
+    rig.keys("a").script.fake().tears_next_reading = true;
+    assert_eq!(rig.look(), "ready\ntyped filtered");
+}
+
+#[test]
 fn an_animation_is_followed_once_and_settles_only_if_it_pauses() {
     let mut slow = rig(counting(100), |it| it.print("."));
     assert!(slow.time(|it| it.settle().unwrap()) >= 2200);

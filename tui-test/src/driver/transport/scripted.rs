@@ -32,6 +32,9 @@ pub(in crate::driver) struct Fake {
     pub listens: bool,
     /// Its timers do not show, as in a thread that checks the time on each tick.
     pub hides_next_timer: bool,
+    /// The next reading of its timers misses them all.
+    pub tears_next_reading: bool,
+    pub threads: usize,
     pub busy_until: Duration,
     pub exit: Option<ExitStatus>,
     mode: LineMode,
@@ -120,6 +123,8 @@ impl Scripted {
             queue: Vec::new(),
             listens: true,
             hides_next_timer: false,
+            tears_next_reading: false,
+            threads: 1,
             busy_until: Duration::ZERO,
             exit: None,
             mode: LineMode::raw(),
@@ -171,14 +176,15 @@ impl Transport for Scripted {
         Activity {
             busy: fake.elapsed() < fake.busy_until,
             may_read: fake.listens,
-            threads: usize::from(fake.exit.is_none()),
+            threads: fake.threads * usize::from(fake.exit.is_none()),
             cpu: fake.elapsed().min(fake.busy_until),
         }
     }
 
     fn sleep(&self) -> Sleep {
-        let fake = self.fake();
-        let timers = fake.alarms.iter().map(|it| it.timer);
+        let mut fake = self.fake();
+        let is_torn = std::mem::take(&mut fake.tears_next_reading);
+        let timers = fake.alarms.iter().map(|it| it.timer).filter(|_| !is_torn);
         Sleep {
             listens: fake.listens,
             timers: timers.filter(|it| it.length != Duration::MAX).collect(),

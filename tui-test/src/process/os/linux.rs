@@ -17,6 +17,9 @@ const TICK: Duration = Duration::from_millis(10);
 /// Enough for a small program, and few enough that many parallel terminals fit in 1,024 descriptors.
 const CACHED_FILES: usize = 8;
 
+/// Only a walk counts the processor time of every thread, so one comes after this many samples.
+const MAX_SHORT_SAMPLES: u8 = 8;
+
 /// A walk stops here, so that a program that forks without end cannot hold it for ever.
 const MAX_PROCESSES: usize = 32_768;
 
@@ -56,6 +59,10 @@ impl Stat {
         })
     }
 
+    fn is_runnable(&self) -> bool {
+        matches!(self.state, b'R' | b'D')
+    }
+
     /// A zombie leader with other threads is still a running process.
     fn is_dead(&self) -> bool {
         matches!(self.state, b'Z' | b'X') && self.threads <= 1
@@ -71,6 +78,17 @@ pub(super) struct ProcFiles {
     anchors: Vec<u32>,
     /// A file could not be opened for lack of descriptors, so a process may have been missed.
     is_incomplete: bool,
+    at_work: Option<AtWork>,
+}
+
+/// A thread that a walk has found at work. While it stays so, no other needs to be read.
+struct AtWork {
+    pid: u32,
+    thread: u32,
+    ticks: u32,
+    /// What that walk has found, and how many samples have gone without one since.
+    activity: Activity,
+    samples: u8,
 }
 
 impl ProcFiles {
@@ -153,7 +171,22 @@ impl ProcFiles {
         }
     }
 
+    fn still_at_work(&mut self) -> Option<Activity> {
+        let mut last = (self.at_work.take()).filter(|it| it.samples < MAX_SHORT_SAMPLES)?;
+        let stat = self.stat(last.pid, last.thread).filter(Stat::is_runnable)?;
+        let cpu = last.activity.cpu + TICK * stat.ticks.saturating_sub(last.ticks);
+        last.samples += 1;
+        Some(Activity {
+            cpu,
+            ..self.at_work.insert(last).activity
+        })
+    }
+
     pub(super) fn activity(&mut self, supervisor: u32) -> Activity {
+        if let Some(activity) = self.still_at_work() {
+            return activity;
+        }
+        let mut at_work = None;
         let (mut activity, mut seen) = (Activity::default(), Vec::new());
         self.walk(supervisor, |files, pid, found| {
             let Some((leader, threads)) = found else {
@@ -163,22 +196,31 @@ impl ProcFiles {
             activity.busy |= leader.is_dead() && leader.parent == supervisor;
             seen.extend(threads.iter().map(|&thread| (pid, thread)));
             let others = threads.iter().filter(|&&thread| thread != pid);
-            let others: Vec<_> = others.filter_map(|&id| files.stat(pid, id)).collect();
-            for stat in others.iter().chain([&leader]) {
-                activity.busy |= matches!(stat.state, b'R' | b'D');
+            let others = others.filter_map(|&id| Some((id, files.stat(pid, id)?)));
+            for (id, stat) in others.chain([(pid, leader)]) {
+                if stat.is_runnable() {
+                    (activity.busy, at_work) = (true, Some((pid, id, stat.ticks)));
+                }
                 activity.cpu += TICK * stat.ticks;
                 activity.threads += 1;
             }
         });
         // A program's exit counts as work from its death until the supervisor has reported it. In
         // between it is not in `/proc`, and the supervisor may be waiting for a lock in the kernel.
-        let stat = self.stat(supervisor, supervisor);
-        activity.busy |= stat.is_some_and(|stat| matches!(stat.state, b'R' | b'D'));
+        activity.busy =
+            activity.busy || (self.stat(supervisor, supervisor)).is_some_and(|it| it.is_runnable());
         // After the walk, so that it also finds a parent that woke while its children were listed.
         activity.busy = activity.busy
             || (seen.into_iter()).any(|(pid, id)| self.is_awake(pid, id, &mut activity.may_read))
             || !self.is_polling(supervisor);
         activity.busy |= mem::take(&mut self.is_incomplete);
+        self.at_work = at_work.map(|(pid, thread, ticks)| AtWork {
+            pid,
+            thread,
+            ticks,
+            activity,
+            samples: 0,
+        });
         activity
     }
 }
@@ -188,7 +230,7 @@ pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
     ProcFiles::default().walk(supervisor, |files, pid, found| {
         let mut found = found.map(|(stat, _)| stat);
         while let Some(stat) = found.filter(|stat| !stat.is_dead()) {
-            let is_running = matches!(stat.state, b'R' | b'D');
+            let is_running = stat.is_runnable();
             let entry = entry(pid, stat);
             if !entry.args.is_empty() || !is_running || started.elapsed() > MAX_EXEC_TIME {
                 return entries.push(entry);

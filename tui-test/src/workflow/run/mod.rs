@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use record::shell_word;
+
 use super::{Form, Options, Outcome, Test, Verdict};
 use crate::driver::{RunVariant, RunVariants, secret_from};
 use crate::error::{Error, ErrorKind, Result};
@@ -33,24 +35,20 @@ impl Test {
 
     fn run_variants(&self, options: &Options) -> Result<Outcome> {
         let variants = RunVariants::chosen(options.repeat, options.chaos.as_deref())?;
-        let (mut last, mut rounds, mut duration) = (None, 0, Default::default());
-        let round = variants.first_failure(|variant| {
-            let outcome = self.run_variant(variant, options);
-            let outcome =
-                last.insert(outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error)));
-            (rounds, duration) = (rounds + 1, outcome.duration + duration);
-            (outcome.verdict != Verdict::Passed).then(String::new)
-        });
-        let mut outcome = last.ok_or_else(|| Error::new("there is nothing to run"))?;
-        outcome.duration = duration;
-        match round {
-            Some(round) => outcome
-                .notes
-                .extend(round.trim().lines().map(str::to_owned)),
-            None if rounds > 1 => outcome.reason += &format!("; in each of {rounds} rounds"),
-            None => {}
+        let (mut last, mut rounds) = (Outcome::new(Verdict::Passed, ""), 0);
+        for (variant, round) in variants.rounds() {
+            let (before, outcome) = (last.duration, self.run_variant(variant, options));
+            last = outcome.unwrap_or_else(|error| Outcome::new(Verdict::Blocked, error));
+            (rounds, last.duration) = (rounds + 1, before + last.duration);
+            if last.verdict != Verdict::Passed {
+                last.notes.extend(round);
+                return Ok(last);
+            }
         }
-        Ok(outcome)
+        if rounds > 1 {
+            last.reason += &format!("; in each of {rounds} rounds");
+        }
+        Ok(last)
     }
 
     fn run_variant(&self, variant: RunVariant, options: &Options) -> Result<Outcome> {

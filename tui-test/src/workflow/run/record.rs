@@ -99,8 +99,8 @@ impl Test {
             folder,
             rerun: format!(
                 "{variant}tui-test run {} --only={}",
-                word(&suite),
-                word(&self.name)
+                shell_word(&suite),
+                shell_word(&self.name)
             ),
             name: self.name.clone(),
             suite,
@@ -146,13 +146,24 @@ fn report(outcome: &Outcome) -> String {
     )
 }
 
-/// `text` as one word of a shell command.
-fn word(text: &str) -> String {
-    match text
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c))
-    {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
+/// A word as a shell must be given it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:,@%+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
     }
+    if !word.contains(char::is_control) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    let escaped = word.chars().map(|c| match c {
+        '\n' => r"\n".to_owned(),
+        '\'' | '\\' => format!("\\{c}"),
+        c if c.is_control() => c
+            .to_string()
+            .bytes()
+            .map(|byte| format!("\\{byte:03o}"))
+            .collect(),
+        c => c.to_string(),
+    });
+    format!("$'{}'", escaped.collect::<String>())
 }

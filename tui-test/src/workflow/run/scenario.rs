@@ -7,7 +7,7 @@ use crate::driver::{Executor, Reference, View, secret_from};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::pass_backtrace;
 use crate::screen::Screen;
-use crate::screen::render::{framed, snapshot_styled, snapshot_text};
+use crate::screen::render::snapshot_as;
 use crate::step::{Snapshot, Step};
 use crate::terminal::{Run, Terminal};
 use crate::workflow::screens::Screens;
@@ -83,18 +83,16 @@ impl Player<'_> {
                 }
                 // An input's effect is yet to come.
                 if !step.is_input() {
-                    self.screens.add(&View::of(executor).screen);
+                    self.note_screen(executor);
                 }
             }
             executor.launch.timeout = usual;
         }
         executor.end()?;
-        self.screens.add(&View::of(executor).screen);
+        self.note_screen(executor);
         let mut steps = self.scenario.steps.iter().flat_map(|it| &it.steps);
-        let only_forbids = steps.all(|it| !it.is_check() || matches!(it, Step::Never(_)));
-        match self.unjudged_failure(executor) {
-            Some(failure) if only_forbids => return Err(ErrorKind::Crashed.error(failure)),
-            warning => self.warnings.extend(warning),
+        if !steps.any(|it| matches!(it, Step::Exit(_) | Step::WaitExit)) {
+            self.warnings.extend(executor.failure_status());
         }
         if self.mismatches.is_empty() {
             self.warnings.extend(executor.quit()?);
@@ -102,24 +100,15 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// A program that could not find its script meets every `never` and every `gone`.
-    fn unjudged_failure(&self, executor: &Executor) -> Option<String> {
-        let status = executor.exit()?.code().filter(|it| *it != 0)?;
-        let mut steps = self.scenario.steps.iter().flat_map(|it| &it.steps);
-        let is_judged = steps.any(|it| matches!(it, Step::Exit(_) | Step::WaitExit));
-        (!is_judged).then(|| {
-            format!("the program exited with status {status}, which no step checks: add `exit`")
-        })
+    fn note_screen(&mut self, executor: &Executor) {
+        let trace = &executor.driver.program.observers.trace;
+        self.screens.add(&trace.hide(executor.screen()));
     }
 
     fn compare(&mut self, executor: &mut Executor, snapshot: &Snapshot) -> Result<()> {
         let Scenario { name, size, .. } = self.scenario;
         let file = SnapshotFile::new(self.test, name, Some(*size), Some(&snapshot.name));
-        let render = if snapshot.styled {
-            snapshot_styled
-        } else {
-            snapshot_text
-        };
+        let render = snapshot_as(snapshot.styled);
         let stored = file.stored(self.options)?;
         let matches = |screen: &Screen| {
             stored
@@ -171,17 +160,7 @@ impl Player<'_> {
                 outcome
                     .notes
                     .extend(left_behind(self.test, self.scenario, executor));
-                outcome.last_view = Some(view.framed());
-                // A full-screen program leaves a blank screen when it exits.
-                if let Some(screen) = self
-                    .screens
-                    .last()
-                    .filter(|_| view.screen.text().is_empty())
-                {
-                    let heading =
-                        format!("the last screen shown; {}", executor.driver.program.state());
-                    outcome.last_view = Some(framed(screen, &heading));
-                }
+                outcome.last_view = Some(self.screens.last_view(&view));
                 self.run.state().view = Some(view);
                 outcome
             }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::{Key, spell_keys};
 use crate::sandbox::{Launch, Sandbox};
 use crate::screen::Screen;
-use crate::screen::render::{framed, snapshot_text};
+use crate::screen::render::snapshot_text;
 use crate::step::{Step, quoted};
 use crate::workflow::judge::{Judge, SharedJudge};
 use crate::workflow::{Entry, Event, Outcome, Verdict};
@@ -121,16 +121,9 @@ fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Opti
 
 fn show_last_screen(job: &Job<'_>, executor: &Executor, judge: &Judge, outcome: &mut Outcome) {
     let mut view = View::of(executor);
-    outcome.last_view = Some(view.framed());
-    // A full-screen program leaves a blank screen when it exits.
-    if let Some(screen) = judge
-        .screens
-        .last()
-        .filter(|_| view.screen.text().is_empty())
-    {
+    outcome.last_view = Some(judge.screens.last_view(&view));
+    if let Some(screen) = judge.screens.in_place_of(&view) {
         view.screen = screen.clone();
-        let heading = format!("the last screen shown; {}", executor.driver.program.state());
-        outcome.last_view = Some(framed(screen, &heading));
     }
     if outcome.verdict != Verdict::Passed {
         job.run.state().view = Some(view);
