@@ -130,12 +130,12 @@ impl Session {
     /// A reading of a whole frame, on which to decide the next key. A pane may go on printing.
     #[track_caller]
     pub fn steady(&mut self) -> Reading {
-        let footer = self.reader.area(Area::Footer, &self.term.screen());
+        let footer = self
+            .reader
+            .area(Area::Footer, self.term.executor().screen());
         let footer = footer.unwrap_or_else(Region::all);
-        // Timers are left to `look`, which outwaits them unless a key's effect has just been seen.
-        let stood = self.term.executor().hold_still(footer);
-        self.term.engine(|_| stood);
-        self.look()
+        let screen = self.term.executor().steady(footer);
+        self.reader.read(&self.term.engine(|_| screen))
     }
 
     /// A steady reading in this mode. The type says which mode was last entered, but a program

@@ -323,15 +323,20 @@ impl Executor {
         }
     }
 
-    /// Waits until the program is idle and `region` has stood still, whatever its timers.
+    /// As [`look`](Self::look), once `region` has stood still.
     #[track_caller]
-    pub(crate) fn hold_still(&mut self, region: Region) -> Result<()> {
+    pub(crate) fn steady(&mut self, region: Region) -> Result<Screen> {
         let (patience, deadline) = (self.patience(Patience::STEADY), self.deadline(None));
         let (label, _) = Step::SettleWithin(region.clone()).describe();
-        self.logged(label, true, |it| {
+        let screen = self.logged(label, true, |it| {
             let settle = |it: &mut Driver| it.settle(patience, deadline);
-            it.driver.within(Some(&region), settle, |it| it).map(drop)
-        })
+            it.driver.within(Some(&region), settle, |it| it)
+        })?;
+        // That has taken as long as a glance would.
+        match self.driver.has_just_waited() && self.launch.settle_time.is_none() {
+            true => Ok(self.driver.input.commands.mark(&screen)),
+            false => self.look(),
+        }
     }
 
     /// Plays [`Step::Snapshot`] for a front end that stores them. Also gives what to compare: the

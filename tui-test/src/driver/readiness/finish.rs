@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::timers::{SLACK, SeenTimers};
-use super::{Cause, HORIZON, Readiness, TICK, Work};
+use super::{Cause, HORIZON, NAP, Readiness, TICK, Work, nap};
 use crate::condition::{Scene, changes};
 use crate::driver::{Next, Program};
 use crate::error::Result;
@@ -18,9 +18,6 @@ const HIDDEN_TIMERS: Duration = Duration::from_millis(500);
 
 /// How long a program that is known to be animated is followed.
 const ANIMATED: Duration = Duration::from_millis(250);
-
-/// The longest sleep between two looks at a program's timers.
-const NAP: Duration = Duration::from_millis(20);
 
 /// What one caller means by finished. All times are before scaling.
 #[derive(Clone, Copy)]
@@ -168,8 +165,6 @@ struct Watch<'a> {
     late_change: Option<Instant>,
     /// It has had a timer at its latest idle moment.
     is_ticking: bool,
-    /// At how many idle moments in a row it has had none.
-    without_timer: u32,
     is_animated: bool,
 }
 
@@ -211,7 +206,6 @@ impl Readiness {
             is_answered: false,
             late_change: None,
             is_ticking: false,
-            without_timer: 0,
             is_animated: false,
         };
         let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
@@ -234,9 +228,9 @@ impl Watch<'_> {
         goes_on: &mut impl FnMut(&Screen) -> bool,
     ) -> Next<Finish> {
         let is_unread = program.has_unread_input() && program.exit().is_none();
-        let is_idle = program.is_idle();
+        let sleep = program.idle_sleep();
         let now = program.clock.now();
-        let whole = program.frame_before_this_one(is_idle);
+        let whole = program.frame_before_this_one(sleep.as_ref());
         let is_half = whole.is_some();
         if let Some(change) = self
             .any_screen
@@ -256,12 +250,12 @@ impl Watch<'_> {
             (self.idle_screen, self.any_screen.since) = (None, now);
             return Next::Tick(TICK);
         }
-        if !is_idle {
+        let Some(sleep) = sleep else {
             return match self.has_busy_program_finished(program, now) {
                 true => Next::Done(Finish::Finished),
                 false => Next::Tick(TICK),
             };
-        }
+        };
         if is_half && (must_stand || now < self.after(program, moving.max(HORIZON))) {
             return Next::After(TICK);
         }
@@ -288,17 +282,14 @@ impl Watch<'_> {
             Some(_) if program.activity().threads == 0 => return Next::Done(Finish::Finished),
             // A daemon's timers are not the program's, but what it still prints is on the screen.
             Some(_) => Sleep::EVENTS,
-            None => program.transport.sleep(),
+            None => sleep,
         };
-        // A timer is missed if its thread wakes, or hands it to another, while we read them.
-        let may_be_torn = program.activity().threads > 1 || !sleep.timers.is_empty();
         match self.time_left(program, sleep, now) {
             Some(left) => {
                 // Not once its time is up: one that ticks faster than we can look twice must end as a busy one.
                 self.work = self.readiness.work(program);
                 Next::After(left)
             }
-            None if may_be_torn && self.without_timer == 1 => Next::Tick(TICK),
             // It may have woken, and drawn, while we were finding out what it sleeps on.
             None if program.is_idle() => Next::Done(Finish::Finished),
             None => Next::Tick(TICK),
@@ -406,7 +397,6 @@ impl Watch<'_> {
         let is_blocked = !sleep.events && (sleep.listens || sleep.timers.is_empty());
         sleep.timers.retain(|timer| timer.length <= horizon);
         self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
-        self.without_timer = (self.without_timer + 1) * u32::from(!self.is_ticking);
 
         let quiet = match (self.is_ticking, is_blocked) {
             (true, _) => self.patience.quiet_with_timer,
@@ -442,7 +432,7 @@ impl Watch<'_> {
         let pending =
             pending.filter(|timer| self.timers.may_paint(timer, now, ticks, !is_answered));
         match pending.map(|timer| timer.length).min() {
-            Some(soonest) => Some(soonest.clamp(TICK / 2, NAP)),
+            Some(soonest) => Some(nap(program, soonest)),
             None => (now < end).then(|| (end - now).min(NAP)),
         }
     }

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::timers::SeenTimers;
-use super::{MAX_TIME, MAX_WORK, Readiness, TICK, Work};
+use super::{HORIZON, MAX_TIME, MAX_WORK, Readiness, TICK, Work, nap};
 use crate::driver::observer::Frame;
 use crate::driver::program::only_adds;
 use crate::driver::{Next, Program};
 use crate::error::Result;
+use crate::process::Sleep;
 use crate::screen::Screen;
 
 /// The longest sleep that may be in the middle of a frame. Text that is away for longer blinks.
@@ -31,8 +32,22 @@ impl From<bool> for Whole {
 }
 
 impl Program {
-    /// The last whole frame, if the screen now is probably the first part of the next.
-    pub(in crate::driver) fn frame_before_this_one(&self, is_idle: bool) -> Option<&Screen> {
+    /// What the program sleeps on, if it is idle.
+    pub(super) fn idle_sleep(&mut self) -> Option<Sleep> {
+        let read = |it: &Self| Some(it.transport.sleep()).filter(|it| !it.has_woken);
+        let sleep = self.is_idle().then(|| read(self))??;
+        // A thread may have changed its timeout, or handed it to another, while we were reading.
+        let may_be_torn = self.activity().threads > 1 || !sleep.timers.is_empty();
+        let is_ticking = sleep.hides_timers || sleep.timers.iter().any(|it| it.length <= HORIZON);
+        match may_be_torn && !is_ticking {
+            true => read(self),
+            false => Some(sleep),
+        }
+    }
+
+    /// The last whole frame, if the screen now is probably the first part of the next. `sleep` is
+    /// `None` for a busy program.
+    pub(super) fn frame_before_this_one(&self, sleep: Option<&Sleep>) -> Option<&Screen> {
         let (whole, ended) = self
             .redraws()
             .whole_for(self.screen())
@@ -42,23 +57,16 @@ impl Program {
         if !is_recent && self.redraws().is_before_input() {
             return None;
         }
-        let will_go_on = || {
-            is_recent
-                && self
-                    .transport
-                    .sleep()
-                    .timers
-                    .iter()
-                    .any(|it| it.length <= MID_FRAME)
-        };
-        (!is_idle || will_go_on()).then_some(whole)
+        let will_go_on =
+            |it: &Sleep| is_recent && it.timers.iter().any(|it| it.length <= MID_FRAME);
+        sleep.is_none_or(will_go_on).then_some(whole)
     }
 
     /// The screen, unless it is half drawn.
     pub fn whole_screen(&mut self) -> Screen {
         let may_be_half = self.redraws().whole_for(self.screen()).is_some();
-        let is_idle = may_be_half && (self.is_idle() || self.is_idle());
-        self.frame_before_this_one(is_idle)
+        let sleep = may_be_half.then(|| self.idle_sleep().or_else(|| self.idle_sleep()));
+        self.frame_before_this_one(sleep.flatten().as_ref())
             .unwrap_or(self.screen())
             .clone()
     }
@@ -103,15 +111,15 @@ impl Readiness {
             if is_ended {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
-            if !program.is_idle() {
+            let Some(mut sleep) = program.idle_sleep() else {
                 let is_known = work.is_endless(program) || (is_never_idle && holding >= FRAMES);
                 let verdict = match frames {
                     0 | 1 => has_always_held || (is_held && !must_last),
                     _ => holding >= if must_last { FRAMES.min(frames) } else { 1 },
                 };
                 return Next::done_or(is_known.then(|| Whole::from(verdict)), Next::Tick(TICK));
-            }
-            let (now, mut sleep) = (program.clock.now(), program.transport.sleep());
+            };
+            let now = program.clock.now();
             work = Work::start(program, MAX_WORK, MAX_TIME);
             if let Some((earlier, _)) = asleep_on.take_if(|(it, _)| !it.same_cells(&screen)) {
                 timers.sources().for_each(|source| ticks.forget(source));
@@ -136,9 +144,7 @@ impl Readiness {
                 .filter(|it| timers.may_paint(it, now, ticks, false));
             Ok(match pending.map(|timer| timer.length).min() {
                 _ if !is_held => Next::Done(Whole::Fails),
-                Some(soonest) if holding < FRAMES => {
-                    Next::After(soonest.clamp(TICK / 2, TICK * 10))
-                }
+                Some(soonest) if holding < FRAMES => Next::After(nap(program, soonest)),
                 None if replaced.is_some()
                     && has_always_held
                     && frames < 2

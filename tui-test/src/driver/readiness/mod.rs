@@ -21,6 +21,16 @@ use timers::Ticks;
 
 const TICK: Duration = Duration::from_millis(2);
 
+/// The longest sleep between two looks at a program's timers.
+const NAP: Duration = Duration::from_millis(20);
+
+/// How long to sleep for a timer of this `length`. A look costs more with each thread, and must
+/// not take the processor from the program.
+fn nap(program: &Program, length: Duration) -> Duration {
+    let threads = u32::try_from(program.activity().threads).unwrap_or(u32::MAX);
+    length.max(TICK / 2).max(TICK / 5 * threads).min(NAP)
+}
+
 /// A timer further off than this is for something other than a redraw.
 const HORIZON: Duration = Duration::from_secs(1);
 

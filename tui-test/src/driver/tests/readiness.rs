@@ -1,6 +1,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::*;
+use crate::condition::gone;
 use crate::driver::{Reference, Timing};
 use crate::screen::Screen;
 
@@ -120,11 +121,23 @@ fn a_debounce_that_fired_unwatched_does_not_teach_that_there_is_none() {
 }
 
 #[test]
-fn one_reading_that_misses_the_timers_of_several_threads_is_not_believed() {
-    let mut rig = rig(ready, debounced(false));
-    rig.script.fake().threads = 2;
-    rig.keys("a").script.fake().tears_next_reading = true;
-    assert_eq!(rig.look(), "ready\ntyped filtered");
+fn a_reading_that_misses_the_timers_is_not_believed() {
+    for threads in [1, 2] {
+        let tear = |rig: &mut Rig| {
+            let mut fake = rig.script.fake();
+            (fake.threads, fake.tears_next_reading) = (threads, true);
+        };
+        let mut search = rig(ready, debounced(false));
+        tear(search.keys("a"));
+        assert_eq!(search.look(), "ready\ntyped filtered");
+
+        let mut redraws = rig(ready, |it| {
+            it.print(CLEAR);
+            it.after(100, ready);
+        });
+        tear(redraws.keys("a"));
+        fails(redraws.wait(gone("ready")), ErrorKind::Timeout, "ready");
+    }
 }
 
 #[test]

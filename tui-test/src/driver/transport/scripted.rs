@@ -32,7 +32,7 @@ pub(in crate::driver) struct Fake {
     pub listens: bool,
     /// Its timers do not show, as in a thread that checks the time on each tick.
     pub hides_next_timer: bool,
-    /// The next reading of its timers misses them all.
+    /// The next reading of its timers misses them all, and with several threads cannot tell.
     pub tears_next_reading: bool,
     pub threads: usize,
     pub busy_until: Duration,
@@ -187,6 +187,7 @@ impl Transport for Scripted {
         let timers = fake.alarms.iter().map(|it| it.timer).filter(|_| !is_torn);
         Sleep {
             listens: fake.listens,
+            has_woken: is_torn && fake.threads == 1,
             timers: timers.filter(|it| it.length != Duration::MAX).collect(),
             ..Sleep::default()
         }

@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::string::FromUtf8Error;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use once_cell::sync::Lazy;
 
-use super::{Activity, Entry, anchor};
+use super::{Activity, Entry, anchor, sleep};
 
 /// `/proc` counts processor time in hundredths of a second on every architecture in use.
 const TICK: Duration = Duration::from_millis(10);
@@ -44,8 +45,8 @@ struct Stat {
 impl Stat {
     fn parse(line: &str) -> Option<Self> {
         // The name may itself hold spaces and brackets.
-        let (head, tail) = line.rsplit_once(") ")?;
-        let mut fields = tail.split(' ');
+        let (head, tail) = line.rsplit_once(')')?;
+        let mut fields = tail.split_ascii_whitespace();
         let state = *fields.next()?.as_bytes().first()?;
         let parent = fields.next()?.parse().ok()?;
         let user: u32 = fields.nth(9)?.parse().ok()?;
@@ -85,6 +86,7 @@ pub(super) struct ProcFiles {
 struct AtWork {
     pid: u32,
     thread: u32,
+    /// Of its whole process.
     ticks: u32,
     /// What that walk has found, and how many samples have gone without one since.
     activity: Activity,
@@ -99,7 +101,11 @@ impl ProcFiles {
             }
             self.open.swap_remove(at);
         }
-        let file = File::open(format!("/proc/{pid}/task/{thread}/{name}"));
+        let file = File::open(match name {
+            // This one counts the time of all its threads.
+            "stat" if thread == pid => format!("/proc/{pid}/stat"),
+            _ => format!("/proc/{pid}/task/{thread}/{name}"),
+        });
         let errno = file.as_ref().err().and_then(io::Error::raw_os_error);
         self.is_incomplete |= errno == Some(libc::EMFILE);
         let file = file.ok()?;
@@ -114,18 +120,26 @@ impl ProcFiles {
         Stat::parse(&self.read(pid, thread, "stat")?)
     }
 
-    /// State S only says that a thread means to sleep: a parent reaps its child in that state. This
-    /// file knows better. It is closed to us for a program that may not be traced.
+    /// State S only says that a thread means to sleep: a parent reaps its child in that state. The
+    /// `syscall` file knows better, but is closed to us for a program that may not be traced.
     fn is_awake(&mut self, pid: u32, thread: u32, may_read: &mut bool) -> bool {
         let call = self.read(pid, thread, "syscall");
-        *may_read = *may_read || call.as_deref().is_none_or(super::sleep::may_read);
-        call.is_some_and(|call| call.starts_with("running"))
+        *may_read = *may_read || call.as_deref().is_none_or(sleep::may_read);
+        match call {
+            Some(call) if call.starts_with("running") => true,
+            Some(call) if sleep::only_waits(&call) => false,
+            // Any other call may be waiting for the disk.
+            _ => self.stat(pid, thread).is_some_and(|it| it.is_runnable()),
+        }
     }
 
-    /// True also if that cannot be told.
-    fn is_polling(&mut self, supervisor: u32) -> bool {
-        let call = self.read(supervisor, supervisor, "syscall");
-        call.is_none_or(|call| !call.starts_with("running") && super::sleep::may_read(&call))
+    /// A program's exit counts as work from its death until the supervisor has reported it. In
+    /// between it is not in `/proc`, and the supervisor may be waiting for a lock in the kernel.
+    fn is_serving(&mut self, supervisor: u32) -> bool {
+        match self.read(supervisor, supervisor, "syscall") {
+            Some(call) => call.starts_with("running") || !sleep::may_read(&call),
+            None => (self.stat(supervisor, supervisor)).is_some_and(|it| it.is_runnable()),
+        }
     }
 
     fn children(&mut self, pid: u32, threads: &[u32]) -> Vec<u32> {
@@ -137,7 +151,10 @@ impl ProcFiles {
         let mut children = Vec::new();
         for &thread in threads {
             let list = self.read(pid, thread, "children").unwrap_or_default();
-            children.extend(list.split(' ').filter_map(|pid| pid.parse::<u32>().ok()));
+            children.extend(
+                list.split_ascii_whitespace()
+                    .filter_map(|pid| pid.parse::<u32>().ok()),
+            );
         }
         children
     }
@@ -173,7 +190,12 @@ impl ProcFiles {
 
     fn still_at_work(&mut self) -> Option<Activity> {
         let mut last = (self.at_work.take()).filter(|it| it.samples < MAX_SHORT_SAMPLES)?;
-        let stat = self.stat(last.pid, last.thread).filter(Stat::is_runnable)?;
+        let stat = self.stat(last.pid, last.pid)?;
+        let is_other_awake =
+            last.thread != last.pid && self.is_awake(last.pid, last.thread, &mut true);
+        if !is_other_awake && !stat.is_runnable() {
+            return None;
+        }
         let cpu = last.activity.cpu + TICK * stat.ticks.saturating_sub(last.ticks);
         last.samples += 1;
         Some(Activity {
@@ -188,31 +210,24 @@ impl ProcFiles {
         }
         let mut at_work = None;
         let (mut activity, mut seen) = (Activity::default(), Vec::new());
-        self.walk(supervisor, |files, pid, found| {
+        self.walk(supervisor, |_, pid, found| {
             let Some((leader, threads)) = found else {
                 activity.busy = true;
                 return;
             };
             activity.busy |= leader.is_dead() && leader.parent == supervisor;
-            seen.extend(threads.iter().map(|&thread| (pid, thread)));
-            let others = threads.iter().filter(|&&thread| thread != pid);
-            let others = others.filter_map(|&id| Some((id, files.stat(pid, id)?)));
-            for (id, stat) in others.chain([(pid, leader)]) {
-                if stat.is_runnable() {
-                    (activity.busy, at_work) = (true, Some((pid, id, stat.ticks)));
-                }
-                activity.cpu += TICK * stat.ticks;
-                activity.threads += 1;
+            if leader.is_runnable() {
+                at_work = Some((pid, pid, leader.ticks));
             }
+            seen.extend(threads.iter().map(|&thread| (pid, thread, leader.ticks)));
+            activity.cpu += TICK * leader.ticks;
+            activity.threads += threads.len();
         });
-        // A program's exit counts as work from its death until the supervisor has reported it. In
-        // between it is not in `/proc`, and the supervisor may be waiting for a lock in the kernel.
-        activity.busy =
-            activity.busy || (self.stat(supervisor, supervisor)).is_some_and(|it| it.is_runnable());
         // After the walk, so that it also finds a parent that woke while its children were listed.
-        activity.busy = activity.busy
-            || (seen.into_iter()).any(|(pid, id)| self.is_awake(pid, id, &mut activity.may_read))
-            || !self.is_polling(supervisor);
+        let at_work = at_work.or_else(|| {
+            (seen.into_iter()).find(|&(pid, id, _)| self.is_awake(pid, id, &mut activity.may_read))
+        });
+        activity.busy = activity.busy || at_work.is_some() || self.is_serving(supervisor);
         activity.busy |= mem::take(&mut self.is_incomplete);
         self.at_work = at_work.map(|(pid, thread, ticks)| AtWork {
             pid,
@@ -298,14 +313,15 @@ fn entry(pid: u32, stat: Stat) -> Entry {
     }
 }
 
-fn read_whole(file: &File) -> Option<String> {
+pub(super) fn read_whole(file: &File) -> Option<String> {
     let mut bytes = Vec::new();
-    let mut buffer = [0; 1024];
+    let mut buffer = [0; 2048];
     loop {
         let count = file.read_at(&mut buffer, bytes.len() as u64).ok()?;
         bytes.extend_from_slice(&buffer[..count]);
         if count < buffer.len() {
-            return Some(String::from_utf8_lossy(&bytes).into_owned());
+            let lossy = |error: FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into();
+            return Some(String::from_utf8(bytes).unwrap_or_else(lossy));
         }
     }
 }

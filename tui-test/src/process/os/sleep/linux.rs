@@ -10,6 +10,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::{Sleep, Timer};
 use crate::process::Process;
+use crate::process::os::linux::read_whole;
 
 /// Nothing shows when `alarm`, `setitimer` or a POSIX timer is due, so it stands for one this long.
 const ALARM: Duration = Duration::from_millis(500);
@@ -23,6 +24,8 @@ enum Blocked {
     Inside,
     Reading(u64),
     Polling,
+    /// The event loop on this epoll descriptor.
+    Loop(u64),
     Outside,
 }
 
@@ -39,12 +42,33 @@ const POLLS: &[c_long] = &[
     libc::SYS_epoll_wait,
 ];
 
+/// The call in a `syscall` file.
+fn call_in(line: &str) -> Option<c_long> {
+    line.split_once(' ')?.0.parse().ok()
+}
+
 /// Whether a thread with this `syscall` file may be waiting for the terminal.
 pub(in crate::process::os) fn may_read(line: &str) -> bool {
-    let call = line.split_once(' ').and_then(|(call, _)| call.parse().ok());
-    call.is_none_or(|call| {
+    call_in(line).is_none_or(|call| {
         call == libc::SYS_read || call == libc::SYS_readv || POLLS.contains(&call)
     })
+}
+
+/// Whether it is in a call that does nothing but wait.
+pub(in crate::process::os) fn only_waits(line: &str) -> bool {
+    call_in(line).is_some_and(|call| call == libc::SYS_futex || POLLS.contains(&call))
+}
+
+fn read(directory: &Path, name: &str) -> Option<String> {
+    read_whole(&File::open(directory.join(name)).ok()?)
+}
+
+/// Read it after the thread's call, so that a wakeup between the two cannot hide behind the old count.
+fn wakeups(task: &Path) -> Option<u64> {
+    let status = read(task, "status")?;
+    let mut lines = status.lines().rev();
+    let count = lines.find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"))?;
+    count.trim().parse().ok()
 }
 
 /// `None` if something about it cannot be told.
@@ -54,18 +78,18 @@ pub(super) fn process(process: &Process, sleep: &mut Sleep) -> Option<()> {
         PathBuf::from(format!("/proc/{}", process.pid())),
     );
     let tasks: Vec<_> = fs::read_dir(root.join("task")).ok()?.flatten().collect();
-    let (mut is_known, mut has_descriptors, mut all_wakeups, mut caught) = (true, false, 0, 0);
+    let (mut is_known, mut has_descriptors) = (true, false);
     for task in &tasks {
         let (id, task) = (task.file_name().to_str()?.parse::<u32>().ok()?, task.path());
-        // After the call, so that a wakeup between the two cannot hide behind the old count.
-        let (call, status) = (thread(&task), fs::read(task.join("status")).ok()?);
-        let status = String::from_utf8_lossy(&status);
-        let wakeups: u64 = field(&status, "\nvoluntary_ctxt_switches:")?.parse().ok()?;
-        caught = u64::from_str_radix(field(&status, "\nSigCgt:")?, 16).ok()?;
-        all_wakeups += wakeups;
-        let Some((blocked, timeout)) = call else {
+        let call = read(&task, "syscall").unwrap_or_default();
+        sleep.has_woken |= call.starts_with("running");
+        let Some((blocked, timeout)) = thread(&task, &call) else {
             is_known = false;
             continue;
+        };
+        let wakeups = match (&blocked, timeout) {
+            (Blocked::Reading(_), _) | (_, Some(_)) => wakeups(&task)?,
+            _ => 0,
         };
         let mut timer = timeout.map(|length| Timer {
             source: id.into(),
@@ -91,34 +115,44 @@ pub(super) fn process(process: &Process, sleep: &mut Sleep) -> Option<()> {
                 }
             }
             Blocked::Polling => (sleep.listens, has_descriptors) = (true, true),
+            // Go and tokio let any of their threads wait for it.
+            Blocked::Loop(fd) => {
+                (sleep.listens, has_descriptors) = (true, true);
+                if let Some(timer) = &mut timer {
+                    timer.source = 1 << 63 | fd << 32 | u64::from(pid);
+                    timer.wakeups |= u64::from(id) << 32;
+                }
+            }
             Blocked::Outside => sleep.events = true,
         }
         sleep.timers.extend(timer);
     }
-    let timer = |kind: u64, length| Timer {
-        source: kind << 32 | u64::from(pid),
-        length,
-        wakeups: all_wakeups,
-    };
+    let mut timers = Vec::new();
     if has_descriptors {
-        let left = descriptors(&root, &mut sleep.events)?;
-        sleep.timers.extend(
-            left.into_iter()
-                .zip(3..)
-                .map(|(left, kind)| timer(kind, left)),
-        );
+        timers.extend((3..).zip(descriptors(&root, &mut sleep.events)?));
     }
     // A shell or an editor that catches every fatal signal has set no alarm by that.
+    let caught = u64::from_str_radix(field(&read(&root, "status")?, "SigCgt:")?, 16).ok()?;
     let catches = |signal: i32| caught >> (signal - 1) & 1 == 1;
-    let posix_timers = fs::read_to_string(root.join("timers")).unwrap_or_default();
+    let posix_timers = read(&root, "timers").unwrap_or_default();
     if (catches(libc::SIGALRM) && !catches(libc::SIGXCPU)) || posix_timers.contains("signal/pid") {
-        sleep.timers.push(timer(2, ALARM));
+        timers.push((2u64, ALARM));
+    }
+    if !timers.is_empty() {
+        let wakeups = (tasks.iter().map(|it| wakeups(&it.path()))).sum::<Option<u64>>()?;
+        sleep
+            .timers
+            .extend(timers.iter().map(|&(kind, length)| Timer {
+                source: kind << 32 | u64::from(pid),
+                length,
+                wakeups,
+            }));
     }
     is_known.then_some(())
 }
 
 fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    Some(text.split_once(name)?.1.lines().next()?.trim())
+    Some(text.lines().find_map(|it| it.strip_prefix(name))?.trim())
 }
 
 /// The time left on each of a process's timer descriptors. Sets `events` if it has a socket whose
@@ -153,9 +187,8 @@ fn descriptors(root: &Path, events: &mut bool) -> Option<Vec<Duration>> {
 }
 
 /// What a thread waits for, and its timeout. `None` if it is running, or in a call that we do not know.
-fn thread(task: &Path) -> Option<(Blocked, Option<Duration>)> {
-    let line = fs::read_to_string(task.join("syscall")).ok()?;
-    let mut fields = line.split_whitespace();
+fn thread(task: &Path, line: &str) -> Option<(Blocked, Option<Duration>)> {
+    let mut fields = line.split_ascii_whitespace();
     let call: c_long = fields.next()?.parse().ok()?;
     let args = fields
         .take(6)
@@ -209,14 +242,14 @@ fn thread(task: &Path) -> Option<(Blocked, Option<Duration>)> {
         },
         libc::SYS_ppoll => (polls(args[1]), time(args[2], 1)?),
         libc::SYS_pselect6 => (polls(args[0]), time(args[4], 1)?),
-        libc::SYS_epoll_pwait => (Blocked::Polling, millis(args[3])),
-        libc::SYS_epoll_pwait2 => (Blocked::Polling, time(args[3], 1)?),
+        libc::SYS_epoll_pwait => (Blocked::Loop(args[0]), millis(args[3])),
+        libc::SYS_epoll_pwait2 => (Blocked::Loop(args[0]), time(args[3], 1)?),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_poll => (polls(args[1]), millis(args[2])),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_select => (polls(args[0]), time(args[4], 1000)?),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => (Blocked::Polling, millis(args[3])),
+        libc::SYS_epoll_wait => (Blocked::Loop(args[0]), millis(args[3])),
         _ => return None,
     })
 }

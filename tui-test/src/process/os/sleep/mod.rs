@@ -17,6 +17,8 @@ pub(crate) struct Sleep {
     pub timers: Vec<Timer>,
     /// There may be timers that we cannot see.
     pub hides_timers: bool,
+    /// A thread was running as it was read, so its timer is missing.
+    pub has_woken: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,7 @@ impl Sleep {
         events: true,
         timers: Vec::new(),
         hides_timers: false,
+        has_woken: false,
     };
 
     /// Changes whenever a timer fires.
@@ -61,7 +64,7 @@ impl Sleep {
 }
 
 #[cfg(target_os = "linux")]
-pub(super) use linux::may_read;
+pub(super) use linux::{may_read, only_waits};
 
 #[cfg(target_os = "linux")]
 mod linux;
