@@ -97,7 +97,7 @@ impl RunVariants {
     /// Each variant, with the line that a failure's report gets if there are several.
     pub fn rounds(&self) -> impl Iterator<Item = (RunVariant, Option<String>)> {
         let count = self.repeats as usize * self.keyboards.len() * self.emulations.len();
-        let variants = (0..self.repeats).flat_map(|repeat| {
+        let variants = (0..self.repeats).flat_map(move |repeat| {
             // 0 would replay as no chaos.
             let chaos = self.first_seed.map(|seed| seed.wrapping_add(repeat).max(1));
             self.emulations.iter().flat_map(move |&emulation| {
