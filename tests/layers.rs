@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["report", "snapshot"],
     &["terminal"],
     &["app", "panes"],
-    &["remote", "workflow"],
+    &["remote", "workflow", "explore", "audit"],
     &["harness"],
     &["private", "__private"],
 ];

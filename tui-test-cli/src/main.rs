@@ -1,11 +1,13 @@
 //! The `tui-test` command. Each subcommand is a module with an `Args` and a `run`.
 
+mod audit;
 mod boxes;
 mod completions;
 mod console;
 mod doctor;
 mod drive;
 mod error;
+mod explore;
 mod init;
 mod profiles;
 mod record;
@@ -48,6 +50,10 @@ enum Command {
     Drive(Box<drive::Args>),
     /// Work a program by hand, and get a scenario of it, in Rust or YAML
     Record(Box<record::Args>),
+    /// Search a program for crashes and hangs by random steps, and shrink them to a test
+    Explore(Box<explore::Args>),
+    /// Check what every terminal program owes its user, such as restoring the terminal
+    Audit(Box<audit::Args>),
 }
 
 fn main() -> ExitCode {
@@ -64,6 +70,8 @@ fn main() -> ExitCode {
         Command::Schema => completions::schema(),
         Command::Drive(args) => drive::run(*args),
         Command::Record(args) => record::run(*args),
+        Command::Explore(args) => explore::run(*args),
+        Command::Audit(args) => audit::run(*args),
     };
     result.unwrap_or_else(|error| error.report())
 }

@@ -53,7 +53,10 @@ pub(crate) struct Program {
     stdin: Option<Box<[u8]>>,
     /// Hide your home and the network from the program; Linux only
     #[arg(long)]
-    confine: bool,
+    pub(crate) confine: bool,
+    /// Let a confined program read this file or folder, which would be hidden
+    #[arg(long, value_name = "PATH")]
+    expose: Vec<String>,
 }
 
 impl Program {
@@ -70,6 +73,7 @@ impl Program {
             allow_panics: self.allow_panics,
             stdin: self.stdin,
             confine: self.confine,
+            exposed: self.expose,
             started_in: std::env::current_dir()
                 .map(|it| it.to_string_lossy().into_owned().into())
                 .unwrap_or_default(),
@@ -106,6 +110,8 @@ pub(crate) struct Setup {
     pub stdin: Option<Box<[u8]>>,
     pub captures_stdout: bool,
     pub confine: bool,
+    /// The host's paths that a confined program may read.
+    pub exposed: Vec<String>,
     /// The host's folder that relative paths start from.
     pub started_in: PathBuf,
     pub takes_snapshots: bool,
@@ -184,6 +190,9 @@ impl Setup {
         }
         for (from, to) in &self.copies {
             fx.copy(from, to);
+        }
+        for path in &self.exposed {
+            fx.expose(path);
         }
         self.cwd.as_ref().map(|cwd| fx.cwd(cwd));
         self.timeout.map(|timeout| fx.timeout(timeout));

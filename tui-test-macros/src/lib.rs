@@ -1,5 +1,7 @@
 //! The attribute macros of `tui-test`. Use them through that crate.
 
+#[cfg(feature = "explore")]
+mod audit;
 mod by_name;
 mod duration;
 mod errors;
@@ -56,4 +58,15 @@ pub fn tui_steps(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn workflows(input: TokenStream) -> TokenStream {
     workflows::expand(input.into()).into()
+}
+
+/// The body of `audit!`, which gives it the library's path and the names of the checks.
+#[cfg(feature = "explore")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn audit_entries(input: TokenStream) -> TokenStream {
+    let expanded = audit::expand(input.into());
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

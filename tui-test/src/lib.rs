@@ -35,11 +35,15 @@
 extern crate self as tui_test;
 
 mod app;
+#[cfg(feature = "explore")]
+mod audit;
 mod condition;
 mod driver;
 mod duration;
 mod emulator;
 mod error;
+#[cfg(feature = "explore")]
+mod explore;
 mod harness;
 mod input;
 pub mod panes;
@@ -66,6 +70,8 @@ pub use condition::{
 pub use condition::{frame, new_frame, pixel, pixel_near};
 pub use emulator::Emulation;
 pub use error::Error;
+#[cfg(feature = "explore")]
+pub use explore::Explore;
 pub use input::{IntoKey, Key, Mouse, Point, Signal};
 pub use process::Process;
 pub use remote::pause;
@@ -91,6 +97,14 @@ pub mod __private {
     /// Lengths of time, as people write them.
     pub mod duration {
         pub use crate::duration::{format, parse};
+    }
+
+    /// Generated steps, and the fixed checks.
+    #[cfg(feature = "explore")]
+    pub mod explore {
+        pub use crate::audit::{CHECKS, Check, Report, Verdict, run_entry};
+        pub use crate::explore::{Event, Finding, Kind, Limits, Progress, search};
+        pub use tui_test_macros::audit_entries;
     }
 
     /// Manifests and their runs.

@@ -23,7 +23,7 @@ fn style_of(verdict: Verdict) -> Style {
 }
 
 /// Styles are dropped for a pipe and under `NO_COLOR`. A reader that has gone does not stop the run.
-pub(super) fn say(to_stderr: bool, text: &str) {
+pub(crate) fn say(to_stderr: bool, text: &str) {
     let _ = match to_stderr {
         true => anstream::stderr().write_all(text.as_bytes()),
         false => anstream::stdout().write_all(text.as_bytes()),

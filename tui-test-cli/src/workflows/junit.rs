@@ -8,7 +8,7 @@ use tui_test::__private::workflow::{Refusal, Verdict};
 use super::{Finished, count};
 
 /// Text for an element or an attribute. XML cannot hold most control characters in any form.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut out = String::new();
     for c in text.chars() {
         match c {
@@ -26,7 +26,7 @@ fn escaped(text: &str) -> String {
     out
 }
 
-fn document(
+pub(crate) fn document(
     suite: &str,
     [tests, failures, errors]: [usize; 3],
     seconds: f64,

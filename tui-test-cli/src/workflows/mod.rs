@@ -1,9 +1,9 @@
 //! `tui-test run` and `tui-test check`.
 
 pub(crate) mod check;
-mod console;
+pub(crate) mod console;
 mod json;
-mod junit;
+pub(crate) mod junit;
 mod markdown;
 pub(crate) mod run;
 

@@ -170,7 +170,7 @@ fn prepare(report: &Path, manifest: &Path) -> Result<()> {
     write(Some(report), String::new)
 }
 
-fn write(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<()> {
+pub(crate) fn write(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<()> {
     let Some(path) = path else {
         return Ok(());
     };

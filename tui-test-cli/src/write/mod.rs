@@ -113,6 +113,18 @@ impl Output {
             .into()
     }
 
+    /// The same with a number, for one test of several.
+    pub(crate) fn numbered(&self, number: usize) -> Self {
+        let extension = self.path.extension().unwrap_or_default().display();
+        let mut paths = (number..).map(|it| format!("{}_{it}.{extension}", self.stem()));
+        let is_free = |it: &PathBuf| self.overwrite || it.symlink_metadata().is_err();
+        let path = paths.find_map(|it| Some(self.path.with_file_name(it)).filter(is_free));
+        Self {
+            path: path.unwrap_or_default(),
+            ..*self
+        }
+    }
+
     /// A free name for a scenario beside this file.
     pub(crate) fn spare(&self) -> Self {
         let named = |suffix: String| {

@@ -134,11 +134,13 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
         .map(|it| format!("{}: [commit: Start]", quoted(it)));
     let copies = (setup.copies.iter())
         .map(|(from, to)| format!("- {}: {}", quoted(&paths.rewrite(from)), quoted(to)));
-    let blocks: [(&str, Vec<String>); 4] = [
+    let exposed = (setup.exposed.iter()).map(|it| format!("- {}", quoted(&paths.rewrite(it))));
+    let blocks: [(&str, Vec<String>); 5] = [
         ("env", set.collect()),
         ("inherit", inherited.collect()),
         ("git_repo", repos.collect()),
         ("copy", copies.collect()),
+        ("expose", exposed.collect()),
     ];
     for (key, items) in blocks.iter().filter(|it| !it.1.is_empty()) {
         lines.push(format!("{key}:\n      {}", items.join("\n      ")));

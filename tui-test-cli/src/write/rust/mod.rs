@@ -334,10 +334,12 @@ impl Writer {
             .sought
             .iter()
             .map(|it| format!("secret(&secret({it:?}))"));
+        let exposed = (setup.exposed.iter()).map(|it| format!("expose({:?})", paths.rewrite(it)));
         let cwd = setup.cwd.iter().map(|path| format!("cwd({path:?})"));
         let calls: String = env
             .chain(repos)
             .chain(copies)
+            .chain(exposed)
             .chain(cwd)
             .chain(
                 setup

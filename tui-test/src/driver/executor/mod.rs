@@ -2,6 +2,8 @@
 
 mod checks;
 mod ending;
+#[cfg(feature = "explore")]
+mod probes;
 
 use std::env;
 use std::os::fd::{AsFd, BorrowedFd};

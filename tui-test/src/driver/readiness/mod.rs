@@ -159,7 +159,7 @@ impl Readiness {
     }
 
     /// As [`await_idle`](Self::await_idle), with the full time for one that has never been idle.
-    #[cfg(feature = "workflow")]
+    #[cfg(any(feature = "workflow", feature = "explore"))]
     pub fn await_idle_afresh(&mut self, program: &mut Program) -> Result<bool> {
         self.is_never_idle = false;
         self.await_idle(program)

@@ -222,6 +222,7 @@ impl ProcFiles {
             seen.extend(threads.iter().map(|&thread| (pid, thread, leader.ticks)));
             activity.cpu += TICK * leader.ticks;
             activity.threads += threads.len();
+            activity.stopped |= matches!(leader.state, b'T' | b't');
         });
         // After the walk, so that it also finds a parent that woke while its children were listed.
         let at_work = at_work.or_else(|| {

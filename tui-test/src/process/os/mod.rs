@@ -55,6 +55,9 @@ pub(crate) struct Activity {
     pub busy: bool,
     /// Some thread is asleep in a call that may be waiting for the terminal.
     pub may_read: bool,
+    /// Some thread has been stopped by a signal, or by a tracer.
+    #[cfg_attr(not(feature = "explore"), allow(dead_code))]
+    pub stopped: bool,
     pub threads: usize,
     /// Processor time of the processes seen.
     pub cpu: Duration,

@@ -92,6 +92,7 @@ pub(super) fn activity(supervisor: u32, root: &Path) -> Activity {
     Activity {
         busy: is_exiting || rows.iter().any(is_busy),
         may_read: true,
+        stopped: rows.iter().any(|row| row.state == 'T'),
         threads: rows.len(),
         ..Activity::default()
     }

@@ -1,0 +1,267 @@
+//! From a failure that was seen once to a finding: it is replayed, shrunk and confirmed.
+
+use std::time::{Duration, Instant};
+
+use super::finding::{Failure, Finding, Kind};
+use super::moves::Move;
+use super::reading::Reader;
+use super::search::Search;
+use super::shrink::Shrinker;
+use super::trial::Ending;
+use crate::error::Result;
+
+/// How long one failure is shrunk for at most.
+const MAX_SHRINKING: Duration = Duration::from_secs(120);
+
+/// In how many fresh sandboxes a finding is played: if it fails in each, and otherwise.
+const RUNS: [usize; 2] = [5, 20];
+const RUNS_OF_A_HANG: [usize; 2] = [2, 5];
+
+/// How many times shorter moves get to fail, when the longer ones do not always.
+const TRIES_WHEN_FLAKY: usize = 5;
+
+/// How many screens on the way are reached by another route, in search of a shorter one.
+const MAX_SHORTCUTS: usize = 12;
+
+#[derive(Clone, Copy)]
+struct Manner {
+    /// It waits for a renderer's tick after each move, as the search does and a test does not.
+    glances: bool,
+    /// It gives the program the time that the end of a test does.
+    ends: bool,
+    patience: Duration,
+    tries: usize,
+}
+
+struct Case<'a> {
+    search: &'a Search<'a>,
+    /// Of the shortest run that has failed so far.
+    failure: Failure,
+    give_up: Instant,
+    /// For each move of the last replay that was read: the kind of screen before it, and whether
+    /// it has changed that screen.
+    trail: Vec<(u64, bool)>,
+    /// A launch has failed.
+    broken: Result<()>,
+}
+
+/// `None` for a hang that does not recur, which the machine may have caused.
+pub(super) fn confirm(
+    search: &Search<'_>,
+    failure: Failure,
+    found: Vec<Move>,
+) -> (Option<Finding>, Result<()>) {
+    let is_hang = failure.kind == Kind::Hang;
+    let mut case = Case {
+        search,
+        failure,
+        give_up: Instant::now() + MAX_SHRINKING,
+        trail: Vec::new(),
+        broken: Ok(()),
+    };
+    let as_test = Manner {
+        glances: false,
+        ends: true,
+        patience: search.plan.hang_after,
+        tries: 1,
+    };
+    let mut manner = Manner {
+        glances: search.guide().paints_late() && !search.limits.is_unguided,
+        patience: search.short_patience(),
+        ..as_test
+    };
+    let mut best = (found.clone(), (0, 0));
+    let recurs_at = (0..TRIES_WHEN_FLAKY).position(|_| case.replay(&found, manner, true).is_some());
+    if let Some(tries) = recurs_at {
+        manner.tries = if tries > 0 { TRIES_WHEN_FLAKY } else { 1 };
+        let moves = case.shrink(found.clone(), manner);
+        best = (moves.clone(), case.rate(&moves, as_test));
+    }
+    // Steps at a test's pace may outrun the program, or shrinking may have been misled by chance.
+    if recurs_at.is_some() && best.1.0 < best.1.1 {
+        let paced = best.0.iter().flat_map(|it| [Move::Pause, it.clone()]);
+        let paced = Vec::from_iter(paced);
+        let is_steady = (0..3).all(|_| case.replay(&paced, as_test, false).is_some());
+        let (moves, tries) = match best.1.0 {
+            _ if is_steady => (paced, 1),
+            0 => (found.clone(), 1),
+            _ => (best.0.clone(), TRIES_WHEN_FLAKY),
+        };
+        let moves = case.shrink_steadily(moves, Manner { tries, ..as_test }, is_steady);
+        let rate = case.rate(&moves, as_test);
+        if rate.0 > 0 && (rate.0 == rate.1 || best.1.0 == 0 || moves.len() < best.0.len()) {
+            best = (moves, rate);
+        }
+    }
+    let is_cut_short = case.is_cut_short();
+    let (moves, rate) = match recurs_at {
+        None if !is_cut_short => (found.clone(), (0, TRIES_WHEN_FLAKY)),
+        _ => best,
+    };
+    let finding = Finding {
+        failure: case.failure,
+        draws: search.draws,
+        found_in: found.len(),
+        is_shrunk: recurs_at.is_some() && !is_cut_short,
+        moves,
+        rate,
+    };
+    let is_believed = !is_hang || rate.0 > 0 || rate.1 == 0;
+    (is_believed.then_some(finding), case.broken)
+}
+
+impl Case<'_> {
+    fn is_stopped(&self) -> bool {
+        self.broken.is_err() || self.search.is_interrupted()
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.is_stopped() || Instant::now() > self.give_up
+    }
+
+    /// If the same failure recurs, after how many of the moves.
+    fn replay(&mut self, moves: &[Move], manner: Manner, reads: bool) -> Option<usize> {
+        let launched = Some(self.search).filter(|_| !self.is_stopped())?.launch();
+        let mut trial = launched.map_err(|it| self.broken = Err(it)).ok()?;
+        trial.patience = manner.patience;
+        let mut state = trial.begin(self.search.draws);
+        let (mut reader, mut trail, mut count) = (Reader::default(), Vec::new(), 0);
+        let mut now = reads.then(|| reader.read(trial.screen(), None));
+        for step in moves {
+            match state {
+                Ok(()) if !self.search.is_interrupted() => {}
+                Err(Ending::Quit) if *step == Move::Relaunch => {}
+                _ => break,
+            }
+            (state, count) = (trial.play(step, manner.glances).map(drop), count + 1);
+            if let Some(before) = now.take() {
+                let after = now.insert(reader.read(trial.screen(), Some((&before, step))));
+                trail.push((before.kind, after.has_changed || state.is_err()));
+            }
+        }
+        if state.is_ok() && manner.ends {
+            state = trial.end();
+        }
+        let Err(Ending::Failed(failure)) = state else {
+            return None;
+        };
+        (failure.signature == self.failure.signature).then(|| {
+            self.failure = *failure;
+            if reads {
+                self.trail = trail;
+            }
+            count
+        })
+    }
+
+    fn rate(&mut self, moves: &[Move], manner: Manner) -> (usize, usize) {
+        let [least, most] = match self.failure.kind {
+            Kind::Hang => RUNS_OF_A_HANG,
+            _ => RUNS,
+        };
+        let (mut failed, mut runs) = (0, 0);
+        while runs < if failed == runs { least } else { most } {
+            let recurs = self.replay(moves, manner, false).is_some();
+            if self.is_stopped() {
+                break;
+            }
+            (failed, runs) = (failed + usize::from(recurs), runs + 1);
+        }
+        (failed, runs)
+    }
+
+    /// Shrinks by `fails`, after trying each of the `guesses`.
+    fn reduce(
+        &mut self,
+        moves: Vec<Move>,
+        guesses: Vec<Vec<Move>>,
+        fails: impl Fn(&mut Self, &[Move]) -> Option<usize>,
+    ) -> Vec<Move> {
+        let plan = self.search.plan;
+        let mut shrinker = Shrinker {
+            moves,
+            fails: &mut |moves| fails(Some(&mut *self).filter(|it| !it.is_cut_short())?, moves),
+            forbids: &|key| plan.forbids(key),
+            size: plan.fixture.launch.size,
+            passing: Vec::new(),
+        };
+        for guess in guesses {
+            if guess.len() < shrinker.moves.len() {
+                shrinker.attempt(guess);
+            }
+        }
+        shrinker.shrink();
+        shrinker.moves
+    }
+
+    fn recurs(&mut self, moves: &[Move], manner: Manner) -> Option<usize> {
+        (0..manner.tries).find_map(|_| self.replay(moves, manner, false))
+    }
+
+    /// With `is_steady`, it takes only moves that fail three times in a row.
+    fn shrink_steadily(&mut self, moves: Vec<Move>, manner: Manner, is_steady: bool) -> Vec<Move> {
+        let times = if is_steady { 3 } else { 1 };
+        self.reduce(moves, Vec::new(), |case, moves| {
+            (0..times).try_fold(0, |most, _| Some(case.recurs(moves, manner)?.max(most)))
+        })
+    }
+
+    /// The `trail` is that of `moves`.
+    fn shrink(&mut self, mut moves: Vec<Move>, mut manner: Manner) -> Vec<Move> {
+        moves.truncate(self.trail.len());
+        let mut guesses = self.guesses(&moves);
+        loop {
+            // The end of a test is slow, and needed only if the last move is not what fails.
+            let patient = Manner {
+                ends: true,
+                ..manner
+            };
+            let is_late = moves.split_last().is_none_or(|(_, earlier)| {
+                self.replay(earlier, patient, false).is_some()
+                    || (0..manner.tries).all(|_| {
+                        let hasty = Manner {
+                            ends: false,
+                            ..manner
+                        };
+                        self.replay(&moves, hasty, false).is_none()
+                    })
+            });
+            manner.ends = is_late;
+            moves = self.reduce(moves, guesses, |case, moves| case.recurs(moves, manner));
+            if self.is_cut_short() || self.replay(&moves, patient, true) != Some(moves.len()) {
+                return moves;
+            }
+            guesses = self.guesses(&moves);
+            guesses.extend(
+                moves
+                    .split_last()
+                    .filter(|_| !is_late)
+                    .map(|it| it.1.into()),
+            );
+            guesses.retain(|it| it.len() < moves.len());
+            let mut shorter = guesses.drain(..);
+            match shorter.find(|it| self.recurs(it, patient).is_some()) {
+                Some(shorter) => moves = shorter,
+                None => return moves,
+            }
+        }
+    }
+
+    /// Shorter moves that may well fail too: by the search's routes, and without idle moves.
+    fn guesses(&self, moves: &[Move]) -> Vec<Vec<Move>> {
+        let effective = |from: usize| {
+            let rest = moves.iter().zip(&self.trail).skip(from);
+            rest.filter(|it| it.1.1).map(|it| it.0.clone())
+        };
+        let guide = self.search.guide();
+        let by_route = self.trail.iter().enumerate().rev().filter_map(|(at, it)| {
+            let route = guide.routes.shortest(it.0).filter(|it| it.len() < at)?;
+            Some(Vec::from_iter(route.iter().cloned().chain(effective(at))))
+        });
+        let mut all = Vec::from_iter(by_route);
+        all.dedup();
+        all.truncate(MAX_SHORTCUTS);
+        all.push(effective(0).collect());
+        all
+    }
+}
