@@ -37,7 +37,7 @@ pub fn strike(app: &App, event: &Event) {
         "long-query" => is_searching && app.query.chars().count() > 60,                 // 2
         "erase-wide" => is_searching && key == Some(KeyCode::Backspace) && last > '⺀', // 3
         "hang-reading" => is_reading && row == Some(3) && key == Some(KeyCode::PageDown), // 3
-        "after-restart" => had_archive && folder == Some(1),                            // 5
+        "after-restart" => had_archive && folder == Some(0) && key == Some(KeyCode::Down), // 5
         "emoji-dialog" => has_emoji && folder.is_some() && cols < 30,                   // 5
         "move-no-match" => is_enter && folder.is_some() && app.shown.is_empty() && last != '\0', // 6
         "trash-then-file" => is_enter && folder == Some(1) && mail::path("Trash").exists(), // 7

@@ -133,7 +133,7 @@ pub const CHECKS: [Check; 16] = [
     Check {
         name: "paste",
         promise: "survives a large paste",
-        fix: "put no fixed limit on input, and read until the terminal has no more",
+        fix: "switch on bracketed paste, put no fixed limit on input, and read until there is no more",
         is_advice: false,
         play: paste,
     },

@@ -70,11 +70,7 @@ impl Finding {
 
     /// The steps to it, in words.
     pub fn labels(&self) -> Vec<String> {
-        let label = |it: &Move| match it {
-            Move::Pause => "let timers fire".into(),
-            _ => it.steps()[0].describe().0,
-        };
-        self.moves.iter().map(label).collect()
+        self.moves.iter().map(Move::label).collect()
     }
 
     /// The steps of a test that fails in the same way. One of them is a check, as a manifest needs.

@@ -52,6 +52,14 @@ impl Move {
         }
     }
 
+    /// In words, with long text cut.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Pause => "let timers fire".into(),
+            _ => self.steps()[0].describe().0,
+        }
+    }
+
     /// As statements of a scenario.
     pub fn source(&self) -> String {
         match self {

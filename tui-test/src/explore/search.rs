@@ -19,6 +19,7 @@ use super::{Explore, walk::walk};
 use crate::driver::RunVariant;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Fixture;
+use crate::screen::printable;
 use crate::terminal::Run;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -192,11 +193,12 @@ impl<'a> Search<'a> {
             self.end();
         }
         (self.tell)(Event::Seen(failure.message.lines().next().unwrap_or("")));
+        let last = Vec::from_iter(moves.iter().rev().take(3).rev().map(Move::label)).join(", ");
         let (finding, result) = confirm(self, failure, moves);
         let Some(finding) = finding else {
             lock(&self.seen).remove(&signature);
-            let remark = "the program once left a key unread, but that did not recur";
-            (self.tell)(Event::Remark(remark));
+            let remark = format!("a key was left unread after {last}, but that did not recur");
+            (self.tell)(Event::Remark(&printable(&remark)));
             return result;
         };
         // A report that is wrapped at another width may name its place in other words.

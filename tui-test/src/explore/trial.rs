@@ -21,8 +21,20 @@ pub(super) fn first_wait() -> Step {
 
 /// Programs to which others hand the terminal. Their screens would pass for endless discoveries.
 const GUESTS: [&str; 14] = [
-    "editor", "emacs", "hx", "less", "man", "micro", "more", "nano", "nvim", "pager", "vi", "view",
-    "vim", "vim.basic",
+    "editor",
+    "emacs",
+    "hx",
+    "less",
+    "man",
+    "micro",
+    "more",
+    "nano",
+    "nvim",
+    "pager",
+    "vi",
+    "view",
+    "vim",
+    "vim.basic",
 ];
 
 /// Why no more can be played.
@@ -149,7 +161,7 @@ impl<'a> Trial<'a> {
             }
             Some((ErrorKind::Timeout, error)) => {
                 let failure = self.failure(it, Kind::Hang, "", error.to_string());
-                if self.can_be_interrupted(it) {
+                if self.can_be_woken(it) {
                     return Err(Ending::Stuck);
                 }
                 failure
@@ -179,10 +191,14 @@ impl<'a> Trial<'a> {
         self.failure(it, Kind::Crash, &signature, message)
     }
 
-    /// A pager that follows a file reads no key either, and says to press Ctrl-C. A program may
-    /// also have stopped itself.
-    fn can_be_interrupted(&self, it: &mut Executor) -> bool {
-        if it.activity().stopped {
+    /// A program may have stopped itself, or notice a key only with the next. A pager that follows a
+    /// file reads none, and says to press Ctrl-C.
+    fn can_be_woken(&self, it: &mut Executor) -> bool {
+        let mut type_on = || {
+            it.type_ahead(b" ")?;
+            it.refuse_hang(self.patience / 6)
+        };
+        if type_on().is_ok() || it.activity().stopped {
             return true;
         }
         if !it.terminal_acts_on(0x03) {

@@ -160,18 +160,34 @@ fn needed(fixture: &Fixture, vars: &BTreeMap<OsString, OsString>) -> Vec<PathBuf
             .chain(env::var_os(name));
         paths.extend(lists.flat_map(|list| env::split_paths(&list).collect::<Vec<_>>()));
     }
-    paths.extend(
-        fixture
-            .launch
-            .command
-            .first()
-            .and_then(|program| find_on_host(program.to_str()?)),
-    );
+    // Only where the fixture passes them on.
+    let modules = ["PYTHONPATH", "NODE_PATH"].map(|name| vars.get(OsStr::new(name)));
+    paths.extend(modules.into_iter().flatten().flat_map(env::split_paths));
+    let program = fixture.launch.command.first();
+    if let Some(program) = program.and_then(|it| find_on_host(it.to_str()?)) {
+        let real = program.canonicalize().ok();
+        let own = Vec::from_iter([&program].into_iter().chain(&real).filter_map(|it| installation(it)));
+        // A virtual environment only links to its interpreter.
+        let pythons = own.iter().flat_map(|it| it.join("bin/python").canonicalize());
+        paths.extend(pythons.filter_map(|it| installation(&it)));
+        paths.extend(own.into_iter().chain([program]));
+    }
     paths.retain(|path| path.is_absolute());
     if let Cwd::Host(directory) = &fixture.cwd {
         paths.push(directory.clone());
     }
     paths
+}
+
+/// The version manager, the runtime or the environment that `program` cannot start without. Not
+/// a folder such as `~/.cargo` or `~/.local`, which also holds what is private.
+fn installation(program: &Path) -> Option<PathBuf> {
+    let (folder, root) = (program.parent()?, program.parent()?.parent()?);
+    let has = |name: &&str| root.join(name).exists();
+    let is_runtime = folder.ends_with("bin")
+        && !root.ends_with(".local")
+        && ["pyvenv.cfg", "conda-meta", "include"].iter().any(has);
+    (is_runtime || folder.ends_with("shims")).then(|| root.to_owned())
 }
 
 /// The places at which an existing path must appear, each with what is really there: as it was

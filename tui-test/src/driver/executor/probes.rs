@@ -21,24 +21,32 @@ pub(crate) struct Idling {
 }
 
 impl Executor {
-    /// Fails if the program has hung. One that still draws may only be working through a paste.
+    /// Fails if the program has hung. One that is still drawing may be working through a paste.
     pub(crate) fn refuse_hang(&mut self, timeout: Duration) -> Result<()> {
-        let mut timeouts = 0;
-        loop {
-            let (deadline, read) = (
-                self.deadline(Some(timeout)),
-                self.driver.program.bytes_read(),
-            );
-            let waited = (self.driver.input).refuse_hang(&mut self.driver.program, deadline);
-            timeouts += 1;
-            match waited {
-                Err(error)
-                    if ErrorKind::of(&error) == ErrorKind::Timeout
-                        && self.driver.program.bytes_read() > read
-                        && timeouts < MAX_TIMEOUTS => {}
+        let refuse = |it: &mut Self, timeout| {
+            let deadline = it.deadline(Some(timeout));
+            (it.driver.input).refuse_hang(&mut it.driver.program, deadline)
+        };
+        for _ in 1..MAX_TIMEOUTS {
+            let (screen, read) = (self.screen().clone(), self.driver.program.bytes_read());
+            let error = match refuse(self, timeout) {
+                Err(error) if ErrorKind::of(&error) == ErrorKind::Timeout => error,
                 other => return other,
+            };
+            let is_drawing = !self.screen().same_cells(&screen)
+                || (self.driver.program.bytes_read() > read && !self.becomes_idle()?);
+            if !is_drawing {
+                return refuse(self, Duration::ZERO).map_err(|_| error);
             }
         }
+        refuse(self, timeout)
+    }
+
+    /// Writes `bytes` although input is unread, as a person would go on typing.
+    pub(crate) fn type_ahead(&mut self, bytes: &[u8]) -> Result<()> {
+        self.trace().input(bytes);
+        let tty = self.driver.program.tty();
+        tty.map_or(Ok(0), |it| it.pty().write(bytes)).map(drop)
     }
 
     /// Unlike the step, this does not excuse a crash.
