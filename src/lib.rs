@@ -65,3 +65,11 @@ struct PlayTesting;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/terminal.md")]
 struct Terminal;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/explore.md")]
+struct Explore;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/audit.md")]
+struct Audit;

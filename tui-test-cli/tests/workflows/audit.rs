@@ -34,7 +34,13 @@ const FAULTS: [(&str, &str, &str, &str); 21] = [
 
 fn checks(json: &Value) -> impl Iterator<Item = (&str, &str, &Value)> {
     let all = json["checks"].as_array().unwrap().iter();
-    all.map(|it| (it["name"].as_str().unwrap(), it["verdict"].as_str().unwrap(), it))
+    all.map(|it| {
+        (
+            it["name"].as_str().unwrap(),
+            it["verdict"].as_str().unwrap(),
+            it,
+        )
+    })
 }
 
 #[test]

@@ -24,7 +24,10 @@ fn steps(ran: &Ran) -> Vec<&str> {
 fn fails_until_fixed(folder: &Folder, fault: &str, part: &str) {
     folder.run("run bug.yaml").ends(1, &[part]);
     let (test, fault) = (folder.read("bug.yaml"), format!(", '{fault}']"));
-    assert!(test.contains("confine: true") && test.contains(&fault), "{test}");
+    assert!(
+        test.contains("confine: true") && test.contains(&fault),
+        "{test}"
+    );
     folder.write("bug.yaml", test.replace(&fault, "]"));
     folder.run("run bug.yaml").ends(0, &[]);
 }
@@ -33,7 +36,10 @@ fn fails_until_fixed(folder: &Folder, fault: &str, part: &str) {
 fn a_crash_behind_a_hinted_key_is_shrunk_and_written() {
     let folder = Folder::with_subject();
     let ran = folder.on_subject(&format!("{FIND} -o bug.yaml"), "dialog");
-    ran.ends(1, &["IndexError: no row", "recurred in 5 of 5", "findings 1"]);
+    ran.ends(
+        1,
+        &["IndexError: no row", "recurred in 5 of 5", "findings 1"],
+    );
     assert_eq!(steps(&ran), ["press s", "press alt+n", "resize to 60x5"]);
     let page = ran.stdout.lines().find_map(|it| it.strip_prefix("page: "));
     assert!(folder.read(page.unwrap()).contains("no row for the field"));
@@ -45,7 +51,10 @@ fn a_hang_is_found() {
     let folder = Folder::with_subject();
     let ran = folder.on_subject(&format!("{FIND} --hang-after 2s -o bug.yaml"), "hang");
     ran.ends(1, &["it has hung"]);
-    assert_eq!(steps(&ran), ["press s", "press +", "press +", "press right"]);
+    assert_eq!(
+        steps(&ran),
+        ["press s", "press +", "press +", "press right"]
+    );
     fails_until_fixed(&folder, "hang", "it has hung");
 }
 
@@ -73,10 +82,18 @@ fn a_never_is_found_and_written_as_rust() {
 #[test]
 fn a_crash_that_does_not_always_recur_has_its_rate() {
     let ran = Folder::with_subject().on_subject(FIND, "flaky");
-    let (_, rate) = ran.ends(1, &["KeyError"]).stdout.split_once("recurred in ").unwrap();
+    let (_, rate) = ran
+        .ends(1, &["KeyError"])
+        .stdout
+        .split_once("recurred in ")
+        .unwrap();
     let numbers = Vec::from_iter(rate.split(' ').take(3).flat_map(str::parse::<u8>));
     // By chance it may fail in all of the first five, or in none.
-    assert!(matches!(numbers[..], [1..20, 20] | [0 | 5, 5]), "{}", ran.stdout);
+    assert!(
+        matches!(numbers[..], [1..20, 20] | [0 | 5, 5]),
+        "{}",
+        ran.stdout
+    );
 }
 
 #[test]
@@ -97,7 +114,10 @@ fn our_own_signals_and_a_wait_that_ctrl_c_ends_are_no_findings() {
     let keys = r"--key ctrl+c=5 --key ctrl+z=9 --key ctrl+\=5";
     let ran = folder.on_subject(&format!("{flags} 400 {keys}"), "raises");
     ran.ends(0, &["findings 0"]);
-    let ran = folder.on_subject(&format!("{flags} 4 --key F=1000 --hang-after 1s"), "follows");
+    let ran = folder.on_subject(
+        &format!("{flags} 4 --key F=1000 --hang-after 1s"),
+        "follows",
+    );
     ran.ends(0, &["findings 0"]);
     assert!(!ran.stderr.contains("shrinking"), "{}", ran.stderr);
 }
@@ -118,7 +138,9 @@ fn it_is_confined_or_refuses() {
     let script = format!("echo > {}; echo done", outside.display());
     folder.write("write.sh", script);
     let line = |flag| format!("explore {flag} --copy write.sh -- /bin/sh write.sh");
-    folder.run(&line("")).ends(2, &["ended before any step", "done"]);
+    folder
+        .run(&line(""))
+        .ends(2, &["ended before any step", "done"]);
     let no_bwrap = [("PATH", "/nonexistent")];
     (folder.run_with(&line(""), &no_bwrap)).ends(2, &["failed to confine", "--unconfined"]);
     assert!(!outside.exists());
@@ -141,10 +163,16 @@ fn bad_usage_exits_with_2() {
         ("-o taken.yaml", "--force"),
         ("-o bug.txt", ".yaml"),
     ] {
-        folder.run(&format!("explore {flags} -- cat")).ends(2, &[part]);
+        folder
+            .run(&format!("explore {flags} -- cat"))
+            .ends(2, &[part]);
     }
     let ran = folder.run("explore -- no-such-program");
-    assert!(!ran.ends(2, &["no-such-program"]).stderr.contains("--unconfined"));
+    assert!(
+        !ran.ends(2, &["no-such-program"])
+            .stderr
+            .contains("--unconfined")
+    );
 }
 
 #[test]
@@ -152,8 +180,14 @@ fn ctrl_c_keeps_what_was_found() {
     let folder = Folder::with_subject();
     let line = command("explore --budget 1h --jobs 1 -o bug.yaml", "tiny_resize");
     let mut search = Command::new(BINARY);
-    search.args(line.split_whitespace()).current_dir(folder.path(""));
-    let mut search = search.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    search
+        .args(line.split_whitespace())
+        .current_dir(folder.path(""));
+    let mut search = search
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut progress = BufReader::new(search.stderr.take().unwrap());
     let mut lines = progress.by_ref().lines();
     assert!(lines.any(|it| it.unwrap().ends_with("shrinking")));
@@ -164,12 +198,18 @@ fn ctrl_c_keeps_what_was_found() {
 
 fn search(fx: &Fixture) -> Explore {
     let mut search = Explore::new(fx);
-    search.seed(1).jobs(1).fail_fast().budget(Duration::from_secs(240));
+    search
+        .seed(1)
+        .jobs(1)
+        .fail_fast()
+        .budget(Duration::from_secs(240));
     search
 }
 
 #[tui_scenario(fixture = fixture)]
-#[should_panic(expected = "fresh sandboxes\n    term.press(\"+\");\n    term.press(\"+\");\nfound with")]
+#[should_panic(
+    expected = "fresh sandboxes\n    term.press(\"+\");\n    term.press(\"+\");\nfound with"
+)]
 fn a_broken_invariant_is_shrunk_from_the_prepared_state(fx: Fixture) {
     search(&fx)
         .prepare(|term| _ = term.press("s").until("Settings"))
@@ -181,7 +221,10 @@ fn a_broken_invariant_is_shrunk_from_the_prepared_state(fx: Fixture) {
 fn invariants_that_hold_pass(fx: Fixture) {
     let home = |_: &_, sandbox: &tui_test::Sandbox| sandbox.path("subject.py").exists();
     let mut search = search(&fx);
-    search.budget(Duration::from_secs(2)).invariant("the file stays", home).run();
+    search
+        .budget(Duration::from_secs(2))
+        .invariant("the file stays", home)
+        .run();
 }
 
 #[test]
@@ -189,7 +232,9 @@ fn invariants_that_hold_pass(fx: Fixture) {
 fn a_preparation_that_fails_fails_the_test() {
     let mut fx = Fixture::new();
     fixture(&mut fx);
-    search(&fx).prepare(|term| _ = term.press("q").until("Never")).run();
+    search(&fx)
+        .prepare(|term| _ = term.press("q").until("Never"))
+        .run();
 }
 
 /// What the first launch that reads 300 bytes has read.
@@ -218,5 +263,8 @@ fn a_seed_repeats_and_keys_can_be_added_and_forbidden() {
     assert_ne!(usual, keys_of(2, |_| {}));
     assert!(usual.contains('\r') && !usual.contains('ø'), "{usual:?}");
     let changed = keys_of(1, |it| _ = it.key('ø', 100).forbid("enter").forbid('s'));
-    assert!(changed.contains('ø') && !changed.contains(['\r', 's', 'q']), "{changed:?}");
+    assert!(
+        changed.contains('ø') && !changed.contains(['\r', 's', 'q']),
+        "{changed:?}"
+    );
 }

@@ -69,12 +69,27 @@ fn a_new_word_or_another_selection_is_a_new_kind() {
 #[test]
 fn a_crash_is_known_by_its_innermost_place() {
     for (report, wanted) in [
-        ("thread 'main' (71) panicked at src/ui.rs:9:5:\nindex 7", "src/ui.rs:9:5"),
-        ("File \"/a.py\", line 9, in f\nFile \"/b.py\", line 2, in g", "/b.py\", line 2"),
-        ("│ /lib/app.py:31 in run │\n│ /home/my_ │\n│ app.py:7 in on_key │", "my_app.py:7"),
-        ("\t/tea/tea.go:80\npanic({0x1})\n\t/go/runtime/panic.go:7\n\t/m/ui.go:12 +0x1", "/m/ui.go:12"),
+        (
+            "thread 'main' (71) panicked at src/ui.rs:9:5:\nindex 7",
+            "src/ui.rs:9:5",
+        ),
+        (
+            "File \"/a.py\", line 9, in f\nFile \"/b.py\", line 2, in g",
+            "/b.py\", line 2",
+        ),
+        (
+            "│ /lib/app.py:31 in run │\n│ /home/my_ │\n│ app.py:7 in on_key │",
+            "my_app.py:7",
+        ),
+        (
+            "\t/tea/tea.go:80\npanic({0x1})\n\t/go/runtime/panic.go:7\n\t/m/ui.go:12 +0x1",
+            "/m/ui.go:12",
+        ),
         ("app: ui.c:14: draw: Assertion `w > 0' failed.", "ui.c:14"),
-        ("\tat ui.Main.draw(Main.java:8)\n\tat ui.Main.main(Main.java:3)", "Main.java:8"),
+        (
+            "\tat ui.Main.draw(Main.java:8)\n\tat ui.Main.main(Main.java:3)",
+            "Main.java:8",
+        ),
         ("file:///home/app.mjs:4\nthrow e", "///home/app.mjs:4"),
     ] {
         assert_eq!(signature::place(report).as_deref(), Some(wanted));
@@ -116,7 +131,9 @@ fn shrinking_leaves_just_the_keys_that_matter() {
 fn shrinking_drops_moves_that_undo_each_other() {
     let fails = |moves: &[Move]| {
         let text = String::from_iter(moves.iter().map(Move::text));
-        text.contains('a') && text.ends_with('b') && text.matches('(').count() == text.matches(')').count()
+        text.contains('a')
+            && text.ends_with('b')
+            && text.matches('(').count() == text.matches(')').count()
     };
     assert_eq!(shrunk(press("(a)b"), '!', fails), press("ab"));
 }
@@ -126,7 +143,13 @@ fn shrinking_makes_text_and_sizes_simple_and_keeps_to_allowed_keys() {
     let is_long = |moves: &[Move]| moves.iter().any(|it| it.text().chars().count() >= 5);
     let pasted = || vec![Move::Paste("界".repeat(90).into())];
     assert_eq!(shrunk(pasted(), '!', is_long), [Move::Type("aaaaa".into())]);
-    assert_eq!(shrunk(pasted(), 'a', is_long), [Move::Type("界界界界界".into())]);
+    assert_eq!(
+        shrunk(pasted(), 'a', is_long),
+        [Move::Type("界界界界界".into())]
+    );
     let is_narrow = |moves: &[Move]| matches!(moves, [Move::Resize(..=11, _)]);
-    assert_eq!(shrunk(vec![Move::Resize(2, 3)], '!', is_narrow), [Move::Resize(11, 24)]);
+    assert_eq!(
+        shrunk(vec![Move::Resize(2, 3)], '!', is_narrow),
+        [Move::Resize(11, 24)]
+    );
 }

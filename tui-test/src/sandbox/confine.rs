@@ -166,9 +166,16 @@ fn needed(fixture: &Fixture, vars: &BTreeMap<OsString, OsString>) -> Vec<PathBuf
     let program = fixture.launch.command.first();
     if let Some(program) = program.and_then(|it| find_on_host(it.to_str()?)) {
         let real = program.canonicalize().ok();
-        let own = Vec::from_iter([&program].into_iter().chain(&real).filter_map(|it| installation(it)));
+        let own = Vec::from_iter(
+            [&program]
+                .into_iter()
+                .chain(&real)
+                .filter_map(|it| installation(it)),
+        );
         // A virtual environment only links to its interpreter.
-        let pythons = own.iter().flat_map(|it| it.join("bin/python").canonicalize());
+        let pythons = own
+            .iter()
+            .flat_map(|it| it.join("bin/python").canonicalize());
         paths.extend(pythons.filter_map(|it| installation(&it)));
         paths.extend(own.into_iter().chain([program]));
     }
