@@ -13,7 +13,7 @@ use tui_test::{Condition, Explore, Key, regex};
 use crate::boxes::interrupt;
 use crate::drive::refused;
 use crate::error::{Error, Result};
-use crate::setup::Program;
+use crate::setup::{Program, Setup};
 use crate::write::Output;
 use reporter::Reporter;
 
@@ -89,7 +89,12 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let output = args.output.map(|it| Output::new(&it, args.force));
     let mut setup = args.program.setup(args.command);
     (setup.confine, setup.captures_stdout) = (!args.unconfined, args.capture_stdout);
-    let mut fixture = setup.fixture().map_err(refused)?;
+    // A backtrace can take longer than a whole replay. The test that is written prints one.
+    let plain = Setup {
+        takes_snapshots: true,
+        ..setup.clone()
+    };
+    let mut fixture = plain.fixture().map_err(refused)?;
     let never: Vec<Condition> = args.never.into_iter().map(regex).collect();
     never.iter().for_each(|it| _ = fixture.never(it.clone()));
     args.mask.iter().for_each(|it| _ = fixture.mask(regex(it)));

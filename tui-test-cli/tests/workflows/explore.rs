@@ -99,9 +99,9 @@ fn a_crash_that_does_not_always_recur_has_its_rate() {
 #[test]
 fn each_crash_is_reported_once_in_a_file_of_its_own() {
     let folder = Folder::with_subject();
-    let flags = "explore --seed 1 --jobs 2 --budget 4m --max-steps 3000 --forbid q -o bug.yaml";
-    let ran = folder.on_subject(flags, "tiny_resize paste");
-    ran.ends(1, &["ValueError", "BufferError", "findings 2"]);
+    let flags = "explore --seed 1 --jobs 2 --budget 4m --max-steps 700 --forbid q -o bug.yaml";
+    let ran = folder.on_subject(flags, "tiny_resize tab");
+    ran.ends(1, &["ValueError", "LookupError", "findings 2"]);
     for test in ["bug.yaml", "bug_2.yaml"] {
         folder.run(&format!("run {test}")).ends(1, &["Error: "]);
     }
@@ -237,34 +237,32 @@ fn a_preparation_that_fails_fails_the_test() {
         .run();
 }
 
-/// What the first launch that reads 300 bytes has read.
+/// What the launch of the 25th step has read by then.
 fn keys_of(seed: u64, change: fn(&mut Explore)) -> String {
-    let (mut fx, first) = (Fixture::new(), Arc::new(Mutex::new(None)));
+    let (mut fx, first) = (Fixture::new(), Arc::new(Mutex::new(Vec::new())));
     fixture(fx.env("KEYS", "keys").file("keys", ""));
     let (mut search, kept) = (search(&fx), Arc::clone(&first));
     change(search.seed(seed).forbid('q'));
     search.invariant("enough", move |_, sandbox| {
-        let (keys, mut first) = (sandbox.read("keys"), kept.lock().unwrap());
-        if keys.len() >= 300 && first.is_none() {
-            *first = Some(keys);
-            return false;
-        }
+        let mut logs = kept.lock().unwrap();
+        logs.push(sandbox.read("keys"));
         // Broken from then on, so that there is nothing to shrink.
-        first.is_none()
+        logs.len() < 25
     });
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| search.run())).unwrap_err();
-    first.lock().unwrap().take().unwrap()
+    first.lock().unwrap()[24].clone()
 }
 
 #[test]
 fn a_seed_repeats_and_keys_can_be_added_and_forbidden() {
-    let usual = keys_of(1, |_| {});
-    assert_eq!(usual, keys_of(1, |_| {}));
-    assert_ne!(usual, keys_of(2, |_| {}));
-    assert!(usual.contains('\r') && !usual.contains('ø'), "{usual:?}");
-    let changed = keys_of(1, |it| _ = it.key('ø', 100).forbid("enter").forbid('s'));
+    let likes_s = |it: &mut Explore| _ = it.key('s', 1000);
+    let usual = keys_of(1, likes_s);
+    assert_eq!(usual, keys_of(1, likes_s));
+    assert_ne!(usual, keys_of(2, likes_s));
+    assert!(usual.contains('s') && !usual.contains('ø'), "{usual:?}");
+    let changed = keys_of(1, |it| _ = it.key('ø', 1000).key('s', 1000).forbid('s'));
     assert!(
-        changed.contains('ø') && !changed.contains(['\r', 's', 'q']),
+        changed.contains('ø') && !changed.contains(['s', 'q']),
         "{changed:?}"
     );
 }

@@ -80,6 +80,8 @@ def press(key):
         log.write(key)
     if "paste" in faults and len(key) > 256:
         raise BufferError("too long")
+    if "tab" in faults and key == "\t":
+        raise LookupError("no next field")
     if page == "Name":
         page = "Settings" if key == "\r" else page
         name = (name + key)[-40:] if key.isprintable() else name

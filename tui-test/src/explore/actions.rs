@@ -88,11 +88,12 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
     (keys.into_iter().map(|it| (Action::Key(it.0), it.1)))
         .chain(typed.map(|it| (Action::Type(it), 0.6)))
         .chain(pasted.map(|it| (Action::Paste(it), 0.25)))
-        .chain([Tiny, Narrow, Low, Any].map(|it| (Action::Resize(it), 0.5)))
+        .chain([Tiny, Narrow, Low].map(|it| (Action::Resize(it), 0.8)))
         .chain([
             (Action::Type(Long), 0.15),
+            (Action::Resize(Any), 0.4),
             (Action::Resize(Large), 0.1),
-            (Action::Resize(Usual), 0.5),
+            (Action::Resize(Usual), 2.0),
             (Action::Click, 3.0),
             (Action::OtherClick, 1.0),
             (Action::Wheel, 1.5),
@@ -104,6 +105,15 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
 impl Action {
     pub fn needs_mouse(self) -> bool {
         matches!(self, Self::Click | Self::OtherClick | Self::Wheel)
+    }
+
+    /// It takes as long as dozens of others.
+    pub fn is_slow(self) -> bool {
+        use {Size::Large, Text::Long};
+        matches!(
+            self,
+            Self::Type(Long) | Self::Paste(Long) | Self::Resize(Large)
+        )
     }
 
     pub fn make(self, reading: &Reading, plan: &Explore, rng: &mut Rng) -> Move {

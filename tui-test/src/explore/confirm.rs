@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding, Kind};
-use super::moves::Move;
+use super::moves::{Move, cost};
 use super::reading::Reader;
 use super::search::Search;
 use super::shrink::Shrinker;
 use super::trial::Ending;
+use super::walk::{Trail, Witness};
 use crate::error::Result;
 
 /// How long one failure is shrunk for at most.
@@ -20,8 +21,8 @@ const RUNS_OF_A_HANG: [usize; 2] = [2, 5];
 /// How many times shorter moves get to fail, when the longer ones do not always.
 const TRIES_WHEN_FLAKY: usize = 5;
 
-/// How many screens on the way are reached by another route, in search of a shorter one.
-const MAX_SHORTCUTS: usize = 12;
+/// How many moves before the failure a guess begins.
+const DISTANCES: [usize; 8] = [1, 2, 3, 5, 8, 14, 30, 60];
 
 #[derive(Clone, Copy)]
 struct Manner {
@@ -38,25 +39,25 @@ struct Case<'a> {
     /// Of the shortest run that has failed so far.
     failure: Failure,
     give_up: Instant,
-    /// For each move of the last replay that was read: the kind of screen before it, and whether
-    /// it has changed that screen.
-    trail: Vec<(u64, bool)>,
+    /// Of the last run that was read, and has failed.
+    trail: Trail,
     /// A launch has failed.
     broken: Result<()>,
 }
 
 /// `None` for a hang that does not recur, which the machine may have caused.
-pub(super) fn confirm(
-    search: &Search<'_>,
-    failure: Failure,
-    found: Vec<Move>,
-) -> (Option<Finding>, Result<()>) {
+pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>, Result<()>) {
+    let Witness {
+        failure,
+        moves: found,
+        trail,
+    } = witness;
     let is_hang = failure.kind == Kind::Hang;
     let mut case = Case {
         search,
         failure,
         give_up: Instant::now() + MAX_SHRINKING,
-        trail: Vec::new(),
+        trail,
         broken: Ok(()),
     };
     let as_test = Manner {
@@ -71,10 +72,18 @@ pub(super) fn confirm(
         ..as_test
     };
     let mut best = (found.clone(), (0, 0));
-    let recurs_at = (0..TRIES_WHEN_FLAKY).position(|_| case.replay(&found, manner, true).is_some());
+    let guess = case.guess(
+        &found,
+        Manner {
+            ends: false,
+            ..manner
+        },
+    );
+    let recurs_at = (0..TRIES_WHEN_FLAKY)
+        .position(|_| guess.is_some() || case.replay(&found, manner, false).is_some());
     if let Some(tries) = recurs_at {
         manner.tries = if tries > 0 { TRIES_WHEN_FLAKY } else { 1 };
-        let moves = case.shrink(found.clone(), manner);
+        let moves = case.shrink(guess.unwrap_or_else(|| found.clone()), manner);
         best = (moves.clone(), case.rate(&moves, as_test));
     }
     // Steps at a test's pace may outrun the program, or shrinking may have been misled by chance.
@@ -170,11 +179,9 @@ impl Case<'_> {
         (failed, runs)
     }
 
-    /// Shrinks by `fails`, after trying each of the `guesses`.
     fn reduce(
         &mut self,
         moves: Vec<Move>,
-        guesses: Vec<Vec<Move>>,
         fails: impl Fn(&mut Self, &[Move]) -> Option<usize>,
     ) -> Vec<Move> {
         let plan = self.search.plan;
@@ -185,11 +192,6 @@ impl Case<'_> {
             size: plan.fixture.launch.size,
             passing: Vec::new(),
         };
-        for guess in guesses {
-            if guess.len() < shrinker.moves.len() {
-                shrinker.attempt(guess);
-            }
-        }
         shrinker.shrink();
         shrinker.moves
     }
@@ -201,67 +203,71 @@ impl Case<'_> {
     /// With `is_steady`, it takes only moves that fail three times in a row.
     fn shrink_steadily(&mut self, moves: Vec<Move>, manner: Manner, is_steady: bool) -> Vec<Move> {
         let times = if is_steady { 3 } else { 1 };
-        self.reduce(moves, Vec::new(), |case, moves| {
+        self.reduce(moves, |case, moves| {
             (0..times).try_fold(0, |most, _| Some(case.recurs(moves, manner)?.max(most)))
         })
     }
 
-    /// The `trail` is that of `moves`.
-    fn shrink(&mut self, mut moves: Vec<Move>, mut manner: Manner) -> Vec<Move> {
-        moves.truncate(self.trail.len());
-        let mut guesses = self.guesses(&moves);
+    fn shrink(&mut self, mut moves: Vec<Move>, patient: Manner) -> Vec<Move> {
+        let hasty = Manner {
+            ends: false,
+            ..patient
+        };
         loop {
             // The end of a test is slow, and needed only if the last move is not what fails.
-            let patient = Manner {
-                ends: true,
-                ..manner
-            };
-            let is_late = moves.split_last().is_none_or(|(_, earlier)| {
-                self.replay(earlier, patient, false).is_some()
-                    || (0..manner.tries).all(|_| {
-                        let hasty = Manner {
-                            ends: false,
-                            ..manner
-                        };
-                        self.replay(&moves, hasty, false).is_none()
-                    })
-            });
-            manner.ends = is_late;
-            moves = self.reduce(moves, guesses, |case, moves| case.recurs(moves, manner));
-            if self.is_cut_short() || self.replay(&moves, patient, true) != Some(moves.len()) {
+            let is_late =
+                self.recurs(&moves, hasty).is_none() || self.drop_last(&mut moves, patient);
+            let manner = if is_late { patient } else { hasty };
+            moves = self.reduce(moves, |case, moves| case.recurs(moves, manner));
+            if self.is_cut_short() || self.replay(&moves, manner, true).is_none() {
                 return moves;
             }
-            guesses = self.guesses(&moves);
-            guesses.extend(
-                moves
-                    .split_last()
-                    .filter(|_| !is_late)
-                    .map(|it| it.1.into()),
-            );
-            guesses.retain(|it| it.len() < moves.len());
-            let mut shorter = guesses.drain(..);
-            match shorter.find(|it| self.recurs(it, patient).is_some()) {
+            match self.guess(&moves, manner) {
                 Some(shorter) => moves = shorter,
+                None if !is_late && self.drop_last(&mut moves, patient) => {}
                 None => return moves,
             }
         }
     }
 
-    /// Shorter moves that may well fail too: by the search's routes, and without idle moves.
-    fn guesses(&self, moves: &[Move]) -> Vec<Vec<Move>> {
+    fn drop_last(&mut self, moves: &mut Vec<Move>, manner: Manner) -> bool {
+        let earlier = moves.split_last().map(|it| it.1);
+        let count = earlier.and_then(|it| self.replay(it, manner, false));
+        count.map(|it| moves.truncate(it)).is_some()
+    }
+
+    /// Tries what is likely to fail in far fewer steps than `moves`, whose `trail` is the last: the
+    /// end of them, alone or after one of the search's routes, without those that changed nothing.
+    fn guess(&mut self, moves: &[Move], manner: Manner) -> Option<Vec<Move>> {
         let effective = |from: usize| {
             let rest = moves.iter().zip(&self.trail).skip(from);
             rest.filter(|it| it.1.1).map(|it| it.0.clone())
         };
         let guide = self.search.guide();
-        let by_route = self.trail.iter().enumerate().rev().filter_map(|(at, it)| {
-            let route = guide.routes.shortest(it.0).filter(|it| it.len() < at)?;
-            Some(Vec::from_iter(route.iter().cloned().chain(effective(at))))
-        });
-        let mut all = Vec::from_iter(by_route);
+        let mut all: Vec<Vec<Move>> = vec![effective(0).collect()];
+        for at in DISTANCES
+            .iter()
+            .flat_map(|it| self.trail.len().checked_sub(*it))
+        {
+            let route = guide.routes.shortest(self.trail[at].0);
+            let route = route.filter(|_| !self.search.limits.is_unguided);
+            all.push(
+                route
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .chain(effective(at))
+                    .collect(),
+            );
+            all.push(effective(at).collect());
+        }
+        drop(guide);
+        all.retain(|it| it.len() < moves.len());
+        all.sort_by_key(|it| cost(it));
         all.dedup();
-        all.truncate(MAX_SHORTCUTS);
-        all.push(effective(0).collect());
-        all
+        all.into_iter().find_map(|mut guess| {
+            guess.truncate(self.replay(&guess, manner, false)?);
+            Some(guess)
+        })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Explore;
 use super::moves::Move;
 use super::trial::{Ending, Trial, first_wait};
-use crate::condition::regex;
+use crate::condition::{exited, gone};
 use crate::driver::View;
 use crate::error::Result;
 use crate::report::{Fault, Plan, Recorder, chosen_root};
@@ -78,7 +78,7 @@ impl Finding {
         // A crash's own report would meet the wait, and so count as expected.
         let first = match self.draws && !self.moves.is_empty() {
             true => first_wait(),
-            false => Step::Never(regex("panicked at|Traceback")),
+            false => Step::Assert(gone(exited())),
         };
         let steps = self.moves.iter().flat_map(Move::steps);
         [first].into_iter().chain(steps).collect()

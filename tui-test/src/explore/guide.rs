@@ -148,11 +148,11 @@ impl Guide {
         let weight = |(at, &(action, weight)): (usize, &(Action, f32))| {
             let weight = match action {
                 _ if !is_possible(action, now) => return 0.0,
-                Action::Resize(Size::Usual) => return 4.0 * f32::from(is_resized),
+                Action::Resize(Size::Usual) => return 15.0 * f32::from(is_resized),
                 Action::Key(key) if plan.weight_of(key).is_some() => weight,
                 Action::Key(_) if hints.contains(&at) => weight + HINT[0],
                 Action::Key(_) if self.hinted.contains(&at) => weight + HINT[1],
-                Action::Type(_) | Action::Paste(_) => weight * (0.2 + 3.0 * is_field),
+                Action::Type(_) | Action::Paste(_) => weight * (0.05 + 4.0 * is_field),
                 _ => weight,
             };
             let tally = |scope: &Scope| scope.tallies.get(at).copied().unwrap_or_default();
@@ -165,12 +165,17 @@ impl Guide {
             let odds = tally(anywhere).refine(unknown, 2.0);
             let odds = here.refine(tally(context).refine(odds, 1.0), 0.5);
             let untried = if here.tries == 0.0 { 0.15 } else { 0.01 };
+            let curiosity = match (action.is_slow(), tally(context).tries) {
+                (true, tries) => 3.0 / (1.0 + tries),
+                (false, tries) => 1.0 + 2.0 / (1.0 + tries),
+            };
             // This spreads the steps over the kinds of screen, however deep they lie.
             let rarity = here.leads_to.map_or(1.0, |it| {
                 ((visits + 10) as f32 / (self.routes.visits(it) + 10) as f32).sqrt()
             });
             weight
                 * bias[at % bias.len()]
+                * curiosity
                 * (untried + odds.change + 2.0 * odds.discovery)
                 * (1.02 - odds.ending).powi(2).max(0.02)
                 * rarity.clamp(0.25, 4.0)

@@ -52,6 +52,15 @@ impl Move {
         }
     }
 
+    /// About how many frames the program draws for it.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Type(text) | Self::Paste(text) => text.chars().count().max(1),
+            Self::Pause | Self::Relaunch => 10,
+            _ => 1,
+        }
+    }
+
     /// In words, with long text cut.
     pub fn label(&self) -> String {
         match self {
@@ -73,6 +82,10 @@ impl Move {
             Self::Relaunch => "term.relaunch();".into(),
         }
     }
+}
+
+pub(super) fn cost(moves: &[Move]) -> usize {
+    moves.iter().map(Move::cost).sum()
 }
 
 fn mouse_source(gesture: &Gesture) -> String {

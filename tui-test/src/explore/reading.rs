@@ -127,6 +127,7 @@ pub(super) struct Reader {
     /// The words that our typing or our resizing has made.
     ours: HashSet<u64>,
     theirs: HashSet<u64>,
+    first_size: Option<(u16, u16)>,
 }
 
 fn is_within(part: &str, whole: impl Iterator<Item = char>) -> bool {
@@ -152,6 +153,8 @@ impl Reader {
         let typed = last.map(|it| it.1.text()).unwrap_or_default();
         self.sort_words(&lines, last.map_or(&[], |it| &it.0.lines), &typed);
 
+        let size = (screen.cols(), screen.rows());
+        let first = *self.first_size.get_or_insert(size);
         let is_theirs = |word: &&Word| self.theirs.contains(&word.id);
         let words = || lines.iter().flat_map(|it| &it.words);
         let mut looks = Vec::from_iter(words().filter(is_theirs).map(|it| it.look));
@@ -183,7 +186,11 @@ impl Reader {
                 })
         };
         Reading {
-            kind: hash((looks, typing, context)),
+            // Each size shows other words, and most of them fewer.
+            kind: match size == first {
+                true => hash((looks, typing, context)),
+                false => hash((size.0 < first.0, size.1 < first.1, context)),
+            },
             context,
             words: words().filter(is_theirs).map(|it| it.id).collect(),
             has_changed: last.is_none_or(|(before, _)| {

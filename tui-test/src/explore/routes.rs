@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::moves::Move;
+use super::moves::{Move, cost};
 
 /// These two bound the memory, for a program whose screens never repeat.
 const MAX_KINDS: usize = 20_000;
@@ -92,7 +92,7 @@ impl Routes {
         let wants_landmark = rng.bool();
         let weight = |it: &Route| match it.best() {
             Some(moves) if it.is_landmark || !wants_landmark => {
-                ((it.visits + 20 * it.starts + 5) as f32 * (moves.len() + 5) as f32).recip()
+                ((it.visits + 20 * it.starts + 5) as f32 * (cost(moves) + 5) as f32).recip()
             }
             _ => 0.0,
         };

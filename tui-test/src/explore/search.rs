@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use super::Explore;
 use super::confirm::confirm;
-use super::finding::{Failure, Finding, Kind};
+use super::finding::{Finding, Kind};
 use super::guide::Guide;
 use super::moves::Move;
 use super::reading::hash;
 use super::trial::{Ending, Trial};
-use super::{Explore, walk::walk};
+use super::walk::{Witness, walk};
 use crate::driver::RunVariant;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Fixture;
@@ -159,7 +160,12 @@ impl<'a> Search<'a> {
             }
             Err(Ending::Failed(failure)) => {
                 self.end();
-                self.report(*failure, Vec::new()).map(|()| false)
+                self.report(Witness {
+                    failure: *failure,
+                    moves: Vec::new(),
+                    trail: Vec::new(),
+                })
+                .map(|()| false)
             }
             Err(_) => {
                 let hint = "a confined program sees little of your home: see `copy` and `expose`";
@@ -173,14 +179,13 @@ impl<'a> Search<'a> {
     fn work(&self, job: usize) -> Result<()> {
         let mut rng = Rng::with_seed(hash((self.seed, job as u64)));
         while !self.is_over() {
-            if let Some((failure, moves)) = walk(self, &mut rng)? {
-                self.report(failure, moves)?;
-            }
+            walk(self, &mut rng)?.map_or(Ok(()), |it| self.report(it))?;
         }
         Ok(())
     }
 
-    fn report(&self, failure: Failure, moves: Vec<Move>) -> Result<()> {
+    fn report(&self, witness: Witness) -> Result<()> {
+        let Witness { failure, moves, .. } = &witness;
         let signature = failure.signature.clone();
         {
             let mut seen = lock(&self.seen);
@@ -194,7 +199,7 @@ impl<'a> Search<'a> {
         }
         (self.tell)(Event::Seen(failure.message.lines().next().unwrap_or("")));
         let last = Vec::from_iter(moves.iter().rev().take(3).rev().map(Move::label)).join(", ");
-        let (finding, result) = confirm(self, failure, moves);
+        let (finding, result) = confirm(self, witness);
         let Some(finding) = finding else {
             lock(&self.seen).remove(&signature);
             let remark = format!("a key was left unread after {last}, but that did not recur");

@@ -27,7 +27,7 @@ pub(super) struct Shrinker<'a> {
 
 impl Shrinker<'_> {
     /// Takes `moves` if they fail.
-    pub fn attempt(&mut self, mut moves: Vec<Move>) -> bool {
+    fn attempt(&mut self, mut moves: Vec<Move>) -> bool {
         if moves == self.moves || self.passing.contains(&moves) {
             return false;
         }
@@ -93,10 +93,63 @@ impl Shrinker<'_> {
         let mut at = 0;
         while let Some(step) = self.moves.get(at).cloned() {
             let mut simpler = self.simpler(&step).into_iter();
-            if !self.join_text(at) && !simpler.any(|it| self.replace(at..at + 1, &[it])) {
-                at += 1;
-            }
+            let is_simpler = self.join_text(at)
+                || simpler.any(|it| self.replace(at..at + 1, &[it]))
+                || self.lessen(at, &step);
+            at += usize::from(!is_simpler);
         }
+    }
+
+    /// Cuts text at either end, and takes a size towards the usual one.
+    fn lessen(&mut self, at: usize, step: &Move) -> bool {
+        let letters = Vec::from_iter(step.text().chars());
+        let (count, usual) = (letters.len(), self.size);
+        let with = |text: &[char]| match step {
+            Move::Paste(_) => Move::Paste(String::from_iter(text).into()),
+            _ => Move::Type(String::from_iter(text).into()),
+        };
+        match *step {
+            Move::Type(_) | Move::Paste(_) => {
+                self.bisect(at, count, 0, |it| with(&letters[..it]))
+                    || self.bisect(at, count, 0, |it| with(&letters[count - it..]))
+            }
+            Move::Resize(cols, rows) => {
+                let (wide, high) = (
+                    |it| Move::Resize(it as u16, rows),
+                    |it| Move::Resize(cols, it as u16),
+                );
+                self.bisect(at, cols.into(), usual.0.into(), wide)
+                    || self.bisect(at, rows.into(), usual.1.into(), high)
+            }
+            _ => false,
+        }
+    }
+
+    /// Finds the value that is nearest to `goal` and still fails, as `value` does.
+    fn bisect(
+        &mut self,
+        at: usize,
+        value: usize,
+        goal: usize,
+        make: impl Fn(usize) -> Move,
+    ) -> bool {
+        let mut fails = |it| self.replace(at..at + 1, &[make(it)]);
+        if value == goal || fails(goal) {
+            return value != goal;
+        }
+        let (mut failing, mut passing) = (if goal > value { value + 1 } else { value - 1 }, goal);
+        if !fails(failing) {
+            return false;
+        }
+        while failing.abs_diff(passing) > 1 {
+            let middle = failing.midpoint(passing);
+            *(if fails(middle) {
+                &mut failing
+            } else {
+                &mut passing
+            }) = middle;
+        }
+        true
     }
 
     /// Text may be long enough only with the key or the text beside it.
@@ -130,11 +183,7 @@ impl Shrinker<'_> {
                 all.extend(simpler_texts(text).map(|it| Move::Paste(it.into())));
             }
             Move::Mouse(gesture) => all.extend(simpler_gestures(*gesture).map(Move::Mouse)),
-            &Move::Resize(cols, rows) => {
-                all.extend(towards(cols, self.size.0).map(|it| Move::Resize(it, rows)));
-                all.extend(towards(rows, self.size.1).map(|it| Move::Resize(cols, it)));
-            }
-            Move::Press(_) => {}
+            Move::Press(_) | Move::Resize(..) => {}
             Move::Pause | Move::Relaunch => all.clear(),
         }
         all.retain(|it| match it {
@@ -145,25 +194,21 @@ impl Shrinker<'_> {
     }
 }
 
-/// `goal`, half the way to it, a quarter of the way, and so on.
-fn towards(value: u16, goal: u16) -> impl Iterator<Item = u16> {
-    let gap = i32::from(goal) - i32::from(value);
-    let gaps = std::iter::successors(Some(gap), |it| Some(it / 2)).take_while(|it| *it != 0);
-    gaps.map(move |it| value.saturating_add_signed(it as i16))
-}
-
 fn simpler_texts(text: &str) -> impl Iterator<Item = String> {
     let letters = Vec::from_iter(text.chars());
     let count = letters.len();
-    let mut all: Vec<String> = Vec::new();
-    for length in towards(count.min(10_000) as u16, 0).map(usize::from) {
-        all.push(letters[..length].iter().collect());
-        all.push(letters[count - length..].iter().collect());
-    }
+    let mut all = Vec::from_iter((count > 1).then(|| "a".repeat(count)));
     for at in (0..count).filter(|_| count <= SHORT) {
         all.push(letters[..at].iter().chain(&letters[at + 1..]).collect());
     }
-    all.extend((count > 1).then(|| "a".repeat(count)));
+    // Half may do where one less does not, as when a byte's offset must be odd.
+    let halves = [&letters[..count / 2], &letters[count / 2..]];
+    all.extend(
+        halves
+            .iter()
+            .filter(|_| count > SHORT)
+            .map(|it| String::from_iter(*it)),
+    );
     all.into_iter()
 }
 

@@ -19,6 +19,16 @@ const DULL_MOVES: [usize; 3] = [30, 60, 120];
 /// A key that is held is pressed until it changes nothing, or this often.
 const MAX_REPEATS: usize = 40;
 
+/// For each move: the kind of screen before it, and whether it has changed that or ended the run.
+pub(super) type Trail = Vec<(u64, bool)>;
+
+/// A failure as it was first seen.
+pub(super) struct Witness {
+    pub failure: Failure,
+    pub moves: Vec<Move>,
+    pub trail: Trail,
+}
+
 struct Walk<'a> {
     search: &'a Search<'a>,
     rng: &'a mut Rng,
@@ -28,12 +38,12 @@ struct Walk<'a> {
     /// At the start, since the program may itself be one.
     guests: usize,
     played: Vec<Move>,
+    trail: Trail,
     /// Those of them that have changed the screen.
     route: Vec<Move>,
 }
 
-/// Gives any failure, and the moves that have led to it.
-pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<(Failure, Vec<Move>)>> {
+pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<Witness>> {
     let mut trial = search.launch()?;
     if search.knows_a_hang() {
         trial.patience = search.short_patience();
@@ -48,10 +58,15 @@ pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<(Failure
         trial,
         reader,
         played: Vec::new(),
+        trail: Vec::new(),
         route: Vec::new(),
     };
     Ok(match began.and_then(|()| walk.go()) {
-        Err(Ending::Failed(failure)) => Some((*failure, walk.played)),
+        Err(Ending::Failed(failure)) => Some(Witness {
+            failure: *failure,
+            moves: walk.played,
+            trail: walk.trail,
+        }),
         _ => None,
     })
 }
@@ -120,6 +135,9 @@ impl Walk<'_> {
                 false => Err(Ending::Stuck),
             }
         });
+        let is_effective =
+            step == Move::Relaunch || played.as_ref().map_or(true, |it| it.0.has_changed);
+        self.trail.push((self.now.kind, is_effective));
         let (now, was_late) = match played {
             Ok(both) => both,
             Err(ending) => {
@@ -130,7 +148,7 @@ impl Walk<'_> {
             }
         };
         let before = std::mem::replace(&mut self.now, now);
-        if self.now.has_changed || step == Move::Relaunch {
+        if is_effective {
             self.route.push(step);
         }
         let mut guide = search.guide();
