@@ -3,15 +3,45 @@ use tui_test::{Fixture, Terminal, frame, gone, pixel, pixel_near, tui_scenario};
 use super::{BLUE, RED, kitty, kitty_script};
 
 /// A PNG with a red left half and a blue right half, which our own renderer draws.
-fn flag(fx: &mut Fixture) {
+fn flag_file(fx: &mut Fixture) {
     let mut painter = crate::support::script(
         r"printf '\033[?25l\033[48;2;255;0;0m\033[2J\033[48;2;0;0;255m\033[1;5H\033[K\033[2;5H\033[K'",
     );
     let mut term = painter.size(8, 2).launch().unwrap();
     term.wait_exit();
-    fx.kitty()
-        .env("PS1", "$ ")
-        .file("flag.png", term.screen().to_png());
+    fx.env("PS1", "$ ").file("flag.png", term.screen().to_png());
+}
+
+fn flag(fx: &mut Fixture) {
+    flag_file(fx.kitty());
+}
+
+fn sixel(fx: &mut Fixture) {
+    fx.sixel().env("FORMAT", "--format=sixels");
+}
+
+fn iterm2(fx: &mut Fixture) {
+    fx.iterm2().env("FORMAT", "--format=iterm");
+}
+
+#[tui_scenario(command = ["sh"], size = "60x20", fixture = flag_file, cases = [sixel, iterm2], requires = ["chafa"])]
+fn chafa_draws_an_image_that_text_can_cover(term: &mut Terminal) {
+    term.submit_line("chafa $FORMAT --size 40x10 flag.png")
+        .until(pixel_near(100, 120, RED, 8).and(pixel_near(300, 120, BLUE, 8)));
+    let screen = term.screen();
+    assert_eq!(screen.frame().unwrap().width(), 400);
+    assert_eq!([screen.pixel(100, 19), screen.pixel(400, 120)], [None; 2]);
+    term.submit_line(r"printf '\0337\033[7;11H \0338'")
+        .until(gone(pixel_near(100, 120, RED, 8)));
+    term.assert(pixel_near(110, 120, RED, 8));
+    term.submit_line("clear").until(gone(frame()));
+}
+
+#[tui_scenario(command = ["sh"], size = "60x20", fixture = flag, requires = ["chafa"])]
+fn a_terminal_shows_no_image_in_a_protocol_that_it_lacks(term: &mut Terminal) {
+    term.submit_line("chafa -f sixels flag.png; chafa -f iterm flag.png; echo END_$?")
+        .until("END_0");
+    assert_eq!(term.screen().frame(), None);
 }
 
 #[tui_scenario(command = ["sh"], size = "60x20", fixture = flag, requires = ["chafa"])]

@@ -16,7 +16,8 @@ pub(super) enum Pixels {
 }
 
 /// An image is showing. Like its siblings, this needs the cargo feature `graphics` and
-/// [`Fixture::kitty`](crate::Fixture::kitty).
+/// [`Fixture::kitty`](crate::Fixture::kitty), [`sixel`](crate::Fixture::sixel) or
+/// [`iterm2`](crate::Fixture::iterm2).
 pub fn frame() -> Condition {
     Condition(Node::Pixels(Pixels::Frame))
 }
@@ -98,7 +99,10 @@ impl Pixels {
 
     pub(super) fn reasons(self, truth: bool, screen: &Screen) -> Vec<String> {
         let Some(images) = screen.images() else {
-            return vec!["this terminal shows no images: add `Fixture::kitty`".to_owned()];
+            return vec![
+                "this terminal shows no images: add `Fixture::kitty`, `sixel` or `iterm2`"
+                    .to_owned(),
+            ];
         };
         let window = screen.window();
         let mut lines = vec![match (self, screen.frame()) {

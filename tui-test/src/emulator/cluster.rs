@@ -71,7 +71,7 @@ impl Machine {
 
     /// Draws a character again, now `width` columns wide.
     fn redraw(&mut self, (col, old_width, text, pen): Character, width: u16) {
-        let (row, fits) = (self.cursor.row, col + width <= self.cols);
+        let (row, fits) = (self.cursor.row, col + width <= self.edge());
         if width == old_width {
             return self.page.grid.write_combined(row, col, &text, width, &pen);
         }

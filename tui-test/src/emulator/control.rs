@@ -1,4 +1,6 @@
-//! Control bytes, and the ESC and CSI sequences that move the cursor and edit the screen.
+//! Control bytes, and the ESC and CSI sequences that edit the screen.
+
+use std::ops::Range;
 
 use super::charset::{Charset, Charsets};
 use super::machine::{Cursor, Machine, Saved, default_tabs};
@@ -11,11 +13,12 @@ use crate::screen::{Color, Modes, Style};
 
 impl Machine {
     pub(super) fn control(&mut self, byte: u8) {
+        self.last_char = None;
         match byte {
-            b'\r' => (self.cursor.col, self.cursor.pending_wrap) = (0, false),
+            b'\r' => (self.cursor.col, self.cursor.pending_wrap) = (self.line_start(), false),
             b'\n' | 0x0b | 0x0c => self.line_feed(self.switches.new_line),
             0x07 => self.bells += usize::from(!self.pen.echo),
-            0x08 => self.move_to_col(self.cursor.col.saturating_sub(1)),
+            0x08 => self.move_back(1),
             b'\t' => self.tab_forward(1),
             0x0e => self.charsets.active = 1,
             0x0f => self.charsets.active = 0,
@@ -24,6 +27,7 @@ impl Machine {
     }
 
     pub(super) fn escape(&mut self, sequence: &Sequence) {
+        self.last_char = None;
         if sequence.malformed || self.try_escape(sequence).is_none() {
             self.outbox.note_unknown(format_args!("{sequence}"));
         }
@@ -45,8 +49,11 @@ impl Machine {
             _ => (self.movement(sequence))
                 .or_else(|| self.edit(sequence))
                 .or_else(|| self.mode_sequence(sequence))
-                .or_else(|| self.query(sequence)),
+                .or_else(|| self.rectangle_sequence(sequence))
+                .or_else(|| self.query(sequence))
+                .or_else(|| self.graphics_query(sequence)),
         };
+        self.last_char = None;
         if known.is_none() {
             self.outbox.note_unknown(format_args!("[{sequence}"));
         }
@@ -55,6 +62,8 @@ impl Machine {
     /// Returns `None`, as do the other handlers, for a sequence that it does not know.
     fn try_escape(&mut self, sequence: &Sequence) -> Option<()> {
         match (sequence.intermediate, sequence.last) {
+            (0, b'6') => self.index_sideways(-1),
+            (0, b'9') => self.index_sideways(1),
             (0, b'7') => self.save_cursor(),
             (0, b'8') => self.restore_cursor(),
             (0, b'=') => self.modes.application_keypad = true,
@@ -78,179 +87,93 @@ impl Machine {
         Some(())
     }
 
-    fn movement(&mut self, sequence: &Sequence) -> Option<()> {
-        if sequence.private != 0 || sequence.intermediate != 0 {
-            return None;
-        }
-        let (count, col) = (sequence.count(0), self.cursor.col);
-        match sequence.last {
-            b'H' | b'f' => self.move_to(count - 1, sequence.count(1) - 1),
-            b'A' => self.move_up(count, col),
-            b'B' | b'e' => self.move_down(count, col),
-            b'C' | b'a' => self.move_to_col(col.saturating_add(count)),
-            b'D' => self.move_to_col(col.saturating_sub(count)),
-            b'E' => self.move_down(count, 0),
-            b'F' => self.move_up(count, 0),
-            b'G' | b'`' => self.move_to_col(count - 1),
-            b'd' => self.move_to(count - 1, col),
-            b'I' => self.tab_forward(count),
-            b'Z' => {
-                let stops = (0..col).rev().filter(|col| self.tabs[usize::from(*col)]);
-                self.move_to_col({ stops }.nth(usize::from(count) - 1).unwrap_or(0));
-            }
-            b'g' if sequence.get(0) == 0 => self.tabs[usize::from(col)] = false,
-            b'g' if sequence.get(0) == 3 => self.tabs.fill(false),
-            b'r' => self.set_margins(count, sequence.get(1)),
-            b's' if sequence.len < 2 => self.save_cursor(),
-            b'u' => self.restore_cursor(),
-            _ => return None,
-        }
-        Some(())
-    }
-
     fn edit(&mut self, sequence: &Sequence) -> Option<()> {
-        let Cursor { row, col, .. } = self.cursor;
-        let (cols, rows, top, bottom) = (self.cols, self.rows, self.top, self.bottom);
+        let Cursor {
+            row,
+            col,
+            pending_wrap,
+        } = self.cursor;
+        let (cols, rows, end) = (self.cols, self.rows, self.right + 1);
         let (count, bg) = (sequence.count(0), self.pen.style.bg);
-        let grid = &mut self.page.grid;
+        let (here, region, by) = (row..row + 1, self.top..self.bottom + 1, i32::from(count));
         // No cell can be protected, so the selective erases (with `?`) are the plain ones.
         let last = match (sequence.private, sequence.intermediate, sequence.last) {
-            (0, 0, last) | (b'?', 0, last @ (b'J' | b'K')) => last,
+            (0, b' ', last @ (b'@' | b'A')) => {
+                self.scroll_sideways(if last == b'A' { by } else { -by });
+                return Some(());
+            }
+            (0, 0, b'}' | b'~') => return None,
+            (0, 0, last) | (b'?', 0, last @ (b'J' | b'K')) | (0, b'\'', last @ (b'}' | b'~')) => {
+                last
+            }
             _ => return None,
         };
         match (last, sequence.get(0)) {
             // As in tmux and Alacritty, the character that filled the row survives.
-            (b'K', 0) if self.cursor.pending_wrap => return Some(()),
-            (b'K', 0) => grid.erase(row, col..cols, bg),
-            (b'K', 1) => grid.erase(row, 0..col + 1, bg),
-            (b'K', 2) => grid.erase(row, 0..cols, bg),
+            (b'K', 0) if pending_wrap => return Some(()),
+            (b'K', 0) => self.erase(here, col..cols),
+            (b'K', 1) => self.erase(here, 0..col + 1),
+            (b'K', 2) => self.erase(here, 0..cols),
             (b'J', 0) => {
-                let next = col + u16::from(self.cursor.pending_wrap);
-                if next < cols {
-                    grid.erase(row, next..cols, bg);
-                }
-                grid.erase_rows(row + 1..rows, bg);
+                self.erase(here, col + u16::from(pending_wrap)..cols);
+                self.erase(row + 1..rows, 0..cols);
                 return Some(());
             }
             (b'J', 1) => {
-                grid.erase_rows(0..row, bg);
-                grid.erase(row, 0..col + 1, bg);
+                self.erase(0..row, 0..cols);
+                self.erase(here, 0..col + 1);
             }
-            (b'J', 2) => grid.erase_rows(0..rows, bg),
-            (b'J', 3) => grid.clear_history(),
-            (b'X', _) => grid.erase(row, col..cols.min(col.saturating_add(count)), bg),
-            (b'@', _) => grid.insert_cells(row, col, count, bg),
-            (b'P', _) => grid.delete_cells(row, col, count, bg),
-            (b'L' | b'M', _) if row < top || row > bottom => return Some(()),
-            (b'L', _) => grid.scroll_down(row, bottom, count, bg),
-            (b'M', _) => grid.scroll_up(row, bottom, count, bg, false),
-            (b'S', _) => grid.scroll_up(top, bottom, count, bg, true),
-            (b'T', _) if sequence.len < 2 => grid.scroll_down(top, bottom, count, bg),
+            (b'J', 2) => self.clear(),
+            (b'J', 3) => {
+                self.page.grid.clear_history();
+                if self.is_kitty() {
+                    self.clear();
+                }
+            }
+            (b'X', _) => self.erase(here, col..cols.min(col.saturating_add(count))),
+            (b'@' | b'P' | b'L' | b'M' | b'}' | b'~', _) if !self.is_between_side_margins() => {
+                return Some(());
+            }
+            (b'@', _) => self.shift_cells(here, col..end, by, bg),
+            (b'P', _) => self.shift_cells(here, col..end, -by, bg),
+            (b'L' | b'M' | b'}' | b'~', _) if !region.contains(&row) => return Some(()),
+            (b'}', _) => self.shift_cells(region, col..end, by, bg),
+            (b'~', _) => self.shift_cells(region, col..end, -by, bg),
+            // As in kitty, its images stay where they are.
+            (b'L', _) => self.shift_rows(row, by, false),
+            (b'M', _) => self.shift_rows(row, -by, false),
+            (b'S', _) => self.scroll(-by),
+            (b'T', _) if sequence.len < 2 => self.scroll(by),
             (b'b', _) => self.repeat(count),
             _ => return None,
         }
-        // As in kitty, images stay where they are when lines are inserted or deleted.
         match (last, sequence.get(0)) {
-            (b'J', 2) => self.clear_images(),
-            (b'S', _) => self.scroll_images(-i64::from(count)),
-            (b'T', _) => self.scroll_images(count.into()),
-            _ => {}
-        }
-        match (last, sequence.get(0)) {
-            (b'L' | b'M', _) => self.move_to_col(0),
+            (b'L' | b'M', _) => self.move_to_col(self.left),
             (b'S' | b'T' | b'b', _) | (b'J', 3) => {}
             _ => self.cursor.pending_wrap = false,
         }
         Some(())
     }
 
-    /// Moves to a place that, in origin mode, counts from the top margin.
-    pub(super) fn move_to(&mut self, row: u16, col: u16) {
-        self.cursor.row = match self.switches.origin {
-            true => row.saturating_add(self.top).min(self.bottom),
-            false => row.min(self.rows - 1),
-        };
-        self.move_to_col(col);
+    pub(super) fn erase(&mut self, rows: Range<u16>, cols: Range<u16>) {
+        let bg = self.pen.style.bg;
+        (rows.clone()).for_each(|row| self.page.grid.erase(row, cols.clone(), bg));
+        self.cover_images(rows, cols);
     }
 
-    fn move_to_col(&mut self, col: u16) {
-        self.cursor.col = col.min(self.cols - 1);
-        self.cursor.pending_wrap = false;
-    }
-
-    fn move_up(&mut self, count: u16, col: u16) {
-        let row = self.cursor.row;
-        let limit = if row >= self.top { self.top } else { 0 };
-        self.cursor.row = row.saturating_sub(count).max(limit);
-        self.move_to_col(col);
-    }
-
-    fn move_down(&mut self, count: u16, col: u16) {
-        let (row, last) = (self.cursor.row, self.rows - 1);
-        let limit = if row <= self.bottom {
-            self.bottom
-        } else {
-            last
-        };
-        self.cursor.row = row.saturating_add(count).min(limit);
-        self.move_to_col(col);
-    }
-
-    fn tab_forward(&mut self, count: u16) {
-        let mut stops = (self.cursor.col + 1..self.cols).filter(|col| self.tabs[*col as usize]);
-        self.cursor.col = stops.nth(usize::from(count) - 1).unwrap_or(self.cols - 1);
+    /// Erases the screen, with its images.
+    pub(super) fn clear(&mut self) {
+        self.page.grid.erase_rows(0..self.rows, self.pen.style.bg);
+        self.clear_images();
     }
 
     fn line_feed(&mut self, and_return: bool) {
         self.index();
         if and_return {
-            self.cursor.col = 0;
+            self.cursor.col = self.line_start();
         }
         if let Some(printed) = &mut self.printed {
             printed.line_feed(&self.pen);
-        }
-    }
-
-    fn reverse_index(&mut self) {
-        self.cursor.pending_wrap = false;
-        if self.cursor.row == self.top {
-            let bg = self.pen.style.bg;
-            self.page.grid.scroll_down(self.top, self.bottom, 1, bg);
-            self.scroll_images(1);
-        } else {
-            self.cursor.row = self.cursor.row.saturating_sub(1);
-        }
-    }
-
-    fn set_margins(&mut self, top: u16, bottom: u16) {
-        let bottom = match bottom {
-            0 => self.rows,
-            _ => bottom.min(self.rows),
-        };
-        if top < bottom {
-            (self.top, self.bottom) = (top - 1, bottom - 1);
-            self.move_to(0, 0);
-        }
-    }
-
-    pub(super) fn save_cursor(&mut self) {
-        self.page.saved = Saved {
-            cursor: self.cursor,
-            style: self.pen.style,
-            charsets: self.charsets,
-            origin: self.switches.origin,
-        };
-    }
-
-    pub(super) fn restore_cursor(&mut self) {
-        Saved {
-            cursor: self.cursor,
-            style: self.pen.style,
-            charsets: self.charsets,
-            origin: self.switches.origin,
-        } = self.page.saved;
-        if self.switches.origin {
-            self.cursor.row = self.cursor.row.clamp(self.top, self.bottom);
         }
     }
 
@@ -258,7 +181,8 @@ impl Machine {
     fn alignment_pattern(&mut self) {
         let (text, pen) = ("E".repeat(self.cols.into()), Pen::default());
         (0..self.rows).for_each(|row| self.page.grid.write(row, 0, &text, self.cols, &pen));
-        (self.top, self.bottom) = (0, self.rows - 1);
+        self.cover_images(0..self.rows, 0..self.cols);
+        self.reset_margins();
         self.cursor = Cursor::default();
     }
 
@@ -266,9 +190,10 @@ impl Machine {
     pub(super) fn soft_reset(&mut self) {
         let switches = &mut self.switches;
         (switches.hide_cursor, switches.insert) = (false, false);
-        (switches.origin, switches.no_wrap) = (false, false);
+        (switches.origin, switches.no_wrap, switches.side_margins) = (false, false, false);
+        (switches.reverse_wrap, switches.reverse_wrap_anywhere) = (false, false);
         (self.modes.application_cursor, self.modes.application_keypad) = (false, false);
-        (self.top, self.bottom) = (0, self.rows - 1);
+        self.reset_margins();
         (self.pen.style, self.charsets) = (Style::PLAIN, Charsets::default());
         self.page.saved = Saved::default();
     }
@@ -285,6 +210,6 @@ impl Machine {
         self.tabs = default_tabs(0..self.cols).collect();
         (self.cursor, self.modes) = (Cursor::default(), Modes::default());
         (self.switches, self.palette) = (Switches::of(self.emulation), Default::default());
-        (self.pen.link, self.last_char) = (None, None);
+        self.pen.link = None;
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Emulator;
+use super::machine::Machine;
 use super::modes::Switches;
 use crate::error::Error;
 use crate::screen::Theme;
@@ -53,6 +54,27 @@ impl FromStr for Emulation {
                 "{name:?} is not an emulation; write `xterm`, `modern`, `16-color` or `silent`"
             ))
         })
+    }
+}
+
+/// The ways in which a terminal takes images. Each needs the cargo feature `graphics`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Protocols {
+    /// It is like kitty in other ways too.
+    pub kitty: bool,
+    pub sixel: bool,
+    pub iterm2: bool,
+}
+
+impl Protocols {
+    pub(crate) fn any(self) -> bool {
+        self != Self::default()
+    }
+}
+
+impl Machine {
+    pub(super) fn is_kitty(&self) -> bool {
+        self.protocols().kitty
     }
 }
 

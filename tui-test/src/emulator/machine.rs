@@ -20,7 +20,7 @@ const MAX_REPEAT: u16 = 4096;
 pub(super) struct Cursor {
     pub(super) row: u16,
     pub(super) col: u16,
-    /// The last column was just written, so the next character wraps.
+    /// The last column before the edge was just written, so the next character wraps.
     pub(super) pending_wrap: bool,
 }
 
@@ -53,7 +53,11 @@ pub(super) struct Machine {
     /// The first and last row of the scrolling region.
     pub(super) top: u16,
     pub(super) bottom: u16,
+    /// Its first and last column.
+    pub(super) left: u16,
+    pub(super) right: u16,
     pub(super) tabs: Vec<bool>,
+    /// The last character, until a control or a sequence follows it.
     pub(super) last_char: Option<char>,
     /// A mark of no width has followed it.
     pub(super) is_after_mark: bool,
@@ -128,6 +132,8 @@ impl Machine {
             charsets: Charsets::default(),
             top: 0,
             bottom: rows - 1,
+            left: 0,
+            right: cols - 1,
             tabs: default_tabs(0..cols).collect(),
             last_char: None,
             is_after_mark: false,
@@ -183,7 +189,8 @@ impl Machine {
         self.resize_images(shift, other_shift.unwrap_or(0));
         self.tabs.truncate(cols.into());
         self.tabs.extend(default_tabs(self.cols..cols));
-        (self.cols, self.rows, self.top, self.bottom) = (cols, rows, 0, rows - 1);
+        (self.cols, self.rows) = (cols, rows);
+        self.reset_margins();
     }
 
     pub(super) fn print_ascii(&mut self, text: &str) {
@@ -198,7 +205,7 @@ impl Machine {
         let mut rest = text;
         loop {
             self.make_room(1);
-            let room = (self.cols - self.cursor.col) as usize;
+            let room = (self.edge() - self.cursor.col) as usize;
             if rest.len() <= room {
                 self.put(rest, rest.len() as u16);
                 break;
@@ -245,31 +252,25 @@ impl Machine {
         }
     }
 
-    /// Moves down a row, and scrolls at the bottom of the region.
-    pub(super) fn index(&mut self) {
-        self.cursor.pending_wrap = false;
-        if self.cursor.row == self.bottom {
-            let (top, bottom, bg) = (self.top, self.bottom, self.pen.style.bg);
-            self.page.grid.scroll_up(top, bottom, 1, bg, true);
-            if self.graphics.is_some() {
-                self.scroll_images(-1);
-            }
-        } else if self.cursor.row + 1 < self.rows {
-            self.cursor.row += 1;
+    /// The column before which text from the cursor must end.
+    pub(super) fn edge(&self) -> u16 {
+        match self.cursor.col <= self.right {
+            true => self.right + 1,
+            false => self.cols,
         }
     }
 
     /// Wraps if a character of this width needs it. Returns whether it fits now.
     pub(super) fn make_room(&mut self, width: u16) -> bool {
-        let fits = self.cursor.col + width <= self.cols;
+        let fits = self.cursor.col + width <= self.edge();
         if self.switches.no_wrap || (fits && !self.cursor.pending_wrap) {
             return fits;
         }
         let is_short = !self.cursor.pending_wrap;
         let stuck = self.cursor.row + 1 == self.rows && self.cursor.row != self.bottom;
+        self.cursor.col = self.left;
         self.index();
-        self.cursor.col = 0;
-        if !stuck {
+        if !stuck && !self.has_side_margins() {
             self.page.grid.wrap(self.cursor.row - 1, is_short);
         }
         true
@@ -278,15 +279,22 @@ impl Machine {
     fn put(&mut self, text: &str, width: u16) {
         let Cursor { row, col, .. } = self.cursor;
         if self.switches.insert {
-            let plain = Style::PLAIN.bg;
-            self.page.grid.insert_cells(row, col, width, plain);
+            self.shift_cells(
+                row..row + 1,
+                col..self.edge(),
+                width.into(),
+                Style::PLAIN.bg,
+            );
         }
         self.page.grid.write(row, col, text, width, &self.pen);
+        if self.graphics.is_some() {
+            self.cover_images(row..row + 1, col..col + width);
+        }
         self.advance_to(col + width);
     }
 
     pub(super) fn advance_to(&mut self, col: u16) {
-        self.cursor.pending_wrap = col == self.cols;
+        self.cursor.pending_wrap = col >= self.edge();
         self.cursor.col = col - self.cursor.pending_wrap as u16;
     }
 

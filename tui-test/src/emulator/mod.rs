@@ -15,14 +15,17 @@ mod grid;
 mod keyboard;
 mod machine;
 mod modes;
+mod movement;
 mod outbox;
 mod palette;
 mod pen;
 mod pending_row;
 mod printed_text;
 mod queries;
+mod rectangles;
 mod restored;
 mod scanner;
+mod scrolling;
 mod sgr;
 mod store;
 mod strings;
@@ -36,6 +39,7 @@ use std::sync::Arc;
 pub(crate) use crate::screen::CELL_PIXELS;
 use crate::screen::{Modes, Screen, Status};
 pub use emulation::Emulation;
+pub(crate) use emulation::Protocols;
 pub(crate) use keyboard::Keyboard;
 use machine::Machine;
 #[cfg(feature = "render")]
@@ -88,7 +92,7 @@ impl Emulator {
     /// The modes as they are now, also inside an open frame.
     pub(crate) fn modes(&self) -> Modes {
         Modes {
-            is_kitty: self.machine.graphics.is_some(),
+            is_kitty: self.machine.is_kitty(),
             ..self.machine.modes
         }
     }
@@ -178,6 +182,7 @@ impl Emulator {
                     Token::Escape(sequence) => machine.escape(sequence),
                     Token::Csi(sequence) => machine.csi(sequence),
                     Token::String(string) => {
+                        machine.last_char = None;
                         machine.string(&string);
                         if machine.took_image() && one_frame {
                             break;

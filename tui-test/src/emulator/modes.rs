@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Emulation;
 use super::machine::{Machine, Page};
 use super::scanner::Sequence;
-use crate::screen::{MouseEncoding, MouseMode};
+use crate::screen::{MouseEncoding, MouseMode, Style};
 
 const MAX_KEYBOARD_STACK: usize = 64;
 const KEYBOARD_FLAGS: u16 = 0b11111;
@@ -17,6 +17,11 @@ pub(super) struct Switches {
     pub(super) new_line: bool,
     pub(super) origin: bool,
     pub(super) no_wrap: bool,
+    /// Modes 45 and 1045.
+    pub(super) reverse_wrap: bool,
+    pub(super) reverse_wrap_anywhere: bool,
+    /// Mode 69: `CSI s` sets the left and right margins.
+    pub(super) side_margins: bool,
     pub(super) hide_cursor: bool,
     blinking_cursor: bool,
     /// Mode 2027: a grapheme cluster takes one place.
@@ -115,12 +120,14 @@ impl Machine {
         match mode {
             1 => Some(&mut self.modes.application_cursor),
             12 => Some(&mut self.switches.blinking_cursor),
+            45 => Some(&mut self.switches.reverse_wrap),
             66 => Some(&mut self.modes.application_keypad),
             1004 => Some(&mut self.modes.focus_events),
+            1045 => Some(&mut self.switches.reverse_wrap_anywhere),
             2004 => Some(&mut self.modes.bracketed_paste),
             2027 => Some(&mut self.switches.clusters),
             2031 => Some(&mut self.switches.theme_reports),
-            _ => None,
+            _ => self.sixel_mode(mode),
         }
     }
 
@@ -131,6 +138,7 @@ impl Machine {
             7 => Some(!self.switches.no_wrap),
             25 => Some(!self.switches.hide_cursor),
             47 | 1047 | 1049 => Some(self.modes.alternate_screen),
+            69 => Some(self.switches.side_margins),
             1048 => Some(false),
             2026 => Some(self.held.is_some()),
             _ => (self.plain_mode(mode).map(|on| *on))
@@ -148,10 +156,15 @@ impl Machine {
             7 => self.switches.no_wrap = !on,
             25 => self.switches.hide_cursor = !on,
             47 => self.show_page(on),
+            69 => {
+                self.switches.side_margins = on;
+                if !on {
+                    (self.left, self.right) = (0, self.cols - 1);
+                }
+            }
             1047 => {
                 if !on && self.modes.alternate_screen {
-                    self.page.grid.erase_rows(0..self.rows, self.pen.style.bg);
-                    self.clear_images();
+                    self.clear();
                 }
                 self.show_page(on);
             }
@@ -160,8 +173,11 @@ impl Machine {
             1049 if on => {
                 self.save_cursor();
                 self.show_page(true);
-                self.page.grid.erase_rows(0..self.rows, self.pen.style.bg);
-                self.clear_images();
+                if self.is_kitty() {
+                    self.move_to(0, 0);
+                    self.pen.style = Style::PLAIN;
+                }
+                self.clear();
             }
             1049 => {
                 self.show_page(false);

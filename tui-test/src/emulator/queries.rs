@@ -25,7 +25,8 @@ const CAPABILITIES: [(&str, &str); 11] = [
 impl Machine {
     /// DA1: a VT220 with colour and a clipboard.
     pub(super) fn identify(&mut self) {
-        self.outbox.reply(format_args!("\x1b[?62;22;52c"));
+        let sixel = if self.protocols().sixel { "4;" } else { "" };
+        self.outbox.reply(format_args!("\x1b[?62;{sixel}22;52c"));
     }
 
     pub(super) fn query(&mut self, sequence: &Sequence) -> Option<()> {
@@ -48,8 +49,7 @@ impl Machine {
             (b'>', 0, b'q', 0) => format!("P>|tui-test({})\x1b\\", env!("CARGO_PKG_VERSION")),
             (0, 0, b'n', 5) => "[0n".to_owned(),
             (0 | b'?', 0, b'n', 6) => {
-                let top = if self.switches.origin { self.top } else { 0 };
-                let (row, col) = (self.cursor.row.saturating_sub(top), self.cursor.col);
+                let (row, col) = self.address();
                 format!("[{mark}{};{}R", row + 1, col + 1)
             }
             (b'?', 0, b'n', 996) => self.theme_report(),
@@ -102,6 +102,7 @@ impl Machine {
         let answer = match name {
             b"m" => format!("1$r{}m", sgr::describe(self.pen.style)),
             b"r" => format!("1$r{};{}r", self.top + 1, self.bottom + 1),
+            b"s" => format!("1$r{};{}s", self.left + 1, self.right + 1),
             b" q" => format!("1$r{} q", self.modes.cursor_shape),
             _ => "0$r".to_owned(),
         };
@@ -117,7 +118,7 @@ impl Machine {
             let mut known = CAPABILITIES.iter();
             let has_16 = self.emulation == Emulation::Color16;
             let value = match known.find(|(known, _)| hex(known).eq_ignore_ascii_case(&name)) {
-                Some(("TN" | "name", _)) if self.graphics.is_some() => Some("xterm-kitty"),
+                Some(("TN" | "name", _)) if self.is_kitty() => Some("xterm-kitty"),
                 Some(("TN" | "name", _)) if has_16 => Some("xterm-16color"),
                 Some(("Co" | "colors", _)) if has_16 => Some("16"),
                 Some(("RGB" | "Tc", _)) if has_16 => None,

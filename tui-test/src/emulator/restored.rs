@@ -45,6 +45,11 @@ impl Emulator {
                 (machine.top, machine.bottom) != (0, machine.rows - 1),
                 &margins,
             ),
+            (switches.side_margins, "left and right margins are still on"),
+            (
+                switches.reverse_wrap_anywhere,
+                "reverse wrap over any row is still on",
+            ),
             (machine.pen.style != Style::PLAIN, &pen),
             (machine.pen.link.is_some(), "a hyperlink is still open"),
             (

@@ -23,6 +23,7 @@ impl Machine {
     pub(super) fn string(&mut self, string: &ControlString<'_>) {
         let known = match string.kind {
             b'_' => self.graphics_command(string.payload, string.too_long),
+            _ if self.inline_image(string).is_some() => Some(()),
             _ if string.too_long => None,
             b']' => self.osc(&String::from_utf8_lossy(string.payload), string.terminator),
             b'P' => self.dcs(string.payload),

@@ -187,8 +187,8 @@ impl Key {
                 "there is no key f{n}: function keys go from f1 to f{LAST_FUNCTION_KEY}"
             )));
         }
-        if kitty::applies(self, modes.kitty_keyboard) {
-            return Ok(kitty::encode(self, modes.kitty_keyboard, motion).into_bytes());
+        if kitty::applies(modes) || (modes.kitty_keyboard != 0 && self.has(SUPER)) {
+            return Ok(kitty::encode(self, modes, motion).into_bytes());
         }
         if motion == Motion::Release {
             return Ok(Vec::new());

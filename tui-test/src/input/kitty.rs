@@ -1,7 +1,8 @@
 //! Keys in the kitty keyboard protocol.
 
-use super::key::{CTRL, Code, Key, Motion, SHIFT, SUPER, only};
+use super::key::{ALT, CTRL, Code, Key, Motion, SHIFT, SUPER, only};
 use super::xterm;
+use crate::screen::Modes;
 
 const DISAMBIGUATE: u8 = 1;
 const EVENT_TYPES: u8 = 2;
@@ -12,37 +13,65 @@ const TEXT: u8 = 16;
 /// The protocol's number for F13; the later function keys follow it.
 const F13: u32 = 57376;
 
-/// Whether `flags` decide how this key is sent. Alternates and text only add to other flags.
-pub(super) fn applies(key: Key, flags: u8) -> bool {
-    flags & (DISAMBIGUATE | EVENT_TYPES | ALL_KEYS) != 0 || flags != 0 && key.has(SUPER)
+/// Whether a key is sent as kitty would. That differs from xterm even without a flag.
+pub(super) fn applies(modes: Modes) -> bool {
+    let flags = modes.kitty_keyboard;
+    flags & (DISAMBIGUATE | EVENT_TYPES | ALL_KEYS) != 0
+        || (flags != 0 || modes.is_kitty) && modes.modify_other_keys == 0
 }
 
-pub(super) fn encode(key: Key, flags: u8, motion: Motion) -> String {
+pub(super) fn encode(key: Key, modes: Modes, motion: Motion) -> String {
+    let flags = modes.kitty_keyboard;
     // These stay usable in a shell that a crashed program left in this mode.
     let is_plain = flags & ALL_KEYS == 0 && matches!(key, Key::ENTER | Key::TAB | Key::BACKSPACE);
-    let has_types = flags & EVENT_TYPES != 0 && !is_plain;
-    match motion {
-        Motion::Release if !has_types => String::new(),
-        Motion::Release => event(key, flags, motion),
-        _ if is_plain
-            || (keeps_old_bytes(key, flags)
-                && (motion == Motion::Press || !has_types || key.as_text().is_some())) =>
-        {
-            xterm::ordinary(key)
-        }
-        _ => event(key, flags, if has_types { motion } else { Motion::Press }),
+    let motion = match motion {
+        _ if flags & EVENT_TYPES != 0 && !is_plain => motion,
+        Motion::Release => return String::new(),
+        _ => Motion::Press,
+    };
+    let is_text = flags & ALL_KEYS == 0 && key.as_text().is_some() && motion != Motion::Release;
+    if is_plain || is_text {
+        return xterm::ordinary(key);
     }
+    old_bytes(key, modes, motion).unwrap_or_else(|| event(key, flags, motion))
 }
 
-fn keeps_old_bytes(key: Key, flags: u8) -> bool {
-    if flags & ALL_KEYS != 0 {
-        return false;
+/// Without flags 1 and 8 a key keeps its old bytes, if it has any that say all that was asked for.
+fn old_bytes(key: Key, modes: Modes, motion: Motion) -> Option<String> {
+    let flags = modes.kitty_keyboard;
+    if flags & (DISAMBIGUATE | ALL_KEYS) != 0 {
+        return None;
     }
-    let has_old_bytes = match key.code {
-        Code::Char(c) => c.is_ascii() && !key.has(SUPER) && !(key.has(CTRL) && key.has(SHIFT)),
-        _ => key == Key::ESC,
+    let Code::Char(c) = key.code else {
+        let has_none =
+            matches!(key.code, Code::F(13..)) || (key.code == Code::F(3) && key.mods != 0);
+        let keeps = key == Key::ESC || (flags & EVENT_TYPES == 0 && !has_none);
+        return keeps.then(|| {
+            xterm::encode(
+                key,
+                Modes {
+                    modify_other_keys: 0,
+                    ..modes
+                },
+            )
+        });
     };
-    key.as_text().is_some() || flags & DISAMBIGUATE == 0 && has_old_bytes
+    let symbol = key.symbol()?;
+    let loses_shift = key.has(SHIFT)
+        && match c {
+            ' ' => key.has(CTRL) && key.has(ALT),
+            _ => key.has(CTRL) && c.is_ascii_alphabetic(),
+        };
+    let has_alternate = flags & ALTERNATES != 0 && symbol != c;
+    if motion != Motion::Press || !c.is_ascii() || key.has(SUPER) || loses_shift || has_alternate {
+        return None;
+    }
+    // xterm makes control characters of these, and kitty does not.
+    let mods = match symbol {
+        '`' | '{' | '|' | '}' => key.mods & !CTRL,
+        _ => key.mods,
+    };
+    Some(xterm::ordinary(Key { mods, ..key }))
 }
 
 /// `CSI number:shifted ; modifiers:event ; text letter`, without the parts that have their default.

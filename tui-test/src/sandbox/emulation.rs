@@ -31,12 +31,8 @@ impl Fixture {
     /// What to launch in a run whose emulation is `variant`. The fixture's own choices come first.
     pub(crate) fn under(&self, variant: Emulation) -> Cow<'_, Self> {
         let mut fixture = Cow::Borrowed(self);
-        #[cfg(feature = "graphics")]
-        let variant = match self.launch.kitty {
-            true => Emulation::default(),
-            false => variant,
-        };
-        if self.launch.emulation.is_none() && variant != Emulation::default() {
+        let has_chosen = self.launch.emulation.is_some() || self.launch.graphics.any();
+        if !has_chosen && variant != Emulation::default() {
             fixture.to_mut().emulation(variant);
         }
         if fixture.launch.emulation == Some(Emulation::Color16) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{GitRepo, Sandbox};
 use crate::condition::{Condition, Mask};
-use crate::emulator::Emulation;
+use crate::emulator::{Emulation, Protocols};
 use crate::error::{Error, Result};
 use crate::input::Signal;
 use crate::screen::{Region, Theme};
@@ -61,8 +61,7 @@ pub(crate) struct Launch {
     /// `None` leaves the choice to `TUI_TEST_EMULATION`.
     pub emulation: Option<Emulation>,
     pub theme: Theme,
-    #[cfg(feature = "graphics")]
-    pub kitty: bool,
+    pub graphics: Protocols,
     pub masks: Vec<Mask>,
     pub never: Vec<Condition>,
     /// The run's trace, which the terminal joins.
@@ -110,8 +109,7 @@ impl Fixture {
                 in_tmux: false,
                 emulation: None,
                 theme: Theme::Dark,
-                #[cfg(feature = "graphics")]
-                kitty: false,
+                graphics: Protocols::default(),
                 masks: Vec::new(),
                 never: Vec::new(),
                 trace: None,

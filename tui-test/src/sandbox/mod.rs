@@ -10,7 +10,7 @@ mod files;
 mod fixture;
 mod git;
 #[cfg(feature = "graphics")]
-mod kitty;
+mod graphics;
 mod lock;
 mod merge;
 mod terminfo;

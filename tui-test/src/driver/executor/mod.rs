@@ -110,8 +110,8 @@ impl Executor {
         emulator.set_emulation(launch.emulation.unwrap_or_default());
         emulator.set_theme(launch.theme);
         #[cfg(feature = "graphics")]
-        if launch.kitty {
-            emulator.enable_graphics(sandbox.image_fetcher());
+        if launch.graphics.any() {
+            emulator.enable_graphics(launch.graphics, sandbox.image_fetcher());
         }
         let trace = launch.trace.clone().unwrap_or_else(Trace::new);
         let observers = Observers {

@@ -12,6 +12,9 @@ use crate::screen::Image;
 pub(crate) const MAX_BYTES: usize = 64 << 20;
 const MAX_SIDE: u32 = 10_000;
 
+/// kitty ignores this many bytes after the last pixel.
+const MAX_SURPLUS: usize = 10;
+
 const PNG: u32 = 100;
 
 pub(super) fn base64(text: &[u8], onto: &mut Vec<u8>) -> Outcome<()> {
@@ -28,7 +31,7 @@ pub(crate) fn too_much_data() -> Refusal {
     Refusal::new("EFBIG", format!("the data is over {} MiB", MAX_BYTES >> 20))
 }
 
-fn check_size(width: u32, height: u32) -> Outcome<usize> {
+pub(super) fn check_size(width: u32, height: u32) -> Outcome<usize> {
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 {
         return Err(Refusal::invalid(
@@ -67,8 +70,8 @@ pub(super) fn image(command: &Command, mut data: Vec<u8>) -> Outcome<Image> {
         return png(&data, true);
     };
     let (width, height, got) = (command.width, command.height, data.len());
-    // Shared memory is rounded up to pages, so only the stream must be exact.
-    if got < length || (got > length && command.medium == b'd') {
+    // Shared memory is rounded up to pages, so only the stream has a bound.
+    if got < length || (got > length + MAX_SURPLUS && command.medium == b'd') {
         let code = if got < length { "ENODATA" } else { "EFBIG" };
         let reason = format!("{width}x{height} takes {length} bytes, and {got} came");
         return Err(Refusal::new(code, reason));
@@ -114,7 +117,7 @@ pub(crate) fn png(data: &[u8], limited: bool) -> Outcome<Image> {
 }
 
 /// From grey, grey and opacity, RGB or RGBA.
-fn to_rgba(mut data: Vec<u8>, channels: usize) -> Vec<u8> {
+pub(super) fn to_rgba(mut data: Vec<u8>, channels: usize) -> Vec<u8> {
     if channels == 4 {
         data.shrink_to_fit();
         return data;

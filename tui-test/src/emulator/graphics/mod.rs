@@ -1,27 +1,33 @@
-//! The kitty graphics protocol.
+//! Images.
 //!
-//! A [`command`] brings data, which [`decode`] makes an image of. The [`store`] keeps it and its
-//! [`placement`]s, and each screen gets a copy of those that show.
+//! In the kitty graphics protocol a [`command`] brings data, which [`decode`] makes an image of. The [`store`] keeps it and its
+//! [`placement`]s, and each screen gets a copy of those that show. A [`sixel`] or [`iterm2`]
+//! image has no name and is part of the text: see [`inline`].
 
 mod command;
 pub(crate) mod decode;
+mod inline;
+mod iterm2;
 mod placeholder;
 mod placement;
 mod protocol;
+mod sixel;
 mod store;
 #[cfg(test)]
 mod tests;
+mod tiff;
 
 use std::mem::take;
 
 use command::Command;
 pub(crate) use command::{Outcome, Refusal};
+use inline::Inline;
 use protocol::{Done, Upload};
 use store::Store;
 
-use super::Emulator;
 use super::machine::Machine;
 use super::scanner::MAX_STRING;
+use super::{Emulator, Protocols};
 use crate::screen::{CELL_PIXELS, Images, Rect, Screen, uncovered};
 
 /// Image data that the program left somewhere for the terminal.
@@ -45,10 +51,14 @@ pub(crate) enum Medium {
 pub(crate) type Fetch = Box<dyn FnMut(&Transfer<'_>) -> Outcome<Vec<u8>> + Send>;
 
 pub(super) struct Graphics {
+    protocols: Protocols,
     fetch: Fetch,
     /// For the primary and the alternate screen.
     stores: [Store; 2],
+    inline: [Inline; 2],
     upload: Option<Upload>,
+    file: Option<iterm2::Upload>,
+    sixel_modes: sixel::Modes,
     /// What the last screen was given.
     shown: Images,
     has_new_image: bool,
@@ -56,12 +66,15 @@ pub(super) struct Graphics {
 }
 
 impl Emulator {
-    /// Makes this a terminal like kitty.
-    pub(crate) fn enable_graphics(&mut self, fetch: Fetch) {
+    pub(crate) fn enable_graphics(&mut self, protocols: Protocols, fetch: Fetch) {
         self.machine.graphics = Some(Box::new(Graphics {
+            protocols,
             fetch,
             stores: Default::default(),
+            inline: Default::default(),
             upload: None,
+            file: None,
+            sixel_modes: sixel::Modes::default(),
             shown: Images::default(),
             has_new_image: false,
             notices: Vec::new(),
@@ -70,10 +83,17 @@ impl Emulator {
 }
 
 impl Machine {
+    pub(super) fn protocols(&self) -> Protocols {
+        self.graphics
+            .as_ref()
+            .map(|it| it.protocols)
+            .unwrap_or_default()
+    }
+
     /// Acts on an APC payload, which is `cut` if it was too long. `None` if it is not for us.
     pub(super) fn graphics_command(&mut self, payload: &[u8], cut: bool) -> Option<()> {
         let mut parts = payload.strip_prefix(b"G")?.splitn(2, |byte| *byte == b';');
-        let mut graphics = self.graphics.take()?;
+        let mut graphics = self.graphics.take_if(|it| it.protocols.kitty)?;
         let mut command = Command::parse(parts.next().unwrap_or_default());
         if cut {
             let reason = format!("one command is over {} MiB; send chunks", MAX_STRING >> 20);
@@ -86,7 +106,7 @@ impl Machine {
             Ok(Done::Silently) => None,
             Ok(_) => (command.quiet == 0).then(|| "OK".to_owned()),
             Err(refusal) => {
-                graphics.note(&command, refusal);
+                graphics.note_command(&command, refusal);
                 (command.quiet < 2).then(|| refusal.to_string())
             }
         };
@@ -109,6 +129,7 @@ impl Machine {
         let col = cells.right / i64::from(CELL_PIXELS.0);
         let wraps = col >= self.cols.into();
         let down = cells.height() / i64::from(CELL_PIXELS.1) - i64::from(!wraps);
+        let down = down.max(0);
         let by_line = down.min(2 * i64::from(self.rows));
         (0..by_line).for_each(|_| self.index());
         if self.cursor.row == self.bottom {
@@ -130,14 +151,18 @@ impl Machine {
     pub(super) fn resize_images(&mut self, down: i64, other_down: i64) {
         if let Some(graphics) = &mut self.graphics {
             let page = usize::from(self.modes.alternate_screen);
-            graphics.stores[page].scroll(down, None);
-            graphics.stores[1 - page].scroll(other_down, None);
+            for (page, down) in [(page, down), (1 - page, other_down)] {
+                graphics.stores[page].scroll(down, None);
+                graphics.inline[page].follow_resize(down);
+            }
         }
     }
 
     pub(super) fn clear_images(&mut self) {
         if let Some(graphics) = &mut self.graphics {
-            graphics.stores[usize::from(self.modes.alternate_screen)].clear();
+            let page = usize::from(self.modes.alternate_screen);
+            graphics.stores[page].clear();
+            graphics.inline[page] = Inline::default();
             // A program that was killed in an upload never ends it.
             graphics.shown.is_loading = false;
         }
@@ -146,6 +171,7 @@ impl Machine {
     pub(super) fn reset_images(&mut self) {
         if let Some(graphics) = &mut self.graphics {
             (graphics.stores, graphics.upload, graphics.shown.is_loading) = Default::default();
+            (graphics.inline, graphics.file, graphics.sixel_modes) = Default::default();
         }
     }
 
@@ -153,7 +179,8 @@ impl Machine {
         let Some(graphics) = &mut self.graphics else {
             return screen;
         };
-        let placements = &graphics.stores[usize::from(self.modes.alternate_screen)].placements;
+        let page = usize::from(self.modes.alternate_screen);
+        let placements = &graphics.stores[page].placements;
         let real = placements.iter().filter(|it| !it.is_virtual);
         let mut all: Vec<_> = real.map(|it| (it.image_id, it.placed.clone())).collect();
         let shown = &mut graphics.shown;
@@ -161,6 +188,7 @@ impl Machine {
         if shown.has_placeholders {
             all.extend(placeholder::shown(&screen, placements));
         }
+        all.extend(graphics.inline[page].pieces().map(|it| (0, it.clone())));
         all.sort_by_key(|(id, placed)| (placed.z, *id));
         shown.placed = uncovered(all.into_iter().map(|(_, placed)| placed).collect());
         if !shown.placed.is_empty() {

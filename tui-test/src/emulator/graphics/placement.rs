@@ -19,12 +19,13 @@ pub(super) struct Placement {
 }
 
 /// The geometry for an image at this cell: the cells that it takes, and what shows there.
+/// A crop that lies outside the image leaves nothing.
 pub(super) fn lay_out(
     command: &Command,
     image: &Image,
     row: u16,
     col: u16,
-) -> Outcome<(Rect, Placed)> {
+) -> Outcome<(Rect, Option<Placed>)> {
     if command.parent != 0 {
         return Err(Refusal::new(
             "ENOTSUP",
@@ -35,19 +36,19 @@ pub(super) fn lay_out(
         return Err(Refusal::invalid(format!("c and r are at most {MAX_CELLS}")));
     }
     let whole = Rect::new(0, 0, image.width().into(), image.height().into());
+    let at = Rect::of_cells(row.into(), col.into(), 0, 0);
     let (source, target, origin) = match command.is_virtual {
         0 => {
             let [x, y, width, height] = command.source.map(i64::from);
             let or_all = |length| if length == 0 { u32::MAX.into() } else { length };
             let source = whole.intersect(Rect::new(x, y, or_all(width), or_all(height)));
             if source.area() == 0 {
-                return Err(Refusal::invalid("x and y are outside the image"));
+                return Ok((
+                    cell_box(command, Rect::new(0, 0, 0, 0)).moved(at.left, at.top),
+                    None,
+                ));
             }
-            (
-                source,
-                stretched(command, source),
-                Rect::of_cells(row.into(), col.into(), 0, 0),
-            )
+            (source, stretched(command, source), at)
         }
         _ => (whole, fitted(command, whole), Rect::new(0, 0, 0, 0)),
     };
@@ -60,13 +61,13 @@ pub(super) fn lay_out(
     };
     Ok((
         cells,
-        Placed {
+        Some(Placed {
             image: image.clone(),
             source,
             target,
             clip: target,
             z,
-        },
+        }),
     ))
 }
 

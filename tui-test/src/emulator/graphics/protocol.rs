@@ -107,15 +107,17 @@ impl Graphics {
         (self.fetch)(&transfer).map(Some)
     }
 
-    pub(super) fn note(&mut self, command: &Command, refusal: &Refusal) {
+    pub(super) fn note_command(&mut self, command: &Command, refusal: &Refusal) {
         let name = command
             .name()
             .map(|name| format!(",{name}"))
             .unwrap_or_default();
-        let notice = format!(
-            "graphics command a={}{name} refused: {refusal}",
-            command.action.escape_ascii()
-        );
+        let action = command.action.escape_ascii();
+        self.note(&format!("graphics command a={action}{name}"), refusal);
+    }
+
+    pub(super) fn note(&mut self, what: &str, refusal: &Refusal) {
+        let notice = format!("{what} refused: {refusal}");
         self.shown.refusal = Some(notice.as_str().into());
         if self.notices.len() < MAX_NOTICES {
             self.notices.push(notice);

@@ -101,6 +101,9 @@ impl Store {
         if id != 0 {
             self.placements.retain(|it| (it.key, it.id) != (key, id));
         }
+        let Some(placed) = placed else {
+            return Ok(cells);
+        };
         if self.placements.len() == MAX_PLACEMENTS {
             self.placements.remove(0);
         }

@@ -1,5 +1,6 @@
 //! The rows of one screen: edits go to the [`Store`], and only rows that changed are read back.
 
+mod areas;
 mod reflow;
 
 use std::collections::VecDeque;
@@ -137,6 +138,9 @@ impl Grid {
     }
 
     pub(super) fn erase(&mut self, row: u16, mut cols: Range<u16>, bg: Color) {
+        if cols.start == cols.end {
+            return;
+        }
         if cols.end == self.cols {
             self.set_wrapped(row, false);
             self.lines[row as usize].drawn_from(cols.start);
@@ -216,14 +220,8 @@ impl Grid {
         self.lines[row as usize].is_short = is_short;
     }
 
-    /// Draws these cells of `from` at a place that is blank. Half a wide character is left out.
-    fn paint(&mut self, row: u16, col: u16, from: &Row, cols: Range<u16>) {
-        for at in cols.start..cols.end.min(from.len() as u16) {
-            let (cell, col) = (from.cell(at.into()), col + at - cols.start);
-            if cell.width > 0 && at + cell.width() <= cols.end {
-                self.write_combined(row, col, cell.text, cell.width(), &Pen::of(cell));
-            }
-        }
+    pub(super) fn is_wrapped(&self, row: u16) -> bool {
+        self.lines[row as usize].wrapped
     }
 
     pub(super) fn read(&mut self) -> Arc<[Arc<Row>]> {
@@ -327,13 +325,7 @@ impl Grid {
             read.as_str().clone_into(&mut text);
             read.push_without_echo(&mut self.scrolled_off);
         }
-        if !wrapped {
-            self.scrolled_off.push('\n');
-        }
-        // It is not taken during a synchronized frame, which may never end.
-        if self.scrolled_off.len() > MAX_SCROLLED_OFF {
-            self.scrolled_off.clear();
-        }
+        self.end_scrolled_off(wrapped);
         if let Some(history) = self.history.as_mut().filter(|_| is_at_top) {
             history.push_back(PastRow {
                 text,
@@ -341,6 +333,16 @@ impl Grid {
                 wrapped,
                 is_short,
             });
+        }
+    }
+
+    fn end_scrolled_off(&mut self, wrapped: bool) {
+        if !wrapped {
+            self.scrolled_off.push('\n');
+        }
+        // It is not taken during a synchronized frame, which may never end.
+        if self.scrolled_off.len() > MAX_SCROLLED_OFF {
+            self.scrolled_off.clear();
         }
     }
 

@@ -9,7 +9,7 @@ use super::alacritty::Alacritty;
 use crate::emulator::charset::Charset;
 use crate::sandbox::find_on_host;
 use crate::screen::{Position, Screen};
-use crate::{Fixture, Terminal};
+use crate::{Emulation, Fixture, Terminal};
 
 const COLS: u16 = 80;
 const ROWS: u16 = 24;
@@ -29,7 +29,7 @@ struct Live {
 
 impl Live {
     /// Starts a shell command beside `notes.txt`. `None` if the program is not installed.
-    fn start(program: &str, command: &str) -> Option<Live> {
+    fn start(program: &str, command: &str, emulation: Emulation) -> Option<Live> {
         if let Some(missing) = [program, "tmux"].iter().find(|p| find_on_host(p).is_none()) {
             assert!(
                 std::env::var_os("CI").is_none(),
@@ -50,7 +50,10 @@ impl Live {
         let transcript = Transcript::default();
         NEXT_TRANSCRIPT.set(Some(transcript.clone()));
         let mut fixture = Fixture::new();
-        fixture.command(["sh", "-c", command]).size(COLS, ROWS);
+        fixture
+            .command(["sh", "-c", command])
+            .size(COLS, ROWS)
+            .emulation(emulation);
         fixture.file(".config/lazygit/config.yml", "update:\n  method: never\n");
         let term = fixture.file("notes.txt", notes).launch().unwrap();
         Some(Live {
@@ -138,7 +141,7 @@ macro_rules! programs {
     ($($name:ident: $program:literal, $command:literal, [$($keys:literal => $expected:literal),*];)*) => {$(
         #[test]
         fn $name() {
-            let Some(mut live) = Live::start($program, $command) else { return };
+            let Some(mut live) = Live::start($program, $command, Emulation::Xterm) else { return };
             $(live.step($keys, $expected);)*
         }
     )*};
@@ -161,12 +164,39 @@ programs! {
         ["" => "200/200", "193" => "1/200", "<enter>" => "picked"];
     nested_tmux: "tmux", "tmux new 'less notes.txt'",
         ["" => "line 001", "<ctrl+b>:split -h 'seq 99; cat'<enter>" => "│98", "<ctrl+b>ojjjjjjjj" => "line 023"];
-    neovim: "nvim", "nvim notes.txt",
-        ["" => "line 001", ":vsplit<enter>" => "│line", "9<ctrl+e>" => "line 025", "Onew" => "INSERT"];
     helix: "hx", "hx notes.txt",
         ["" => "line 001", "ge" => "line 200", "<space>" => "Open file picker"];
     lazygit: "lazygit", "git init -q repo && cp notes.txt repo && cd repo && lazygit",
         ["" => "Thanks for using lazygit", "<enter>" => "+line 005", "?" => "Keybindings─"];
     fish: "fish", "fish",
         ["" => "Welcome to fish", "tail -n 30 notes.txt<enter>" => "line 200", "string <tab>" => "unescape"];
+}
+
+/// Neovim scrolls a split between side margins, which the other two lack. So they are compared with
+/// a run in which it is not told of those, and that run with one in which it is.
+#[test]
+fn neovim() {
+    let start = |emulation| Live::start("nvim", "nvim -n notes.txt", emulation);
+    let (Some(mut plain), Some(mut told)) = (start(Emulation::Silent), start(Emulation::Xterm))
+    else {
+        return;
+    };
+    plain.step("", "line 001");
+    told.step("", "line 001");
+    for (keys, expected) in [
+        (":vsplit<enter>", "│line"),
+        ("9<ctrl+e>", "line 025"),
+        ("Onew", "INSERT"),
+    ] {
+        plain.step(keys, expected);
+        told.term.keys(keys).until(expected);
+        // Its last row has messages about the terminal.
+        let rows = |live: &mut Live| {
+            let screen = live.term.screen();
+            Vec::from_iter((0..ROWS - 1).map(|row| screen.row(row)))
+        };
+        assert_eq!(rows(&mut told), rows(&mut plain));
+    }
+    let bytes = told.transcript.lock().unwrap().clone();
+    assert_eq!(super::fed(bytes).unknown_sequences(), [""; 0]);
 }

@@ -4,7 +4,7 @@ mod emulations;
 pub(super) mod live;
 mod properties;
 mod protocol;
-mod streams;
+pub(super) mod streams;
 
 use super::Emulator;
 use crate::screen::Screen;

@@ -27,6 +27,7 @@ fn queries_are_answered_in_order_and_as_of_their_place_in_the_stream() {
             "^P1$r0;1;4:3;91;48:2::1:2:3m^\\",
         ),
         ("^[2;3r^P$qr^\\^P$qx^\\", "^P1$r2;3r^\\|^P0$r^\\"),
+        ("^[?69h^[2;5s^[?6h^[C^[6n^P$qs^\\", "^[1;2R|^P1$r2;5s^\\"),
         ("^[5 q^P$q q^\\", "^P1$r5 q^\\"),
         (
             "^P+q436f;5463;78^\\",
@@ -48,6 +49,31 @@ fn queries_are_answered_in_order_and_as_of_their_place_in_the_stream() {
     ] {
         assert_eq!(replies(query), expected, "{query}");
     }
+}
+
+#[test]
+fn a_colour_can_be_set_in_each_of_its_forms() {
+    for (spec, expected) in [
+        ("#f80", "f0f0/8080/0000"),
+        ("#f00080000fff", "f0f0/8080/0f0f"),
+        ("rgb:f/80/f000", "ffff/8080/f0f0"),
+        ("RGBi:1/0.5/0", "ffff/8080/0000"),
+        ("Dark Orange", "ffff/8c8c/0000"),
+        ("grey20", "3333/3333/3333"),
+        ("rgb:1/2", "e5e5/e5e5/e5e5"),
+        ("rgbi:2/0/0", "e5e5/e5e5/e5e5"),
+        ("#", "e5e5/e5e5/e5e5"),
+    ] {
+        let answer = replies(&format!("^]12;{spec}\x07^]12;?\x07"));
+        assert_eq!(answer, format!("^]12;rgb:{expected}\x07"), "{spec}");
+    }
+}
+
+#[test]
+fn text_that_leaves_between_side_margins_is_noted_without_its_neighbours() {
+    let mut text = String::new();
+    fed("abcd\x1b[?69h\x1b[2;3s\x1b[S").take_scrolled_off(&mut text);
+    assert_eq!(text, "bc\n");
 }
 
 #[test]
@@ -166,8 +192,8 @@ fn the_tap_hears_text_that_does_not_stay() {
 
 #[test]
 fn unknown_sequences_are_named_once_and_bounded() {
-    let mut emulator = fed("\x1b[?69;25h\x1b[?69h\x1b[?5l\x1b#6\x1b[1;2$z\x1b]1337;a\x07\x1b[53m");
-    let expected = [r"\e[?69h", r"\e#6", r"\e[1;2$z", r"\e]1337;...", r"\e[53m"];
+    let mut emulator = fed("\x1b[?67;25h\x1b[?67h\x1b[?5l\x1b#6\x1b[1;2$r\x1b]1337;a\x07\x1b[53m");
+    let expected = [r"\e[?67h", r"\e#6", r"\e[1;2$r", r"\e]1337;...", r"\e[53m"];
     assert_eq!(emulator.unknown_sequences(), expected);
     (0..99).for_each(|n| emulator.feed(format!("\x1b[{n}y").as_bytes()));
     assert_eq!(emulator.unknown_sequences().len(), MAX_UNKNOWN);

@@ -62,13 +62,28 @@ fn kitty_flags() {
     check(flags(1), "esc ⎋[27u  ctrl+w ⎋[119;5u  ctrl++ ⎋[61;6u");
     check(flags(1), "shift+tab ⎋[9;2u  super+shift+z ⎋[122;10u");
     check(flags(1), "up ⎋[A  f1 ⎋[P  f3 ⎋[13~  f13 ⎋[57376u");
-    check(flags(2), "ctrl+w \x17⎋[119;5:3u  esc ⎋⎋[27;1:3u");
+    check(flags(2), "ctrl+w \x17⎋[119;5:3u  esc ⎋⎋  f1 ⎋[P⎋[1;1:3P");
     check(flags(3), "a a⎋[97;1:3u  enter \r  up ⎋[A⎋[1;1:3A");
     check(flags(4), "ctrl+w \x17  up ⎋OA  super+a ⎋[97;9u");
+    check(flags(4), "alt+X ⎋[120:88;4u  ctrl+shift+a ⎋[97:65;6u");
+    check(flags(16), "a a  ctrl+shift+a ⎋[97;6u  shift+f3 ⎋[13;2~");
     check(flags(5), "ctrl+shift+a ⎋[97:65;6u  ctrl+a ⎋[97;5u  A A");
     check(flags(8), "a ⎋[97u  A ⎋[97;2u  É ⎋[233;2u  enter ⎋[13u");
     check(flags(24), "a ⎋[97;;97u  A ⎋[97;2;65u  ctrl+a ⎋[97;5u");
     check(flags(31), "A ⎋[97:65;2;65u⎋[97:65;2:3u  tab ⎋[9u⎋[9;1:3u");
+}
+
+#[test]
+fn kitty_without_flags() {
+    let kitty = modes(|m| m.is_kitty = true);
+    check(
+        kitty,
+        "ctrl+w \x17  alt+X ⎋X  f1 ⎋OP  shift+enter \r  ctrl+_ \x1f",
+    );
+    check(
+        kitty,
+        "ctrl+shift+a ⎋[97;6u  super+a ⎋[97;9u  super+up ⎋[1;9A",
+    );
 }
 
 #[test]

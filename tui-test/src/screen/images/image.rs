@@ -89,7 +89,7 @@ impl Image {
         &self.0.rgba[y as usize * length..][..length]
     }
 
-    pub(super) fn is_opaque(&self) -> bool {
+    pub(crate) fn is_opaque(&self) -> bool {
         self.0.opaque
     }
 }

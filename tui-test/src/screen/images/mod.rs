@@ -33,7 +33,8 @@ pub(crate) struct Images {
 }
 
 /// These need the cargo feature `graphics`, and find images only on a terminal with
-/// [`Fixture::kitty`](crate::Fixture::kitty).
+/// [`Fixture::kitty`](crate::Fixture::kitty), [`sixel`](crate::Fixture::sixel) or
+/// [`iterm2`](crate::Fixture::iterm2).
 impl Screen {
     /// The image that takes up most of the screen, as the program sent it. Its size is that of the
     /// program's real framebuffer, whatever it is stretched to.

@@ -1,3 +1,4 @@
+mod inline;
 mod placing;
 mod properties;
 mod transmitting;
@@ -8,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Refusal;
-use crate::emulator::Emulator;
+use crate::emulator::{Emulator, Protocols};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -16,8 +17,19 @@ const BLUE: [u8; 3] = [0, 0, 255];
 
 /// 10 columns by 5 rows: 100x100 pixels.
 fn kitty() -> Emulator {
+    speaking(true, false, false)
+}
+
+fn speaking(kitty: bool, sixel: bool, iterm2: bool) -> Emulator {
     let mut emulator = Emulator::new(10, 5);
-    emulator.enable_graphics(Box::new(|_| Err(Refusal::new("EBADF", "no files"))));
+    emulator.enable_graphics(
+        Protocols {
+            kitty,
+            sixel,
+            iterm2,
+        },
+        Box::new(|_| Err(Refusal::new("EBADF", "no files"))),
+    );
     emulator
 }
 

@@ -222,3 +222,30 @@ fn placeholders_show_pieces_of_a_virtual_placement() {
     assert_eq!(map_after(&(shown.clone() + &command("a=d,d=A", &[]))), "RR");
     assert_eq!(map_after(&(shown + &command("a=d,d=i,i=42", &[]))), "");
 }
+
+#[test]
+fn a_crop_outside_the_image_is_accepted_and_shows_nothing() {
+    let mut emulator = kitty();
+    send(&mut emulator, &dot("i=1,p=1,c=1,r=1", RED));
+    assert_eq!(
+        send(&mut emulator, "\x1b_Ga=p,i=1,p=1,x=1\x1b\\"),
+        ["i=1,p=1;OK"]
+    );
+    assert_eq!(map(&mut emulator), "");
+}
+
+#[test]
+fn kitty_clears_on_csi_3_j_and_starts_the_alternate_screen_at_home() {
+    let text = |mut emulator: crate::emulator::Emulator, output: &str| {
+        emulator.feed(output.as_bytes());
+        emulator.screen().text()
+    };
+    for (output, on_kitty, on_xterm) in [("a\x1b[3Jb", " b", "ab"), ("a\x1b[?1049hb", "b", " b")] {
+        assert_eq!(text(kitty(), output), on_kitty);
+        assert_eq!(
+            text(crate::emulator::Emulator::new(10, 5), output),
+            on_xterm
+        );
+    }
+    assert_eq!(map_after(&(dot("c=1,r=1", RED) + "\x1b[3J")), "");
+}

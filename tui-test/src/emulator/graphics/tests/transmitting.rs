@@ -134,9 +134,9 @@ fn what_is_malformed_or_too_large_is_refused_and_changes_nothing() {
             .unwrap(),
     );
     let whole = png(1, png::ColorType::Rgb, png::BitDepth::Eight, &RED);
-    let cases: [(&str, &[u8], &str); 21] = [
+    let cases: [(&str, &[u8], &str); 20] = [
         ("s=1,v=1", &[0; 3], "ENODATA:1x1 takes 4 bytes, and 3 came"),
-        ("s=1,v=1", &[0; 5], "EFBIG:1x1 takes 4 bytes, and 5 came"),
+        ("s=1,v=1", &[0; 15], "EFBIG:1x1 takes 4 bytes, and 15 came"),
         ("s=1", &[0; 4], "EINVAL:the image needs a width"),
         ("s=10001,v=1", &[], "EFBIG:10001x1 is over"),
         ("s=4097,v=4096", &[], "EFBIG:4097x4096 is over"),
@@ -166,7 +166,6 @@ fn what_is_malformed_or_too_large_is_refused_and_changes_nothing() {
         ("a=z", &[], "EINVAL:unknown a=z"),
         ("a=f", &[], "ENOTSUP:"),
         ("a=p,P=1", &[], "ENOTSUP:"),
-        ("a=p,x=1", &[], "EINVAL:x and y are outside"),
         (
             "s=1024,v=1024",
             &vec![0; 4 << 20],
@@ -187,6 +186,15 @@ fn what_is_malformed_or_too_large_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_few_bytes_after_the_last_pixel_are_ignored() {
+    let data = [&RED[..], &[0; 10]].concat();
+    assert_eq!(
+        super::map_after(&command("a=T,f=24,s=1,v=1,c=1,r=1", &data)),
+        "R"
+    );
+}
+
+#[test]
 fn an_endless_upload_is_cut_off() {
     let mut data = vec![0; (64 << 20) - 3];
     assert!(super::super::decode::base64(b"AAAA", &mut data).is_ok());
@@ -198,7 +206,8 @@ fn storage_is_bounded_and_placed_images_go_last() {
     let mut emulator = kitty();
     let side = 3400;
     assert!(3 * side * side * 4 > MAX_STORED_BYTES);
-    emulator.enable_graphics(Box::new(move |_| Ok(vec![0; side * side * 4])));
+    let protocols = emulator.machine.protocols();
+    emulator.enable_graphics(protocols, Box::new(move |_| Ok(vec![0; side * side * 4])));
     send(&mut emulator, &dot("i=1,c=1,r=1", RED));
     let has = |emulator: &mut Emulator, id| {
         send(emulator, &command(&format!("a=p,U=1,i={id}"), &[]))[0].ends_with("OK")
