@@ -94,6 +94,7 @@ pub fn at_a_desk(program: &str) -> Command {
     let mut command = Command::new(program);
     let inherited = [
         "CI",
+        "TF_BUILD",
         "INSTA_",
         "NEXTEST",
         "RUST_BACKTRACE",

@@ -58,7 +58,7 @@ jobs:
     env:
       ROUNDS: ${{ inputs.rounds || (github.event_name == 'push' && 10) || 200 }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the user namespaces that bubblewrap needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -66,7 +66,7 @@ jobs:
           source scripts/tools
           ${{ matrix.run }}
       - if: failure() || cancelled()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: tui-test-${{ matrix.name }}
           path: target/tui-test/

@@ -16,7 +16,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup default 1.95.0
       - run: scripts/package --tag "$GITHUB_REF_NAME"
       - name: Install the wheel, and run a manifest and a drive
@@ -30,7 +30,7 @@ jobs:
           tui-test drive start -- sh
           tui-test drive submit 'expr 6 \* 7' --until 42
           tui-test drive stop
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-${{ matrix.runner }}
           path: target/dist/
@@ -45,7 +45,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: dist-*
           merge-multiple: true

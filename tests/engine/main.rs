@@ -13,6 +13,7 @@ mod isolation;
 mod job_control;
 mod limits;
 mod messages;
+mod other_systems;
 mod places;
 mod reported;
 mod restored;

@@ -25,6 +25,7 @@ fn in_project(command: &mut Command, project: &Path) -> Result<(), String> {
     command
         .current_dir(project)
         .env_remove("CI")
+        .env_remove("TF_BUILD")
         .env("INSTA_UPDATE", "new");
     command
         .env_remove("INSTA_FORCE_PASS")

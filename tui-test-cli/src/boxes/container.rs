@@ -91,12 +91,9 @@ pub(super) fn restricted(engine: &Engine, verb: &str, name: &str, settings: &Set
     command.arg(format!("--label={}", inventory::owner_label()));
     command.arg(format!("--pids-limit={}", settings.pids));
     command.args(["memory", "memory-swap"].map(|flag| format!("--{flag}={}", settings.memory)));
-    command.args([
-        "--user=0:0",
-        "--cap-drop=ALL",
-        "--cap-add=DAC_OVERRIDE",
-        "--security-opt=no-new-privileges",
-    ]);
+    command.args(["--user=0:0", "--cap-drop=ALL", "--cap-add=DAC_OVERRIDE"]);
+    // The snap's AppArmor profile refuses to start any program under this.
+    command.args((!engine.is_snap()).then_some("--security-opt=no-new-privileges"));
     // Under SELinux the alternative is to relabel the user's checkout.
     command
         .args(["--security-opt=label=disable", "--entrypoint=/bin/sh"])

@@ -131,6 +131,11 @@ impl Engine {
         .map(PathBuf::from)
     }
 
+    pub(super) fn is_snap(&self) -> bool {
+        self.storage()
+            .is_some_and(|it| it.starts_with("/var/snap/docker"))
+    }
+
     /// Both engines only warn when they cannot apply a cap, and run without it.
     pub(super) fn check_caps(&self) -> Result<()> {
         for (controller, flag) in [("pids", "PidsLimit"), ("memory", "MemoryLimit")] {

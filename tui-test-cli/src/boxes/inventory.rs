@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
-use super::engine::Engine;
+use super::engine::{Engine, Kind};
 use crate::error::{Error, Result};
 
 pub(super) const PREFIX: &str = "tui-test-box-";
@@ -167,7 +167,9 @@ pub(super) fn containers(engine: &Engine) -> Result<Vec<Record>> {
 
 /// An image with a container's label was committed from a box, by the user.
 fn built(engine: &Engine, flags: &[&str]) -> Result<Vec<Record>> {
-    let mut records = labelled(engine, "image", flags)?;
+    // docker leaves out untagged images otherwise. For podman it would add the layers of each.
+    let all = (engine.kind == Kind::Docker).then_some("--all");
+    let mut records = labelled(engine, "image", &[all.as_slice(), flags].concat())?;
     records.retain(|record| record.label("mode").is_none());
     Ok(records)
 }

@@ -265,3 +265,23 @@ fn podman_gets_runc_only_where_crun_would_refuse() {
         );
     }
 }
+
+#[test]
+fn only_the_snap_of_docker_is_spared_no_new_privileges() {
+    for (root, is_asked) in [
+        ("/var/lib/docker", true),
+        ("/var/snap/docker/common/var-lib-docker", false),
+    ] {
+        let rig = StandIn::new();
+        rig.reply(
+            "info-docker.out",
+            json!({"ServerVersion": "28.2.2", "DockerRootDir": root}),
+        );
+        rig.boxed("start --image ready")
+            .env("TUI_TEST_BOX_ENGINE", "docker")
+            .expect(0);
+        let calls = rig.take_lines().concat();
+        assert!(calls.contains("--cap-drop=ALL"));
+        assert_eq!(calls.contains("no-new-privileges"), is_asked);
+    }
+}

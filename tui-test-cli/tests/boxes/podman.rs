@@ -24,6 +24,23 @@ impl Deref for Podman {
     }
 }
 
+/// The variable that adds to the system's settings. An older podman has only one that replaces them.
+fn settings_variable() -> &'static str {
+    let output = std::process::Command::new("podman")
+        .arg("--version")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    let version: Vec<u32> = text
+        .split([' ', '.'])
+        .filter_map(|it| it.parse().ok())
+        .collect();
+    match version >= vec![4, 6] {
+        true => "CONTAINERS_CONF_OVERRIDE",
+        false => "CONTAINERS_CONF",
+    }
+}
+
 impl Podman {
     /// Boxes use the base image as it is.
     pub fn new() -> Self {
@@ -39,7 +56,7 @@ impl Podman {
         ));
         let paths = [
             ("CONTAINERS_STORAGE_CONF", "storage.conf"),
-            ("CONTAINERS_CONF", "containers.conf"),
+            (settings_variable(), "containers.conf"),
             ("TMPDIR", "tmp"),
         ];
         rig.env

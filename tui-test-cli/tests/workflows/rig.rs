@@ -59,6 +59,7 @@ impl Folder {
         for name in [
             "AF_BASE_URL",
             "CI",
+            "TF_BUILD",
             "CLICOLOR_FORCE",
             "INSTA_UPDATE",
             "NO_COLOR",

@@ -217,6 +217,9 @@ fn a_snapshot_fails_until_it_is_accepted_and_when_it_changes() {
         folder
             .run_with("run", &[("CI", "true")])
             .ends(1, &["is new"]);
+        folder
+            .run_with("run", &[("TF_BUILD", "True")])
+            .ends(1, &["is new"]);
         assert!(!pending.exists());
         folder.run("run --json").ends(1, &["is new"]).json();
         insta::Snapshot::from_file(&pending).unwrap();

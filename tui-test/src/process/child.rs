@@ -80,7 +80,19 @@ pub(crate) struct Child {
 impl Child {
     /// Asks whoever serves `channel` to start the program.
     pub fn start(channel: UnixStream, spawn: &Spawn) -> Result<Self> {
-        let reply = wire::write_spawn(&channel, spawn).and_then(|()| wire::read_number(&channel));
+        Self::start_then(channel, spawn, |_| {})
+    }
+
+    /// Calls `on_asked` before it reads the answer.
+    pub(super) fn start_then(
+        channel: UnixStream,
+        spawn: &Spawn,
+        on_asked: impl FnOnce(&UnixStream),
+    ) -> Result<Self> {
+        let reply = wire::write_spawn(&channel, spawn).and_then(|()| {
+            on_asked(&channel);
+            wire::read_number(&channel)
+        });
         match reply.failed_to(|| "reach the sandbox's supervisor")? {
             pid @ 1.. => Ok(Self {
                 channel,

@@ -127,6 +127,8 @@ impl Pty {
     pub fn write(&self, bytes: &[u8]) -> Result<usize> {
         match rustix::io::write(&self.io, bytes) {
             Err(Errno::AGAIN | Errno::INTR) => Ok(0),
+            // The terminal has been revoked, and no one will read them.
+            Err(Errno::IO) => Ok(bytes.len()),
             other => other.failed_to(|| "write to the program"),
         }
     }

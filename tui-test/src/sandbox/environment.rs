@@ -131,9 +131,16 @@ fn check(name: &OsString, value: &EnvValue) -> Result<()> {
     Ok(())
 }
 
-/// Whether the tests themselves run in CI.
+/// Whether the tests themselves run in CI. Azure Pipelines sets only the second.
 pub(crate) fn in_ci() -> bool {
-    env::var_os("CI").is_some_and(|it| !["", "0", "false"].iter().any(|no| it == *no))
+    let is_set = |name| {
+        env::var_os(name).is_some_and(|it| {
+            !["", "0", "false"]
+                .iter()
+                .any(|no| it.eq_ignore_ascii_case(no))
+        })
+    };
+    is_set("CI") || is_set("TF_BUILD")
 }
 
 pub(crate) fn wants_backtrace() -> bool {

@@ -38,7 +38,8 @@ impl Executor {
     /// The terminal's mode, once the program has finished with the input so far.
     pub(crate) fn mode(&mut self) -> Result<LineMode> {
         self.look()?;
-        self.driver.program.transport.mode()
+        let transport = &self.driver.program.transport;
+        (transport.tty()).map_or_else(|| transport.mode(), Tty::known_mode)
     }
 
     /// All that the program has written to its standard output, once it has finished with the input so far.

@@ -122,7 +122,15 @@ impl Tty {
 
     /// Each way in which the terminal's mode differs from what it was at the start.
     pub fn mode_changes(&self) -> Result<Vec<String>> {
-        Ok(self.mode()?.changes_from(&self.first_mode))
+        Ok(self.known_mode()?.changes_from(&self.first_mode))
+    }
+
+    /// For a check, which must not be given a guess.
+    pub fn known_mode(&self) -> Result<LineMode> {
+        self.mode()?;
+        self.line().mode().map_err(|error| {
+            error.note("the system has revoked the terminal, as macOS does when the program exits")
+        })
     }
 
     fn line(&self) -> &Line {
@@ -195,7 +203,8 @@ impl Transport for Tty {
         if self.pty.is_closed() {
             return Err(ErrorKind::Refused.error("the terminal has been closed"));
         }
-        self.line().mode()
+        // Only a terminal that has been revoked has none. The exit is on its way then.
+        Ok((self.line().mode()).unwrap_or_else(|_| self.first_mode.clone()))
     }
 
     fn activity(&mut self) -> Activity {

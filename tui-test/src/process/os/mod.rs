@@ -132,6 +132,12 @@ pub(super) fn start_in_session(
     let (mut command, [stdin, stdout, stderr]) = (spawn.command(), stdio);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
     let pid = unix::start_in_session(takeover, command, lifeline)?;
+    if let Some(lifeline) = &_lifeline {
+        portable::keep_session(
+            pid.as_raw_nonzero().get().unsigned_abs(),
+            lifeline.try_clone()?,
+        );
+    }
     Ok(Job { pid, _lifeline })
 }
 
@@ -160,13 +166,13 @@ pub(super) fn local_pid(listed: u32) -> Option<u32> {
     Some(listed)
 }
 
-/// The live processes of the sandbox at `root`, parents first.
-pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
+/// The live processes of the sandbox at `root`, parents first. It has `started` these programs.
+pub(super) fn descendants(supervisor: u32, root: &Path, started: &[u32]) -> Vec<Entry> {
     #[cfg(target_os = "linux")]
     if native() {
         return linux::descendants(supervisor);
     }
-    portable::descendants(supervisor, root)
+    portable::descendants(supervisor, root, started)
 }
 
 /// The processes that the calling supervisor may kill next.
@@ -178,7 +184,7 @@ pub(super) fn next_to_kill(root: &Path) -> Vec<Entry> {
     if native() {
         return linux::own_children();
     }
-    portable::descendants(std::process::id(), root)
+    portable::next_to_kill(root)
 }
 
 /// A path that runs this very executable, even after a rebuild has replaced the file.

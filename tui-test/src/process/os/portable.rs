@@ -1,13 +1,56 @@
 //! The process tree from `ps`, for systems without a subreaper.
 //!
-//! A process is ours if it descends from the supervisor, or from a process whose environment
-//! names the sandbox. A daemon that also clears its environment is not found.
+//! A process is ours if it descends from the supervisor, from a process whose environment names
+//! the sandbox, or from one in the session of a program on a terminal. macOS hides the environment
+//! of the system's own programs. A daemon that leaves the session and shows none is not found.
 
 use std::collections::HashSet;
+use std::io::PipeWriter;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
+use super::unix::session_of;
 use super::{Activity, Entry, MARKER};
+use crate::process::supervisor::SUPERVISOR_FLAG;
+
+/// In the supervisor: the sessions that it has started, each with its anchor's lifeline. The anchor
+/// stays in the session until teardown, so that the session's id cannot pass to a stranger.
+static SESSIONS: Mutex<Vec<(u32, PipeWriter)>> = Mutex::new(Vec::new());
+
+pub(super) fn keep_session(id: u32, lifeline: PipeWriter) {
+    SESSIONS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push((id, lifeline));
+}
+
+/// The anchors go last, by themselves.
+pub(super) fn next_to_kill(root: &Path) -> Vec<Entry> {
+    let mut sessions = SESSIONS.lock().unwrap_or_else(PoisonError::into_inner);
+    let left = descendants(
+        std::process::id(),
+        root,
+        &Vec::from_iter(sessions.iter().map(|it| it.0)),
+    );
+    if left.is_empty() {
+        sessions.clear();
+    }
+    left
+}
+
+/// The members of those `sessions` that still have their anchor, other than the anchors.
+fn members(rows: &[Row], sessions: &[u32]) -> HashSet<u32> {
+    let with_session = rows.iter().filter(|_| !sessions.is_empty());
+    let with_session = with_session.filter_map(|row| Some((session_of(row.pid)?, row)));
+    let (anchors, others): (Vec<_>, Vec<_>) = with_session
+        .filter(|(session, _)| sessions.contains(session))
+        .partition(|(_, row)| row.words.iter().any(|word| word == SUPERVISOR_FLAG));
+    let proven = others
+        .iter()
+        .filter(|it| anchors.iter().any(|anchor| anchor.0 == it.0));
+    proven.map(|(_, row)| row.pid).collect()
+}
 
 struct Row {
     pid: u32,
@@ -39,13 +82,18 @@ fn ps(style: &str) -> Vec<Row> {
 }
 
 /// The live processes of a sandbox, among `others`, which have their environments.
-fn ours(mut others: Vec<Row>, supervisor: u32, root: &Path) -> Vec<Row> {
+fn ours(mut others: Vec<Row>, supervisor: u32, root: &Path, sessions: &[u32]) -> Vec<Row> {
     let marker = format!("{MARKER}={}", root.display());
     others.retain(|row| row.state != 'Z');
+    let members = members(&others, sessions);
     let mut found: Vec<Row> = Vec::new();
     let mut parents = HashSet::from([supervisor]);
     loop {
-        let belongs = |row: &mut Row| parents.contains(&row.parent) || row.words.contains(&marker);
+        let belongs = |row: &mut Row| {
+            parents.contains(&row.parent)
+                || members.contains(&row.pid)
+                || row.words.contains(&marker)
+        };
         let next: Vec<Row> = others.extract_if(.., belongs).collect();
         if next.is_empty() {
             return found;
@@ -55,8 +103,8 @@ fn ours(mut others: Vec<Row>, supervisor: u32, root: &Path) -> Vec<Row> {
     }
 }
 
-pub(super) fn descendants(supervisor: u32, root: &Path) -> Vec<Entry> {
-    let pids: HashSet<u32> = ours(ps("axeww"), supervisor, root)
+pub(super) fn descendants(supervisor: u32, root: &Path, sessions: &[u32]) -> Vec<Entry> {
+    let pids: HashSet<u32> = ours(ps("axeww"), supervisor, root, sessions)
         .iter()
         .map(|row| row.pid)
         .collect();
@@ -88,7 +136,7 @@ pub(super) fn activity(supervisor: u32, root: &Path) -> Activity {
     let is_exiting = all.iter().any(|row| {
         (row.parent == supervisor && row.state == 'Z') || (row.pid == supervisor && is_busy(row))
     });
-    let rows = ours(all, supervisor, root);
+    let rows = ours(all, supervisor, root, &[]);
     Activity {
         busy: is_exiting || rows.iter().any(is_busy),
         may_read: true,

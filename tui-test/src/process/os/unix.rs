@@ -104,6 +104,14 @@ pub(in crate::process) fn leave_session() {
     }
 }
 
+/// rustix panics on the session 0 of a kernel thread.
+pub(super) fn session_of(pid: u32) -> Option<u32> {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::getsid(pid.try_into().ok()?) }
+        .try_into()
+        .ok()
+}
+
 /// An ignored signal would be inherited by the program.
 pub(super) fn reset_signals() {
     for signal in 1..32 {

@@ -56,7 +56,7 @@ impl Supervisor {
         if wire::read_number(&control).is_err() {
             return Err(refusal(stderr));
         }
-        let mut entries = os::descendants(self.pid, &self.root).into_iter();
+        let mut entries = os::descendants(self.pid, &self.root, &[]).into_iter();
         let first = entries.find(|entry| {
             os::local_pid(entry.parent) == Some(bwrap.pid()) && inner_pid(entry.pid) == Some(1)
         });

@@ -30,7 +30,7 @@ pub(super) use pool::end_idle;
 pub(super) use role::Role;
 
 /// Shows in `ps`, and makes a test harness stop at once should the takeover ever fail.
-const SUPERVISOR_FLAG: &str = "--tui-test-supervisor";
+pub(super) const SUPERVISOR_FLAG: &str = "--tui-test-supervisor";
 
 pub(crate) struct Supervisor {
     root: PathBuf,
@@ -105,9 +105,9 @@ impl Supervisor {
         let outer = state.control()?;
         let control = self.confined.as_ref().map_or(outer, |it| &it.control);
         wire::send(control, wire::START, &fds).failed_to(what)?;
-        drop(theirs);
-        let child =
-            Child::start(ours, spawn).map_err(|error| self.explain_if_hidden(error, spawn))?;
+        let let_go = wire::hold_until_answered(&ours, theirs, control).failed_to(what)?;
+        let child = Child::start_then(ours, spawn, let_go)
+            .map_err(|error| self.explain_if_hidden(error, spawn))?;
         state.started.push(child.pid());
         Ok(child)
     }
@@ -122,7 +122,7 @@ impl Supervisor {
         if state.worker.is_none() {
             return Vec::new();
         }
-        let entries = os::descendants(self.parent(), &self.root);
+        let entries = os::descendants(self.parent(), &self.root, &state.started);
         let started = self.outer_pids(&entries, &state.started);
         let process = |entry| Process::new(entry, self.parent(), &started);
         entries.into_iter().map(process).collect()

@@ -9,10 +9,11 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -20,7 +21,7 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
-use crate::process::Spawn;
+use crate::process::{Spawn, wait_readable};
 
 /// Take on a directory. The length of its path follows, and then the path.
 const OWN: u8 = b'O';
@@ -62,6 +63,21 @@ pub(super) fn send(control: &UnixStream, request: u8, fds: &[BorrowedFd<'_>]) ->
     let data = [IoSlice::new(&request)];
     retry_on_intr(|| sendmsg(control, &data, &mut extra, SendFlags::empty()))?;
     Ok(())
+}
+
+/// macOS may collect a socket in transit if its sender has closed it. So `theirs`, the other end of
+/// `channel`, stays open until the function that this gives has seen an answer, or `control` close.
+pub(super) fn hold_until_answered<'a>(
+    channel: &UnixStream,
+    theirs: UnixStream,
+    control: &'a UnixStream,
+) -> io::Result<impl FnOnce(&UnixStream) + use<'a>> {
+    // Meanwhile a write cannot tell that the supervisor has died.
+    channel.set_write_timeout(Some(Duration::from_secs(60)))?;
+    Ok(move |channel: &UnixStream| {
+        while !wait_readable(&[channel.as_fd(), control.as_fd()], None).contains(&true) {}
+        drop(theirs);
+    })
 }
 
 /// `None` once the other end has closed.
@@ -129,6 +145,22 @@ pub(super) fn read_spawn(mut from: &UnixStream) -> io::Result<Spawn> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sent_socket_is_held_until_its_answer_or_the_end_of_the_supervisor() {
+        let ((ours, theirs), (control, supervisor)) =
+            (UnixStream::pair().unwrap(), UnixStream::pair().unwrap());
+        send(&control, START, &[theirs.as_fd()]).unwrap();
+        let let_go = hold_until_answered(&ours, theirs, &control).unwrap();
+        drop(receive(&supervisor));
+        assert_eq!(
+            wait_readable(&[ours.as_fd()], Some(Duration::ZERO)),
+            [false]
+        );
+        drop(supervisor);
+        let_go(&ours);
+        assert!(read_number(&ours).is_err());
+    }
 
     #[test]
     fn a_spawn_survives_the_wire_with_empty_and_non_utf8_strings() {
