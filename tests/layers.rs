@@ -9,7 +9,7 @@ use tui_test_suite::project::ROOT;
 
 /// A module of the library imports only from the rows above it, and from its left.
 const LAYERS: &[&[&str]] = &[
-    &["error", "duration"],
+    &["system", "error", "duration"],
     &["screen", "input"],
     &["condition", "emulator"],
     &["step", "trace"],

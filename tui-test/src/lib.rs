@@ -31,6 +31,9 @@
 //!
 //! Rows and columns count from 0. A size is columns by rows, and a place is a row and a column.
 
+// Most of it is never reached there.
+#![cfg_attr(not(unix), allow(unused))]
+
 // The macros name this crate by its path, inside it too.
 extern crate self as tui_test;
 
@@ -47,8 +50,11 @@ mod explore;
 mod harness;
 mod input;
 pub mod panes;
+#[cfg(unix)]
 mod private;
+#[cfg_attr(not(unix), path = "process/windows.rs")]
 mod process;
+#[cfg_attr(not(unix), path = "remote/windows.rs")]
 mod remote;
 mod report;
 mod sandbox;
@@ -57,6 +63,7 @@ mod screen;
 mod seeds;
 mod snapshot;
 mod step;
+mod system;
 mod terminal;
 mod trace;
 #[cfg(feature = "workflow")]
@@ -90,6 +97,7 @@ pub mod __private {
     pub use {insta, linkme};
 
     /// The engine, for the command's `drive` and `record`.
+    #[cfg(unix)]
     pub mod engine {
         pub use crate::private::*;
     }

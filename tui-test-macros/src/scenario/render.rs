@@ -155,7 +155,10 @@ fn body(function: &Function) -> TokenStream {
 
 fn tests(arguments: &Arguments, function: &Function, entries: &Ident) -> TokenStream {
     let name = &function.item.sig.ident;
-    let ignore = function.ignore.as_ref().map(|(attribute, _)| attribute);
+    let ignore = match &function.ignore {
+        Some((attribute, _)) => quote!(#attribute),
+        None => quote!(#[cfg_attr(not(unix), ignore = "tui-test runs programs on Unix only")]),
+    };
     let test = |name: &Ident, entries: TokenStream, index: usize| {
         quote! {
             #[::std::prelude::v1::test]

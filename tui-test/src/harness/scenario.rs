@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::Source;
 use crate::sandbox::{find_on_host, in_ci};
+use crate::system::UNSUPPORTED;
 use crate::terminal::{Run, note_booted};
 use crate::{App, Fixture};
 
@@ -81,7 +82,9 @@ impl Scenario {
 
     /// In CI a missing program is a failure instead, or the suite could pass without running.
     pub(super) fn skip_reason(&self) -> Option<String> {
-        (self.unavailable)().or_else(|| self.missing_programs().filter(|_| !in_ci()))
+        (UNSUPPORTED.map(Into::into))
+            .or_else(self.unavailable)
+            .or_else(|| self.missing_programs().filter(|_| !in_ci()))
     }
 }
 

@@ -4,14 +4,13 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::path::{self, Path};
 use std::time::{Duration, Instant};
 
 use super::folder::{ENCODING, VIDEO};
 use crate::process::{Spawn, Supervisor, describe_exit, wait_readable};
 use crate::sandbox::Clock;
+use crate::system::{AsFd, UnixStream};
 
 /// How long ffmpeg may go without taking input, and how long it may take to end.
 const TIMEOUT: Duration = Duration::from_secs(30);

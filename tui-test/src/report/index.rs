@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, Lock, SUMMARY};
@@ -88,7 +87,7 @@ fn relative(base: &Path, path: &Path) -> PathBuf {
 }
 
 fn url(path: &Path) -> String {
-    let encoded = path.as_os_str().as_bytes().iter().map(|&byte| {
+    let encoded = path.as_os_str().as_encoded_bytes().iter().map(|&byte| {
         match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
             true => char::from(byte).to_string(),
             false => format!("%{byte:02X}"),

@@ -1,8 +1,7 @@
 //! Makes a sandbox from a fixture.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{env, iter, process};
@@ -11,6 +10,7 @@ use super::fixture::Cwd;
 use super::{Clock, Fixture, Inner, Sandbox, confine, environment, files};
 use crate::error::{Context, Error, Result};
 use crate::process::Supervisor;
+use crate::system::{UNSUPPORTED, create_private_directory};
 
 pub(super) const PREFIX: &str = "tt-";
 
@@ -20,6 +20,7 @@ const MAX_PARENT_LEN: usize = 48;
 impl Sandbox {
     /// An empty sandbox, which [`populate`](Self::populate) then fills.
     pub(crate) fn create(fixture: &Fixture, clock: Clock) -> Result<Self> {
+        UNSUPPORTED.map_or(Ok(()), |reason| Err(Error::new(reason)))?;
         let root = parent_directory()?.join(format!("{PREFIX}{}", random_id()));
         let home = root.join("home");
         let cwd = match &fixture.cwd {
@@ -36,8 +37,7 @@ impl Sandbox {
         let mut supervisor = Supervisor::start(&root, || {
             let what = || format!("prepare `{}`", root.display());
             for directory in environment::DIRECTORIES {
-                let created = DirBuilder::new().mode(0o700).create(root.join(directory));
-                created.failed_to(what)?;
+                create_private_directory(&root.join(directory)).failed_to(what)?;
             }
             fs::write(root.join("gitconfig"), environment::GIT_CONFIG).failed_to(what)
         })?;

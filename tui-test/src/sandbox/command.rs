@@ -4,9 +4,6 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::{Duration, Instant};
@@ -15,11 +12,12 @@ use super::Sandbox;
 use crate::error::{Context, Error, Result};
 use crate::input::Signal;
 use crate::process::{Spawn, describe_exit, wait_readable};
+use crate::system::{AsFd, mode_of};
 
 const MAX_OUTPUT: usize = 64 << 20;
 
 fn is_executable(path: &Path) -> bool {
-    (path.metadata()).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    (path.metadata()).is_ok_and(|it| it.is_file() && mode_of(&it) & 0o111 != 0)
 }
 
 fn search(name: &OsStr, path: &OsStr, cwd: &Path) -> Option<PathBuf> {
@@ -51,7 +49,7 @@ impl Sandbox {
         let cannot =
             |cause: String| Error::new(format!("failed to start `{}`: {cause}", name.display()));
         let mut strings = command.iter().chain(self.0.env.values());
-        if let Some(string) = strings.find(|string| string.as_bytes().contains(&0)) {
+        if let Some(string) = strings.find(|string| string.as_encoded_bytes().contains(&0)) {
             return Err(cannot(format!("{string:?} holds a NUL byte")));
         }
         if !cwd.is_dir() {
@@ -60,7 +58,7 @@ impl Sandbox {
                 cwd.display()
             )));
         }
-        let program = if name.as_bytes().contains(&b'/') {
+        let program = if name.as_encoded_bytes().contains(&b'/') {
             let program = cwd.join(name);
             if !program.exists() {
                 let error = cannot(format!("`{}` does not exist", program.display()));
@@ -75,7 +73,7 @@ impl Sandbox {
             let path = self.0.env.get(OsStr::new("PATH"));
             search(name, path.map_or(OsStr::new(""), |path| path), cwd).ok_or_else(|| {
                 let hint = "no shell reads the command: give each argument as a string of its own";
-                let hint = name.as_bytes().contains(&b' ').then(|| hint.into());
+                let hint = name.as_encoded_bytes().contains(&b' ').then(|| hint.into());
                 cannot("it is not on PATH".into()).with_notes(hint)
             })?
         };

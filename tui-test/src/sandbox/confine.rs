@@ -8,6 +8,7 @@ use std::{env, fs};
 use super::fixture::Cwd;
 use super::{Fixture, find_on_host, owned_args};
 use crate::error::{Context, ErrorKind, Result};
+use crate::system::user_id;
 
 const SWITCH: &str = "TUI_TEST_CONFINE";
 
@@ -124,7 +125,7 @@ fn hidden(root: &Path) -> BTreeSet<PathBuf> {
     let mut paths: Vec<PathBuf> = SCRATCH.iter().chain(&PRIVATE).map(PathBuf::from).collect();
     paths.extend(env::home_dir());
     paths.extend(env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from));
-    let sockets = format!("tmux-{}", rustix::process::getuid().as_raw());
+    let sockets = format!("tmux-{}", user_id());
     paths.extend(env::var_os("TMUX_TMPDIR").map(|parent| Path::new(&parent).join(sockets)));
     // Other sandboxes are there.
     paths.extend(root.parent().map(Path::to_owned));

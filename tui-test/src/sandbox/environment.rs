@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::files;
@@ -113,7 +112,12 @@ pub(super) fn build(
 }
 
 fn check(name: &OsString, value: &EnvValue) -> Result<()> {
-    if name.is_empty() || name.as_bytes().iter().any(|byte| matches!(byte, b'=' | 0)) {
+    if name.is_empty()
+        || name
+            .as_encoded_bytes()
+            .iter()
+            .any(|byte| matches!(byte, b'=' | 0))
+    {
         return Err(Error::new(format!("{name:?} cannot be a variable's name")));
     }
     let leaves_tmux = match name.to_str() {

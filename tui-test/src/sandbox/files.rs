@@ -1,15 +1,12 @@
 //! Files in the sandbox, and the check that a path stays inside it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::FlockOperation;
-
 use super::Sandbox;
-use super::lock::lock;
 use crate::error::{Context, Error, Result};
+use crate::system::{FlockOperation, lock, mode_of, permissions, symlink};
 
 /// The absolute form of `path`, going by its text alone.
 pub(super) fn locate(root: &Path, path: &Path) -> Result<PathBuf> {
@@ -132,7 +129,7 @@ impl Sandbox {
             } else if let Some(cause) = outside_repository(&source, &tree) {
                 Err(io::Error::other(cause))
             } else if found.is_file() {
-                let mode = found.permissions().mode() & 0o777 | 0o600;
+                let mode = mode_of(&found) & 0o777 | 0o600;
                 write(&target, Some(mode), |file| {
                     io::copy(&mut File::open(&source)?, file).map(drop)
                 })
@@ -182,7 +179,7 @@ fn create_directories(path: &Path) -> io::Result<()> {
     let new: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
     fs::create_dir_all(path)?;
     new.iter()
-        .try_for_each(|it| fs::set_permissions(it, Permissions::from_mode(0o755)))
+        .try_for_each(|it| fs::set_permissions(it, permissions(0o755)?))
 }
 
 fn write(
@@ -195,7 +192,7 @@ fn write(
     let mut file = File::create(path)?;
     fill(&mut file)?;
     let Some(mode) = mode else { return Ok(()) };
-    file.set_permissions(Permissions::from_mode(mode))?;
+    file.set_permissions(permissions(mode)?)?;
     if mode & 0o111 != 0 {
         // A child that another thread has just forked holds our descriptor until it execs, and
         // meanwhile running this file fails with ETXTBSY. The lock goes with the last copy.

@@ -3,11 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use rustix::fs::{FlockOperation, flock};
-
-pub(super) fn lock(file: &File, operation: FlockOperation) -> io::Result<()> {
-    Ok(rustix::io::retry_on_intr(|| flock(file, operation))?)
-}
+use crate::system::{FlockOperation, lock};
 
 /// An exclusive lock, which ends with this value or with the process.
 pub struct FileLock(pub(crate) File);

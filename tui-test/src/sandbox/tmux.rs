@@ -1,8 +1,6 @@
 //! The sandbox's private tmux server. It starts only when something uses it.
 
 use std::ffi::OsString;
-use std::os::fd::AsFd;
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -10,6 +8,7 @@ use std::time::Instant;
 use super::{Sandbox, owned_args};
 use crate::error::{Context, ErrorKind, Result};
 use crate::process::{Line, Process, pane_host_command, wait_readable};
+use crate::system::{AsFd, UnixListener, UnixStream, user_id};
 
 /// Options that make a pane behave like a terminal of its own.
 const SESSION_OPTIONS: [[&str; 2]; 5] = [
@@ -118,7 +117,7 @@ impl Pane {
 
 impl Sandbox {
     fn tmux_directory(&self) -> PathBuf {
-        let user = rustix::process::getuid().as_raw();
+        let user = user_id();
         self.root().join(format!("run/tmux-{user}"))
     }
 

@@ -78,7 +78,7 @@ pub(super) mod bytes {
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
         let bytes = match Loose::deserialize(from) {
             Ok(Loose::Text(text)) => Some(text.into_bytes()),
-            Ok(Loose::List(numbers)) => numbers.iter().map(Loose::number).collect(),
+            Ok(Loose::List(numbers)) => numbers.iter().map(Loose::number::<u8>).collect(),
             _ => None,
         };
         bytes.ok_or_else(|| D::Error::custom("expected text, or a list of numbers from 0 to 255"))

@@ -5,7 +5,6 @@
 //! on a full terminal, or on a query, while the test waits for it by other means.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread::{self, JoinHandle};
@@ -14,6 +13,7 @@ use std::time::Duration;
 use crate::driver::Executor;
 use crate::error::{Context, Result};
 use crate::process::wait_readable;
+use crate::system::{AsFd, BorrowedFd, set_nonblocking};
 
 /// The second thread stays away for this long after a call, so that back-to-back calls see every frame.
 const HANDOVER: Duration = Duration::from_millis(10);
@@ -91,7 +91,7 @@ const WHAT: fn() -> &'static str = || "start the terminal's reader";
 impl Session {
     pub fn new(executor: Executor) -> Result<Self> {
         let wake = io::pipe().failed_to(WHAT)?;
-        rustix::io::ioctl_fionbio(&wake.0, true).failed_to(WHAT)?;
+        set_nonblocking(&wake.0).failed_to(WHAT)?;
         Self::around(Arc::new(Shared {
             executor: Mutex::new(executor),
             calls: AtomicU64::new(0),

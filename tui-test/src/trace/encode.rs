@@ -1,7 +1,6 @@
 //! Events as lines of JSON. Every text passes through the secrets here.
 
 use std::collections::HashMap;
-use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,6 +12,7 @@ use super::log::{Entry, Event};
 use super::span::Span;
 use super::steps::Step;
 use crate::screen::{Screen, Theme};
+use crate::system::ExitStatusExt;
 
 /// Encodes the lines of one file, in order.
 pub(super) struct Encoder {

@@ -1,11 +1,12 @@
 //! Writes a file whole or not at all, so that a full disk or a kill never costs the old contents.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
+
+use crate::system::{copy_owner, permissions};
 
 /// Ends the name of a file that is being written. Only a kill leaves one behind.
 pub(crate) const PARTIAL: &str = ".tui-test-partial";
@@ -15,9 +16,7 @@ fn beside(path: &Path, contents: &[u8], mode: u32) -> io::Result<NamedTempFile> 
     let directory = path.parent().unwrap_or(path);
     fs::create_dir_all(directory)?;
     let mut builder = tempfile::Builder::new();
-    builder
-        .suffix(PARTIAL)
-        .permissions(Permissions::from_mode(mode));
+    builder.suffix(PARTIAL).permissions(permissions(mode)?);
     let mut file = builder.tempfile_in(directory)?;
     file.as_file_mut().write_all(contents).map(|()| file)
 }
@@ -53,8 +52,7 @@ pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
         let new = beside(path, contents, old.as_ref().map_or(0o666, |_| 0o600))?;
         if let Some(old) = &old {
             File::options().write(true).open(path)?;
-            // Only root may give a file away.
-            let _ = fchown(&new, None, Some(old.gid())).and(fchown(&new, Some(old.uid()), None));
+            copy_owner(old, new.as_file());
             new.as_file().set_permissions(old.permissions())?;
         }
         new.as_file().sync_all()?;

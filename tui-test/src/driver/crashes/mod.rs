@@ -4,7 +4,6 @@
 mod panic;
 mod report;
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 pub(super) use panic::Panic;
@@ -16,6 +15,7 @@ use crate::emulator::Transcript;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Signal;
 use crate::process::{describe_exit, find_bytes};
+use crate::system::{ExitStatusExt, signals};
 use report::Report;
 
 /// At least this much of the output since the last input is kept, to find a report in.
@@ -32,14 +32,14 @@ const RUST_PANIC: i32 = 101;
 /// The signals that a shell reports as 128 and their number, and that no program exits with by
 /// choice. Many exit with 129 for bad usage, and with 130 when they are cancelled.
 const FATAL: [i32; 8] = [
-    libc::SIGABRT,
-    libc::SIGBUS,
-    libc::SIGFPE,
-    libc::SIGILL,
-    libc::SIGKILL,
-    libc::SIGSEGV,
-    libc::SIGTERM,
-    libc::SIGTRAP,
+    signals::SIGABRT,
+    signals::SIGBUS,
+    signals::SIGFPE,
+    signals::SIGILL,
+    signals::SIGKILL,
+    signals::SIGSEGV,
+    signals::SIGTERM,
+    signals::SIGTRAP,
 ];
 
 const PANICKED: &[u8] = b"panicked at";
@@ -219,7 +219,7 @@ impl Crashes {
             .map(|code| code - 128)
             .filter(|it| FATAL.contains(it));
         let is_interrupt =
-            |report: &Report| report.is_interrupt() && self.caused.contains(&libc::SIGINT);
+            |report: &Report| report.is_interrupt() && self.caused.contains(&signals::SIGINT);
         match status.signal().or(by_shell) {
             Some(signal) => !self.caused.contains(&signal),
             None => {

@@ -3,8 +3,6 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use rustix::process::test_kill_process_group;
-
 use super::Executor;
 use crate::driver::wait::FACT_TICK;
 use crate::driver::{Driver, Next, Tty};
@@ -12,6 +10,7 @@ use crate::error::{ErrorKind, Result};
 use crate::input::Signal;
 use crate::sandbox::{Deadline, Launch, Quit};
 use crate::step::Step;
+use crate::system::has_ended;
 
 /// How long a program has to act on SIGHUP before it is killed.
 const HANGUP_GRACE: Duration = Duration::from_secs(2);
@@ -110,10 +109,7 @@ impl Executor {
         // Behind a wrapper script the real program is hung up on only now, and may hold a lock.
         if let Some(job) = job {
             program.wait_until(program.clock.after(HANGUP_GRACE), |_| {
-                Next::done_or(
-                    test_kill_process_group(job).err(),
-                    Next::Tick(FACT_TICK / 2),
-                )
+                Next::done_or(has_ended(job).then_some(()), Next::Tick(FACT_TICK / 2))
             })?;
         }
         program.tty().into_iter().for_each(Tty::close_pane);

@@ -6,7 +6,6 @@ mod ending;
 mod probes;
 
 use std::env;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::panic::Location;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -26,6 +25,7 @@ use crate::process::describe_exit;
 use crate::sandbox::{Clock, Deadline, Fixture, Launch, Sandbox, check_size};
 use crate::screen::{Region, Screen};
 use crate::step::{Outcome, Snapshot, Step};
+use crate::system::{AsFd, BorrowedFd};
 use crate::trace::{Trace, TraceWriter};
 
 /// Every method that can fail gives an error whose kind says why, and none panics.
@@ -109,7 +109,7 @@ impl Executor {
         emulator.set_keyboard(variant.keyboard);
         emulator.set_emulation(launch.emulation.unwrap_or_default());
         emulator.set_theme(launch.theme);
-        #[cfg(feature = "graphics")]
+        #[cfg(all(feature = "graphics", unix))]
         if launch.graphics.any() {
             emulator.enable_graphics(launch.graphics, sandbox.image_fetcher());
         }

@@ -1,6 +1,5 @@
 //! A program on pipes, whose whole input is known from the start.
 
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::input::Signal;
 use crate::process::{Activity, ActivityProbe, Child, LineMode, Sleep, wait_readable};
 use crate::sandbox::{Launch, Sandbox};
+use crate::system::AsFd;
 
 pub(in crate::driver) struct Pipes {
     sandbox: Sandbox,

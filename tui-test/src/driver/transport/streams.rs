@@ -1,22 +1,22 @@
 //! Our ends of a program's pipes. Neither blocks.
 
-use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustix::io::{Errno, ioctl_fionbio};
-
 use crate::error::{Context, Result};
+use crate::system::{AsFd, BorrowedFd, set_nonblocking};
 
 /// How soon we try again to write into a full pipe.
 const RETRY: Duration = Duration::from_millis(2);
 
 const WHAT: fn() -> &'static str = || "open a pipe";
 
-fn none_if_blocked(result: Result<usize, Errno>) -> Result<usize, Errno> {
+fn none_if_blocked(result: io::Result<usize>) -> io::Result<usize> {
     match result {
-        Err(Errno::AGAIN | Errno::INTR) => Ok(0),
+        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+            Ok(0)
+        }
         other => other,
     }
 }
@@ -34,7 +34,7 @@ pub(super) struct Source {
 impl Source {
     pub fn new(bytes: Arc<[u8]>) -> Result<Self> {
         let (theirs, ours) = io::pipe().failed_to(WHAT)?;
-        ioctl_fionbio(&ours, true).failed_to(WHAT)?;
+        set_nonblocking(&ours).failed_to(WHAT)?;
         let mut source = Self {
             ours: Some(ours),
             theirs,
@@ -46,10 +46,10 @@ impl Source {
 
     /// Writes what the pipe takes. False if that was nothing.
     pub fn write(&mut self) -> Result<bool> {
-        let Some(pipe) = &self.ours else {
+        let Some(pipe) = &mut self.ours else {
             return Ok(false);
         };
-        let written = none_if_blocked(rustix::io::write(pipe, &self.bytes[self.sent..]));
+        let written = none_if_blocked(pipe.write(&self.bytes[self.sent..]));
         let written = written.failed_to(|| "write to the program")?;
         self.sent += written;
         self.ours.take_if(|_| self.sent == self.bytes.len());
@@ -77,14 +77,13 @@ pub(super) struct Sink {
 impl Sink {
     pub fn new() -> Result<Self> {
         let (ours, theirs) = io::pipe().failed_to(WHAT)?;
-        ioctl_fionbio(&ours, true).failed_to(WHAT)?;
+        set_nonblocking(&ours).failed_to(WHAT)?;
         Ok(Self { ours, theirs })
     }
 
     /// 0 when there is nothing.
     pub fn read(&self, buffer: &mut [u8]) -> Result<usize> {
-        none_if_blocked(rustix::io::read(&self.ours, buffer))
-            .failed_to(|| "read the program's output")
+        none_if_blocked((&self.ours).read(buffer)).failed_to(|| "read the program's output")
     }
 }
 

@@ -1,10 +1,7 @@
 //! A program on a pseudo-terminal, directly or in a tmux pane.
 
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
-
-use rustix::process::Pid;
 
 use super::streams::{Sink, Source};
 use super::{Panic, Ready, Transport};
@@ -15,6 +12,7 @@ use crate::process::{
     Activity, ActivityProbe, Child, Line, LineMode, Pty, Sleep, Timer, wait_readable,
 };
 use crate::sandbox::{Launch, Pane, Sandbox};
+use crate::system::{AsFd, BorrowedFd, OwnedFd, Pid, foreground_job};
 
 /// The most standard output that is captured.
 const MAX_STDOUT: usize = 64 << 20;
@@ -165,8 +163,7 @@ impl Tty {
     }
 
     pub fn foreground_job(&self) -> Option<Pid> {
-        let job = rustix::termios::tcgetpgrp(&self.pty);
-        job.ok().filter(|_| self.tmux.is_none())
+        foreground_job(&self.pty).filter(|_| self.tmux.is_none())
     }
 
     pub fn close_pane(&self) {

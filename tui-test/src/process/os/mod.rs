@@ -17,6 +17,7 @@ pub(super) mod sleep;
 mod stack;
 #[allow(unsafe_code)]
 mod unix;
+mod values;
 
 use std::io::PipeWriter;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -34,34 +35,11 @@ use super::Spawn;
 pub use unix::AT_EXIT;
 pub(super) use unix::{SignalPipe, Takeover, duplicate_master, leave_session};
 pub(crate) use unix::{exit_now, find_bytes};
+pub(crate) use values::Activity;
+pub(super) use values::Entry;
 
 /// Names the sandbox in its programs' environment. The fallback finds daemons by it.
 pub(super) const MARKER: &str = "TUI_TEST_SANDBOX";
-
-/// One live process, by the ids that `/proc` or `ps` lists.
-#[derive(Debug)]
-pub(super) struct Entry {
-    pub pid: u32,
-    pub parent: u32,
-    /// The kernel's short name for it.
-    pub name: String,
-    pub args: Vec<String>,
-}
-
-/// What a sandbox's processes are doing at one moment.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Activity {
-    /// Some thread is runnable, or waiting for the disk.
-    pub busy: bool,
-    /// Some thread is asleep in a call that may be waiting for the terminal.
-    pub may_read: bool,
-    /// Some thread has been stopped by a signal, or by a tracer.
-    #[cfg_attr(not(feature = "explore"), allow(dead_code))]
-    pub stopped: bool,
-    pub threads: usize,
-    /// Processor time of the processes seen.
-    pub cpu: Duration,
-}
 
 /// Samples the [`Activity`] of a supervisor's descendants.
 pub(crate) struct ActivityProbe {

@@ -1,5 +1,6 @@
 //! What a sandbox needs for its programs to draw pixels.
 
+#[cfg(unix)]
 mod media;
 
 use super::{Fixture, terminfo};

@@ -4,7 +4,7 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     if std::env::var_os("CARGO_CFG_UNIX").is_none() {
         println!(
-            "cargo::error=tui-test needs a Unix system (Linux or macOS). On Windows, run the tests in WSL."
+            "cargo::error=the tui-test command needs a Unix system (Linux or macOS). On Windows, run it in WSL."
         );
     }
 }

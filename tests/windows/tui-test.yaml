@@ -1,0 +1,2 @@
+terminal_scenarios:
+  - { name: exits, command: [sh, -c, exit], steps: [exit: 0] }
