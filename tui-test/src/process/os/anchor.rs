@@ -4,7 +4,7 @@
 //! that is in the same session but in another group. A shell is normally that parent. Putting one
 //! above the program would change its parent, its exit and its hangups. So two sleeping processes
 //! go beside it instead: a *member* of its group, and that member's *parent*, in a group of its own.
-//! They have no terminal, and end when the supervisor closes a pipe.
+//! They have no terminal, and end when the supervisor closes a pipe. Bytes on it end the member alone.
 
 use std::ffi::{c_int, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -126,6 +126,7 @@ extern "C" fn parent(anchor: *mut c_void) -> c_int {
             // It may have been stopped with its group.
             libc::kill(pid, libc::SIGKILL);
             libc::waitpid(pid, ptr::null_mut(), 0);
+            while wait_for_lifeline() {}
         }
     }
     0
@@ -136,8 +137,9 @@ extern "C" fn member(_: *mut c_void) -> c_int {
     0
 }
 
-fn wait_for_lifeline() {
+/// False once it has closed.
+fn wait_for_lifeline() -> bool {
     let mut byte = 0u8;
     // SAFETY: the buffer has one byte.
-    unsafe { libc::read(0, (&raw mut byte).cast(), 1) };
+    unsafe { libc::read(0, (&raw mut byte).cast(), 1) > 0 }
 }

@@ -19,7 +19,7 @@ mod stack;
 mod unix;
 mod values;
 
-use std::io::PipeWriter;
+use std::io::{PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -91,6 +91,18 @@ pub(super) struct Job {
     pub pid: Pid,
     /// Keeps the group's [`anchor`], if it needs one.
     _lifeline: Option<PipeWriter>,
+}
+
+impl Drop for Job {
+    /// The fallback has a second copy of the lifeline, which keeps the anchor's parent.
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        if native() {
+            return;
+        }
+        // The member may take one of them.
+        let _ = self._lifeline.as_mut().map(|it| it.write(b"!!"));
+    }
 }
 
 /// Starts a program in a new session, on these standard streams.
