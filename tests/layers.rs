@@ -9,7 +9,7 @@ use tui_test_suite::project::ROOT;
 
 /// A module of the library imports only from the rows above it, and from its left.
 const LAYERS: &[&[&str]] = &[
-    &["system", "error", "duration"],
+    &["system", "error", "duration", "date"],
     &["screen", "input"],
     &["condition", "emulator"],
     &["step", "trace"],

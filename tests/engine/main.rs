@@ -3,6 +3,7 @@
 mod apps;
 mod auto_traits;
 mod bad_input;
+mod clock;
 mod emulations;
 mod endings;
 mod evidence;

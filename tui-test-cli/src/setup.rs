@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tui_test::__private::date;
 pub(crate) use tui_test::__private::engine::parse_size as size;
 use tui_test::__private::engine::pass_backtrace;
 use tui_test::__private::engine::wire::Answer;
@@ -30,6 +31,9 @@ pub(crate) struct Program {
     /// The terminal's colours: dark or light [default: dark]
     #[arg(long, value_name = "NAME")]
     theme: Option<Theme>,
+    /// Run on a virtual clock that starts at this date, such as 2031-03-04T09:00:00Z
+    #[arg(long, value_name = "DATE", value_parser = |it: &str| date::parse(it).map(date::format))]
+    clock: Option<String>,
     /// Set a variable, or with no value pass on your own
     #[arg(long, value_name = "NAME[=VALUE]")]
     env: Vec<String>,
@@ -65,6 +69,7 @@ impl Program {
             size: self.size.unwrap_or((100, 30)),
             emulation: self.emulation.map(|it| it.to_string()),
             theme: self.theme.map(|it| it.to_string()),
+            clock: self.clock,
             timeout: self.timeout,
             env: self.env,
             copies: self.copy,
@@ -94,6 +99,8 @@ pub(crate) struct Setup {
     /// The names of an [`Emulation`] and a [`Theme`], if not the usual.
     pub emulation: Option<String>,
     pub theme: Option<String>,
+    /// The date at which a virtual clock starts.
+    pub clock: Option<String>,
     /// For each wait, if not the usual.
     pub timeout: Option<Duration>,
     /// `NAME=VALUE` to set, or `NAME` to pass on.
@@ -179,6 +186,7 @@ impl Setup {
         fx.size(self.size.0, self.size.1);
         self.emulation().map(|it| fx.emulation(it));
         self.theme().map(|it| fx.theme(it));
+        self.clock.as_ref().map(|it| fx.clock(it));
         for variable in &self.env {
             match variable.split_once('=') {
                 Some((name, value)) => fx.env(name, value),

@@ -30,6 +30,7 @@ use proc_macro::TokenStream;
 /// | `cases = [dark, light]` | one entry for each of these fixtures, named `function::dark`; or `dark = \|fx\| …` |
 /// | `timeout = "5s"` | for each wait, in `ms`, `s`, `m`, `h` or `d`; the default is 25s |
 /// | `deadline = "2m"` | for the whole scenario; the default is 5m, or 4 timeouts if that is more |
+/// | `clock = "2031-03-04T09:00:00Z"` | puts the sandbox on a virtual clock, which starts at that date |
 /// | `requires = ["tmux"]` | skips it if a program is not on `PATH`, or fails it if `CI` is set |
 /// | `record` | writes its trace and summary page even if it passes |
 /// | `crate = path` | the library, if your `Cargo.toml` renames it; the other macros take this too |

@@ -41,6 +41,7 @@ mod app;
 #[cfg(feature = "explore")]
 mod audit;
 mod condition;
+mod date;
 mod driver;
 mod duration;
 mod emulator;
@@ -100,6 +101,11 @@ pub mod __private {
     #[cfg(unix)]
     pub mod engine {
         pub use crate::private::*;
+    }
+
+    /// Dates, as people write them.
+    pub mod date {
+        pub use crate::date::{format, parse};
     }
 
     /// Lengths of time, as people write them.

@@ -103,6 +103,7 @@ fn head(setup: &Setup, name: &str, manifest: &Path) -> Answer<String> {
     ];
     lines.extend(setup.emulation().map(|it| format!("emulation: {it}")));
     lines.extend(setup.theme().map(|it| format!("theme: {it}")));
+    lines.extend(setup.clock.as_ref().map(|it| format!("clock: {it}")));
     lines.extend(setup.cwd.as_ref().map(|it| format!("cwd: {}", quoted(it))));
     lines.extend(
         setup

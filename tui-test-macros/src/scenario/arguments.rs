@@ -9,8 +9,8 @@ use syn::{Expr, ExprLit, Ident, Lit, LitStr, Meta, Path, Token};
 use crate::duration;
 use crate::errors::Errors;
 
-const NAMES: [&str; 12] = [
-    "command", "bin", "args", "fixture", "size", "sizes", "cases", "timeout", "deadline",
+const NAMES: [&str; 13] = [
+    "command", "bin", "args", "fixture", "size", "sizes", "cases", "timeout", "deadline", "clock",
     "requires", "record", "crate",
 ];
 const EXCLUSIVE: [[&str; 2]; 3] = [["command", "bin"], ["command", "args"], ["size", "sizes"]];
@@ -29,6 +29,7 @@ pub(super) struct Arguments {
     /// In milliseconds.
     pub timeout: Option<u64>,
     pub deadline: Option<u64>,
+    pub clock: Option<Expr>,
     pub requires: Vec<LitStr>,
     pub record: bool,
     /// False only when it is sure that nothing here, even misspelt, was meant to.
@@ -112,6 +113,7 @@ impl Arguments {
                 _ => errors.add(value, "expected the library's name, without quotes"),
             },
             "timeout" => self.timeout = errors.keep(milliseconds(value)),
+            "clock" => self.clock = Some(value.clone()),
             "deadline" => self.deadline = errors.keep(milliseconds(value)),
             _ => {
                 for entry in list(value, r#"["tmux"]"#, errors) {

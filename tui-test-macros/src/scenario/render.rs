@@ -120,10 +120,12 @@ fn fixture(arguments: &Arguments, function: &Function) -> TokenStream {
         .fixture
         .iter()
         .map(|own| quote_spanned!(own.span()=> __tui_test::__private::apply(#fx, #own);));
+    let clock =
+        (arguments.clock.iter()).map(|start| quote_spanned!(start.span()=> #fx.clock(#start);));
     let (timeout, deadline) = (arguments.timeout.iter(), arguments.deadline.iter());
     quote! {
         |#fx| {
-            #(#app)* #(#bin)* #program #(#args)* #(#own)*
+            #(#app)* #(#bin)* #program #(#args)* #(#own)* #(#clock)*
             #(#fx.timeout(::std::time::Duration::from_millis(#timeout));)*
             #(#fx.deadline(::std::time::Duration::from_millis(#deadline));)*
         }

@@ -107,7 +107,7 @@ impl Input {
     /// Fails if a program in raw mode never reads the last input. One in cooked mode may be
     /// leaving it to whatever runs next.
     pub(super) fn refuse_hang(&self, program: &mut Program, deadline: Deadline) -> Result<()> {
-        let read = program.wait_until(deadline.end, |it| {
+        let read = program.wait(deadline, |it| {
             let is_hung = !self.is_stopped
                 && it.has_unread_input()
                 && it.exit().is_none()
@@ -176,7 +176,7 @@ impl Sender<'_> {
         let unanswered = |(_, bytes): &(Instant, u64)| *bytes == self.program.bytes_read();
         if let Some((at, bytes_read)) = self.input.lone_esc.filter(unanswered) {
             self.await_idle()?;
-            self.await_output(at + self.program.clock.scaled(ESC_WINDOW), bytes_read)?;
+            self.await_output(at, bytes_read)?;
         }
         self.await_idle()?;
         let program = &mut *self.program;
@@ -184,9 +184,7 @@ impl Sender<'_> {
             && program.activity().threads > 1
             && program.tty().is_some_and(|tty| tty.may_reach_tmux())
         {
-            program.wait_until(program.clock.now() + TMUX_KEY_GAP, |_| {
-                Ok(Next::<()>::Output)
-            })?;
+            program.pass_time(TMUX_KEY_GAP, |_| false)?;
         }
         Ok(())
     }
@@ -195,12 +193,13 @@ impl Sender<'_> {
         self.readiness.await_idle(self.program).map(drop)
     }
 
-    fn await_output(&mut self, end: Instant, bytes_read: u64) -> Result<bool> {
-        let reacted = self.program.wait_until(end, |it| {
-            let reacted = it.bytes_read() > bytes_read || it.exit().is_some();
-            Next::done_or(reacted.then_some(()), Next::Output)
-        })?;
-        Ok(reacted.is_some())
+    /// False if there is none within the [`ESC_WINDOW`] that began at the program's time `from`.
+    fn await_output(&mut self, from: Instant, bytes_read: u64) -> Result<bool> {
+        let clock = &self.program.clock;
+        let left = (clock.program_limit(ESC_WINDOW)).saturating_sub(clock.program_time() - from);
+        (self.program).pass_time(left, |it| {
+            it.bytes_read() > bytes_read || it.exit().is_some()
+        })
     }
 
     /// With `is_text`, even one letter is typing and not a command.
@@ -396,8 +395,8 @@ impl Sender<'_> {
         &mut self,
         mut is_sent: impl FnMut(&mut Program) -> Result<bool>,
     ) -> Result<bool> {
-        let (end, doing) = (self.deadline().end, &self.doing);
-        let sent = self.program.wait_until(end, |it| match it.exit() {
+        let (deadline, doing) = (self.deadline(), &self.doing);
+        let sent = self.program.wait(deadline, |it| match it.exit() {
             Some(_) => Err(it.ended(format!(", while {doing}"))),
             None => Next::done_or(is_sent(it)?.then_some(()), Next::Tick(TICK)),
         })?;
@@ -429,8 +428,8 @@ impl Sender<'_> {
             // Each reaction starts the window again, but an animation must not do so for ever.
             for _ in 0..8 {
                 self.await_idle()?;
-                let end = self.program.clock.after(ESC_WINDOW);
-                if !self.await_output(end, self.program.bytes_read())? {
+                let now = self.program.clock.program_time();
+                if !self.await_output(now, self.program.bytes_read())? {
                     break;
                 }
             }
@@ -442,10 +441,8 @@ impl Sender<'_> {
     /// Writes one unit of input, which the program gets in a read of its own.
     fn write(&mut self, bytes: &[u8], cause: Cause) -> Result<()> {
         if let Some(at) = self.input.written_at.filter(|_| !self.gap.is_zero()) {
-            let clock = &self.program.clock;
-            let end = clock.after_unscaled(self.gap.saturating_sub(clock.now() - at));
-            self.program
-                .wait_until(end, |it| Next::done_or(it.exit(), Next::Output))?;
+            let left = (self.gap).saturating_sub(self.program.clock.program_time() - at);
+            self.program.pass_time(left, |it| it.exit().is_some())?;
         }
         self.outlast_esc(bytes)?;
         // A program that is asleep and not reading must still get its Ctrl-C.
@@ -464,10 +461,10 @@ impl Sender<'_> {
             true => self.write_echoed(bytes, &mode)?,
             false => self.write_all(bytes)?,
         }
-        self.input.written_at = Some(self.program.clock.now());
+        self.input.written_at = Some(self.program.clock.program_time());
         self.program.chaos.iter().for_each(|chaos| chaos.lag());
         let is_lone_esc = bytes == b"\x1b" && !mode.is_cooked();
-        self.input.lone_esc = is_lone_esc.then(|| (self.program.clock.now(), bytes_read));
+        self.input.lone_esc = is_lone_esc.then(|| (self.program.clock.program_time(), bytes_read));
         self.await_tmux()
     }
 

@@ -200,13 +200,13 @@ impl Driver {
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
     pub fn end(&mut self, deadline: Deadline) -> Result<()> {
         self.input.refuse_hang(&mut self.program, deadline)?;
-        self.finish_and_refuse_crash(deadline)
+        self.finish_and_refuse_crash(Patience::END, deadline)
     }
 
-    fn finish_and_refuse_crash(&mut self, deadline: Deadline) -> Result<()> {
+    fn finish_and_refuse_crash(&mut self, patience: Patience, deadline: Deadline) -> Result<()> {
         let program = &mut self.program;
         if program.exit().is_none() {
-            (self.readiness).finish(program, &Patience::END, deadline, |_| true)?;
+            (self.readiness).finish(program, &patience, deadline, |_| true)?;
         }
         program.drain();
         program.check().and_then(|()| program.refuse_crash())

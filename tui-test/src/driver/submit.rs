@@ -159,11 +159,11 @@ impl Sender<'_> {
     ) -> Result<Option<T>> {
         self.await_idle()?;
         let clock = &self.program.clock;
-        let end = clock.after(limit);
-        let still = clock.scaled(STILL * attempt);
+        let deadline = clock.deadline_in(limit);
+        let still = clock.program_limit(STILL * attempt);
         let mut seen: Option<(Screen, Instant)> = None;
-        let found = self.program.wait_until(end, |program| {
-            let (now, time) = (program.screen(), program.clock.now());
+        let found = self.program.wait(deadline, |program| {
+            let (now, time) = (program.screen(), program.clock.program_time());
             seen.take_if(|(screen, _)| !screen.same_cells(now) || screen.cursor() != now.cursor());
             if seen.is_none()
                 && let Some(found) = find(now)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -51,6 +51,12 @@ impl Spawn {
         }
         command.env_clear().envs(&self.env);
         command.current_dir(&self.cwd);
+        command
+    }
+
+    pub(super) fn command_on(&self, [stdin, stdout, stderr]: [OwnedFd; 3]) -> Command {
+        let mut command = self.command();
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
         command
     }
 

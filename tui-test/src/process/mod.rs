@@ -1,12 +1,14 @@
 //! Starts programs, watches them and ends them.
 
 mod child;
+mod clock;
 mod os;
 mod pty;
 mod supervisor;
 mod tree;
 
 pub(crate) use child::{Child, Spawn, describe_exit};
+pub(crate) use clock::{Request, State, Status, VirtualClock};
 pub use os::AT_EXIT;
 pub(crate) use os::sleep::{Sleep, Timer};
 pub use os::wait_readable;

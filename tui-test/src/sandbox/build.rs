@@ -8,6 +8,7 @@ use std::{env, iter, process};
 
 use super::fixture::Cwd;
 use super::{Clock, Fixture, Inner, Sandbox, confine, environment, files};
+use crate::date;
 use crate::error::{Context, Error, Result};
 use crate::process::Supervisor;
 use crate::system::{UNSUPPORTED, create_private_directory};
@@ -19,8 +20,9 @@ const MAX_PARENT_LEN: usize = 48;
 
 impl Sandbox {
     /// An empty sandbox, which [`populate`](Self::populate) then fills.
-    pub(crate) fn create(fixture: &Fixture, clock: Clock) -> Result<Self> {
+    pub(crate) fn create(fixture: &Fixture, mut clock: Clock) -> Result<Self> {
         UNSUPPORTED.map_or(Ok(()), |reason| Err(Error::new(reason)))?;
+        let start = fixture.clock.as_deref().map(date::parse).transpose()?;
         let root = parent_directory()?.join(format!("{PREFIX}{}", random_id()));
         let home = root.join("home");
         let cwd = match &fixture.cwd {
@@ -42,6 +44,7 @@ impl Sandbox {
             fs::write(root.join("gitconfig"), environment::GIT_CONFIG).failed_to(what)
         })?;
         bwrap.map_or(Ok(()), |bwrap| supervisor.confine(bwrap))?;
+        clock.virtual_clock = start.map(|it| supervisor.start_clock(it)).transpose()?;
         env.extend([supervisor.marker()]);
 
         let keep = env::var_os("TUI_TEST_KEEP").is_some_and(|value| value == "1");

@@ -1,4 +1,4 @@
-//! The time limits of one run.
+//! The time limits of one run, and the time that its programs see.
 
 use std::env;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,11 +6,16 @@ use std::time::{Duration, Instant};
 
 use crate::duration;
 use crate::error::{Error, Result};
+use crate::process::{Status, VirtualClock};
 
 const SCALE: &str = "TUI_TEST_TIMEOUT_SCALE";
 
 /// Longer limits are cut to this, so that `Duration::MAX` cannot overflow an `Instant`.
 const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// How long time stands still after a request to a server outside, and after an answer.
+const AFTER_REQUEST: Duration = Duration::from_secs(1);
+const AFTER_ANSWER: Duration = Duration::from_millis(250);
 
 /// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
 #[derive(Clone, Debug)]
@@ -18,6 +23,8 @@ pub(crate) struct Clock {
     scale: f64,
     /// When it falls, and how long it was.
     deadline: Arc<Mutex<Option<(Instant, Duration)>>>,
+    /// The programs' own, if the sandbox has one.
+    pub virtual_clock: Option<Arc<VirtualClock>>,
     /// The time, for a test that moves it itself.
     #[cfg(test)]
     scripted: Option<Arc<Mutex<Instant>>>,
@@ -27,6 +34,8 @@ pub(crate) struct Clock {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Deadline {
     pub end: Instant,
+    /// The same in the program's time, which on a virtual clock is not scaled.
+    pub due: Instant,
     /// The timeout that it came from, before scaling.
     pub timeout: Duration,
 }
@@ -46,6 +55,7 @@ impl Clock {
         Ok(Self {
             scale,
             deadline: Arc::default(),
+            virtual_clock: None,
             #[cfg(test)]
             scripted: None,
         })
@@ -57,6 +67,7 @@ impl Clock {
         Self {
             scale: 1.0,
             deadline: Arc::default(),
+            virtual_clock: None,
             scripted: Some(now),
         }
     }
@@ -69,10 +80,45 @@ impl Clock {
         Instant::now()
     }
 
+    /// Fails once a process has done something that a virtual clock cannot follow.
+    pub fn check(&self) -> Result<()> {
+        self.virtual_clock.iter().try_for_each(|it| it.check())
+    }
+
+    /// Whether time must stand still, because an answer from outside may be on its way.
+    pub fn awaits_outside(&self, status: &Status) -> bool {
+        let is_within =
+            |quiet: Option<Duration>, time| quiet.is_some_and(|it| it < self.scaled(time));
+        is_within(status.outside.asked, AFTER_REQUEST)
+            || is_within(status.outside.answered, AFTER_ANSWER)
+    }
+
+    /// The program's time. Compare it with no other `Instant`.
+    pub fn program_time(&self) -> Instant {
+        (self.virtual_clock.as_ref()).map_or_else(|| self.now(), |it| it.now())
+    }
+
+    /// The program's time, once `time` of it has passed.
+    pub fn program_time_in(&self, time: Duration) -> Instant {
+        match &self.virtual_clock {
+            Some(clock) => clock.after(time),
+            None => self.after_unscaled(time),
+        }
+    }
+
+    /// A limit in the program's time. A slow machine does not slow a virtual clock.
+    pub fn program_limit(&self, limit: Duration) -> Duration {
+        match self.virtual_clock {
+            Some(_) => limit,
+            None => self.scaled(limit),
+        }
+    }
+
     /// For a wait that starts now.
     pub fn deadline_in(&self, timeout: Duration) -> Deadline {
         let end = self.after(timeout);
-        Deadline { end, timeout }
+        let due = (self.virtual_clock.as_ref()).map_or(end, |it| it.after(timeout));
+        Deadline { end, due, timeout }
     }
 
     pub fn scaled(&self, limit: Duration) -> Duration {
@@ -122,7 +168,7 @@ impl Clock {
     pub fn spent(&self, limit: Duration) -> String {
         match self.overdue() {
             Some(deadline) => format!("until {deadline}"),
-            None => duration::format(self.scaled(limit)),
+            None => duration::format(self.program_limit(limit)),
         }
     }
 }

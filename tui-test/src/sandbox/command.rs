@@ -8,13 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::{Duration, Instant};
 
-use super::Sandbox;
+use super::{Deadline, Sandbox};
 use crate::error::{Context, Error, Result};
 use crate::input::Signal;
-use crate::process::{Spawn, describe_exit, wait_readable};
-use crate::system::{AsFd, mode_of};
+use crate::process::{Request, Spawn, State, describe_exit, wait_readable};
+use crate::system::{AsFd, BorrowedFd, mode_of};
 
 const MAX_OUTPUT: usize = 64 << 20;
+
+const COMMAND_TICK: Duration = Duration::from_millis(1);
 
 fn is_executable(path: &Path) -> bool {
     (path.metadata()).is_ok_and(|it| it.is_file() && mode_of(&it) & 0o111 != 0)
@@ -103,13 +105,13 @@ impl Sandbox {
         let child = self.supervisor().spawn(&spawn, stdio)?;
 
         // The write ends stay open here: a daemon may hold them for ever, so the exit ends the run.
-        let end = self.clock().after(self.0.timeout);
+        let Deadline { end, due, .. } = self.clock().deadline_in(self.0.timeout);
         let mut printed = [Vec::new(), Vec::new()];
         let mut buffer = vec![0; 64 << 10];
         let mut status = None;
         let cause = loop {
             let left = end.saturating_duration_since(Instant::now());
-            if left.is_zero() {
+            if left.is_zero() || (status.is_none() && self.clock().program_time() > due) {
                 break format!(
                     "waited {} for it to exit",
                     self.clock().spent(self.0.timeout)
@@ -117,7 +119,7 @@ impl Sandbox {
             }
             let fds = [stdout.as_fd(), stderr.as_fd(), child.as_fd()];
             let ready = match status {
-                None => wait_readable(&fds, Some(left)),
+                None => self.await_command(&fds, left, due)?,
                 Some(_) => wait_readable(&fds[..2], Some(Duration::ZERO)),
             };
             for (index, mut pipe) in [&stdout, &stderr].into_iter().enumerate() {
@@ -144,6 +146,30 @@ impl Sandbox {
         };
         child.signal(Signal::Kill);
         Err(cause).failed_to(what)
+    }
+
+    /// Waits up to `limit` for one of a command's descriptors. On a virtual clock, a command that is
+    /// idle needs time to move on: to the next timer, but not far beyond `due`.
+    fn await_command(
+        &self,
+        fds: &[BorrowedFd<'_>],
+        limit: Duration,
+        due: Instant,
+    ) -> Result<Vec<bool>> {
+        let Some(clock) = &self.clock().virtual_clock else {
+            return Ok(wait_readable(fds, Some(limit)));
+        };
+        let status = clock.ask(Request::Look)?;
+        let is_idle = status.state == State::Idle && !self.clock().awaits_outside(&status);
+        let to = match status.state {
+            State::Spinning => Some(status.now + COMMAND_TICK),
+            _ => status.next.filter(|_| is_idle),
+        };
+        let ready = wait_readable(fds, Some(to.map_or(COMMAND_TICK, |_| Duration::ZERO)));
+        if let Some(to) = to.filter(|_| !ready.contains(&true)) {
+            clock.ask(Request::Step(to.min(clock.since_start(due) + COMMAND_TICK)))?;
+        }
+        Ok(ready)
     }
 
     /// The standard output of a command that must succeed.

@@ -35,6 +35,7 @@ pub struct Fixture {
     pub(crate) launch: Launch,
     pub(crate) deadline: Option<Duration>,
     pub(crate) secrets: Vec<String>,
+    pub(crate) clock: Option<String>,
     pub(super) cwd: Cwd,
     pub(super) env: Vec<(OsString, EnvValue)>,
     pub(super) setup: Vec<Setup>,
@@ -116,6 +117,7 @@ impl Fixture {
             },
             deadline: None,
             secrets: Vec::new(),
+            clock: None,
             cwd: Cwd::Sandbox(PathBuf::new()),
             env: Vec::new(),
             setup: Vec::new(),
@@ -176,6 +178,24 @@ impl Fixture {
     /// ```
     pub fn settle_time(&mut self, time: Duration) -> &mut Self {
         self.launch.settle_time = Some(time);
+        self
+    }
+
+    /// Puts every process of the sandbox on a virtual clock, which starts at this date: RFC 3339,
+    /// in UTC unless it has an offset. Time then stands still, except that
+    /// [`advance`](crate::Terminal::advance) moves it, and so does a wait that is not yet met.
+    ///
+    /// It takes Linux on x86-64, and ptrace. Where it cannot work the launch fails.
+    ///
+    /// ```
+    /// # #[cfg(all(target_os = "linux", target_arch = "x86_64"))] {
+    /// let mut fx = tui_test::Fixture::new();
+    /// fx.command(["sh", "-c", "sleep 20; date +%T"]).clock("2031-03-04T09:00:00Z");
+    /// fx.launch().unwrap().wait_for("09:00:20");
+    /// # }
+    /// ```
+    pub fn clock(&mut self, start: &str) -> &mut Self {
+        self.clock = Some(start.to_owned());
         self
     }
 

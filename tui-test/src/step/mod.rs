@@ -81,6 +81,10 @@ pub enum Step {
     /// Columns and rows.
     #[serde(with = "form::size")]
     Resize(u16, u16),
+    /// Time passes on a virtual clock, and each timer fires at its own moment.
+    Advance(#[serde(with = "duration::form")] Duration),
+    /// Time passes at once, and each timer that is then due fires once.
+    Jump(#[serde(with = "duration::form")] Duration),
     /// The terminal goes away, as when its window is closed.
     Close,
     /// Move a list's selection to a row.
@@ -272,6 +276,8 @@ impl Step {
             Self::Resize(cols, rows) => {
                 return input("resize", "resizing", format!("to {cols}x{rows}"));
             }
+            Self::Advance(time) => return input("advance", "advancing", duration::format(*time)),
+            Self::Jump(time) => return input("jump", "jumping", duration::format(*time)),
             Self::Close => return input("close", "closing", "the terminal".into()),
             Self::Select(Short(it)) => format!("select {}", quoted(&it.row)),
             Self::Relaunch | Self::RelaunchWith(_) => "relaunch".into(),

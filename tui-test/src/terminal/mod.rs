@@ -8,6 +8,7 @@ mod notes;
 mod run;
 mod session;
 mod sharing;
+mod time;
 mod waits;
 
 use std::io::{self, Write};

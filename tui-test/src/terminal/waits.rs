@@ -60,7 +60,8 @@ impl Terminal {
     /// Fails unless `condition` holds now, and on every whole screen for this long. Text that must
     /// be [`gone`] is caught even if it is erased at once.
     ///
-    /// The time is real, so leave a margin for a loaded machine if the program ends it by a timer.
+    /// On a [virtual clock](crate::Fixture::clock) the time is exact. Otherwise it is real, so leave a
+    /// margin for a loaded machine if the program ends it by a timer.
     ///
     /// ```
     /// # use {std::time::Duration, tui_test::*};

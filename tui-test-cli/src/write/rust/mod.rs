@@ -270,6 +270,8 @@ impl Writer {
             Step::TypeSlowly { text, gap } => {
                 format!("type_slowly({text:?}, {})", self.duration(*gap))
             }
+            Step::Advance(time) => format!("advance({})", self.duration(*time)),
+            Step::Jump(time) => format!("jump({})", self.duration(*time)),
             Step::Hold { key, times } => format!("hold({:?}, {times})", key.to_string()),
             Step::MouseOn { action, button, .. } => {
                 format!("mouse({})", self.mouse_on(*action, *button))
@@ -351,6 +353,7 @@ impl Writer {
                     .theme()
                     .map(|it| format!("theme(tui_test::Theme::{it:?})")),
             )
+            .chain(setup.clock.as_ref().map(|it| format!("clock({it:?})")))
             .chain(stdin)
             .chain(secrets)
             .chain(setup.switches().map(|it| format!("{it}()")))

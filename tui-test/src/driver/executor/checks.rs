@@ -190,7 +190,7 @@ impl Executor {
         let mut orphans = Vec::new();
         self.driver
             .program
-            .wait_until(self.sandbox.clock().after(ORPHAN_GRACE), |_| {
+            .wait(self.sandbox.clock().deadline_in(ORPHAN_GRACE), |_| {
                 orphans = self.sandbox.orphans();
                 Next::done_or(orphans.is_empty().then_some(()), Next::Tick(FACT_TICK))
             })?;

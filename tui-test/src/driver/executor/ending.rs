@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Executor;
 use crate::driver::wait::FACT_TICK;
-use crate::driver::{Driver, Next, Tty};
+use crate::driver::{Driver, Next, Patience, Tty};
 use crate::error::{ErrorKind, Result};
 use crate::input::Signal;
 use crate::sandbox::{Deadline, Launch, Quit};
@@ -21,6 +21,7 @@ const QUIT_GRACE: Duration = Duration::from_secs(3);
 impl Executor {
     /// Lets the program finish before its terminal closes, and fails if it has crashed or hung.
     pub fn end(&mut self) -> Result<()> {
+        self.sandbox.clock().check()?;
         self.driver.end(self.deadline(None))?;
         self.refuse_unknown_regions()?;
         // A program that could not find its script meets every `never`.
@@ -66,7 +67,11 @@ impl Executor {
 
     pub(super) fn relaunch(&mut self, command: Vec<OsString>, deadline: Deadline) -> Result<()> {
         // A program that has hung is one good reason to start it again.
-        self.driver.finish_and_refuse_crash(deadline)?;
+        let patience = Patience {
+            on_clock: Patience::LOOK.on_clock,
+            ..Patience::END
+        };
+        self.driver.finish_and_refuse_crash(patience, deadline)?;
         // One that stays is hung up on, as without a way to quit.
         self.quit()?;
         self.stop()?;
@@ -101,14 +106,14 @@ impl Executor {
                 program.transport.signal(signal);
                 // A stopped program would not act on the hangup.
                 program.transport.signal(Signal::Continue);
-                program.wait_until(program.clock.after(limit), |it| {
+                program.wait(program.clock.deadline_in(limit), |it| {
                     Next::done_or(it.exit(), Next::Output)
                 })?;
             }
         }
         // Behind a wrapper script the real program is hung up on only now, and may hold a lock.
         if let Some(job) = job {
-            program.wait_until(program.clock.after(HANGUP_GRACE), |_| {
+            program.wait(program.clock.deadline_in(HANGUP_GRACE), |_| {
                 Next::done_or(has_ended(job).then_some(()), Next::Tick(FACT_TICK / 2))
             })?;
         }

@@ -4,6 +4,7 @@ mod checks;
 mod ending;
 #[cfg(feature = "explore")]
 mod probes;
+mod time;
 
 use std::env;
 use std::panic::Location;
@@ -176,7 +177,9 @@ impl Executor {
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         self.trace().begin_step(label, Location::caller(), is_wait);
-        work(self).inspect(|_| self.trace().end_step())
+        let done = work(self);
+        self.sandbox.clock().check()?;
+        done.inspect(|_| self.trace().end_step())
     }
 
     pub(crate) fn deadline(&self, timeout: Option<Duration>) -> Deadline {
@@ -250,6 +253,8 @@ impl Executor {
                 driver.sender(doing, deadline).resize((*cols, *rows))?;
                 self.launch.size = (*cols, *rows);
             }
+            Step::Advance(time) => self.advance(*time, false, doing, deadline)?,
+            Step::Jump(time) => self.advance(*time, true, doing, deadline)?,
             Step::Close => driver.sender(doing, deadline).close()?,
             Step::Select(Short(it)) => {
                 let keys = it

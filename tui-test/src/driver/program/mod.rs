@@ -4,6 +4,7 @@
 mod inbox;
 mod redraws;
 mod state;
+mod time;
 
 use std::process::ExitStatus;
 use std::sync::Arc;
@@ -18,12 +19,13 @@ use super::transport::{Ready, Transport};
 use crate::condition::Mask;
 use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
-use crate::process::Activity;
+use crate::process::{Activity, State, Status};
 use crate::sandbox::Clock;
 use crate::screen::{Highlight, Screen, Theme};
 use inbox::Inbox;
 use redraws::Redraws;
 pub(super) use redraws::only_adds;
+pub(super) use time::Turn;
 
 /// The most that the kernel holds for us, in a terminal and in a pipe. Reading this much empties
 /// what was written before.
@@ -84,6 +86,8 @@ pub(crate) struct Program {
     outbox: Outbox,
     /// The last sample, and how many in a row have found nothing to do.
     activity: (Activity, u8),
+    /// See [`rest`](Self::rest).
+    rest: Option<Status>,
 }
 
 /// The emulator, and what is known of its screen.
@@ -148,6 +152,7 @@ impl Program {
                 ..Outbox::default()
             },
             activity: Default::default(),
+            rest: None,
             transport,
             clock,
         }
@@ -162,7 +167,7 @@ impl Program {
         let mut tick = Duration::from_micros(20);
         loop {
             self.check()?;
-            let mut sleep = match look(self)? {
+            let sleep = match look(self)? {
                 Next::Done(value) => return Ok(Some(value)),
                 Next::Output => Duration::MAX,
                 Next::Tick(longest) => {
@@ -178,12 +183,18 @@ impl Program {
             if left.is_zero() {
                 return Ok(None);
             }
-            if let Some(interval) = self.observers.needs().wake_every {
-                self.observers.tell(&Event::Waiting)?;
-                sleep = sleep.min(interval);
-            }
-            self.advance(left.min(sleep));
+            let interval = self.tell_waiting()?.unwrap_or(Duration::MAX);
+            self.advance(left.min(sleep).min(interval));
         }
+    }
+
+    /// Gives the observers a turn, if any wants one during a wait. Says how soon it wants the next.
+    fn tell_waiting(&mut self) -> Result<Option<Duration>> {
+        let interval = self.observers.needs().wake_every;
+        if interval.is_some() {
+            self.observers.tell(&Event::Waiting)?;
+        }
+        Ok(interval)
     }
 
     /// Takes in the output that is already there, without waiting. False if more kept coming.
@@ -338,7 +349,7 @@ impl Program {
         } else {
             self.scrolled.take_from(&mut display.emulator);
             if display.frame == Frame::Fleeting {
-                display.redraws.note_end(&display.screen, display.drawn_at);
+                (display.redraws).note_end(&display.screen, self.clock.program_time());
             }
             display.drawn = self.inbox.consumed();
         }
@@ -444,6 +455,9 @@ impl Program {
 
     /// Whether no thread in the sandbox is runnable, no output is unread and no query unanswered.
     pub fn is_idle(&mut self) -> bool {
+        if let Some(rest) = self.rest {
+            return rest.state == State::Idle;
+        }
         // This also wakes a reader for whom input was still on its way.
         self.has_unread_input();
         if !self.sample() {

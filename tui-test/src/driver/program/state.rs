@@ -137,7 +137,7 @@ impl Program {
     pub fn refuse_crash(&mut self) -> Result<()> {
         // Node prints its report, and may then seem idle for a moment before it exits.
         if self.exit().is_none() && self.observers.crashes.take_suspicion() {
-            self.wait_until(self.clock.after(DYING), |it| {
+            self.wait(self.clock.deadline_in(DYING), |it| {
                 let goes_on = it.is_idle() && it.transport.sleep().listens;
                 let is_known = goes_on || it.exit().is_some();
                 Next::done_or(is_known.then_some(()), Next::Tick(DYING / 50))
@@ -167,7 +167,7 @@ impl Program {
     /// For a program that has exited `when` it was needed. It quotes the report of any crash.
     pub(in crate::driver) fn ended(&mut self, when: impl Display) -> Error {
         let error = ErrorKind::Crashed.error(format!("{}{when}", self.state()));
-        error.with_notes(self.crash_notes())
+        (error.with_notes(self.crash_notes())).with_notes(self.clock_notes(None))
     }
 
     pub(in crate::driver) fn timed_out(&mut self, deadline: Deadline, what: impl Display) -> Error {
@@ -186,7 +186,8 @@ impl Program {
                 it.len()
             )
         });
-        error.with_notes(self.crash_notes()).with_notes(hint)
+        let error = error.with_notes(self.crash_notes()).with_notes(hint);
+        error.with_notes(self.clock_notes(Some(deadline.due)))
     }
 
     /// The report of a crash that the test has been waiting for, but not in this form.

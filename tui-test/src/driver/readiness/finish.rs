@@ -39,6 +39,9 @@ pub(crate) struct Patience {
     pub hidden_timers: Option<Duration>,
     /// It does not give up on input that is unread, an open frame or a screen that moves.
     pub must_stand: bool,
+    /// On a virtual clock, in place of the times above: how much time a program gets that has a
+    /// timer no longer than this.
+    pub on_clock: Duration,
 }
 
 impl Patience {
@@ -55,6 +58,7 @@ impl Patience {
         moving: Duration::from_millis(2200),
         hidden_timers: None,
         must_stand: false,
+        on_clock: Duration::from_millis(50),
     };
 
     /// For reading the screen that has just met a wait: only the rest of its frame is to come.
@@ -86,6 +90,7 @@ impl Patience {
     pub const END: Self = Self {
         moving: HORIZON,
         hidden_timers: Some(HIDDEN_TIMERS),
+        on_clock: HIDDEN_TIMERS,
         ..Self::LOOK
     };
 
@@ -169,6 +174,23 @@ struct Watch<'a> {
 }
 
 impl Readiness {
+    /// Whether the screen shows anything of the last input, other than its echo.
+    pub(super) fn shows_answer(&self, program: &Program) -> bool {
+        let screen = program.screen();
+        match &self.last_input {
+            None => !screen.text().is_empty(),
+            Some(sent) => sent.screen.as_ref().is_none_or(|before| {
+                let echoes = || program.transport.mode().is_ok_and(|mode| mode.echoes());
+                (before.cursor() != screen.cursor() && !echoes())
+                    || (!before.same_cells(screen) && !screen.has_echo())
+                    || changes(Region::all()).judge(&Scene {
+                        before,
+                        ..Scene::of(screen)
+                    })
+            }),
+        }
+    }
+
     /// `goes_on` sees each screen on which the program is idle, and may end the wait.
     pub(in crate::driver) fn finish(
         &mut self,
@@ -178,6 +200,11 @@ impl Readiness {
         mut goes_on: impl FnMut(&Screen) -> bool,
     ) -> Result<Finish> {
         program.drain();
+        if let Some(finish) =
+            self.finish_on_clock(program, patience, deadline, |it| goes_on(it.screen()))?
+        {
+            return Ok(finish);
+        }
         program.doubt_idle();
         let mut patience = *patience;
         if self.settled_at == Some(program.bytes_read()) && patience.must_stand {
@@ -365,22 +392,8 @@ impl Watch<'_> {
         (self.changed_at, self.timers) = (now, SeenTimers::default());
     }
 
-    /// Whether the screen shows anything of the last input, other than its echo.
     fn is_answered(&mut self, program: &Program) -> bool {
-        let screen = program.screen();
-        self.is_answered = self.is_answered
-            || match &self.readiness.last_input {
-                None => !screen.text().is_empty(),
-                Some(sent) => sent.screen.as_ref().is_none_or(|before| {
-                    let echoes = || program.transport.mode().is_ok_and(|mode| mode.echoes());
-                    (before.cursor() != screen.cursor() && !echoes())
-                        || (!before.same_cells(screen) && !screen.has_echo())
-                        || changes(Region::all()).judge(&Scene {
-                            before,
-                            ..Scene::of(screen)
-                        })
-                }),
-            };
+        self.is_answered = self.is_answered || self.readiness.shows_answer(program);
         self.is_answered
     }
 

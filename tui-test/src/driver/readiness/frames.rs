@@ -12,7 +12,7 @@ use crate::process::Sleep;
 use crate::screen::Screen;
 
 /// The longest sleep that may be in the middle of a frame. Text that is away for longer blinks.
-const MID_FRAME: Duration = Duration::from_millis(350);
+pub(super) const MID_FRAME: Duration = Duration::from_millis(350);
 
 /// A program that is never idle must draw this many frames in a row that agree.
 const FRAMES: u32 = 3;
@@ -52,7 +52,7 @@ impl Program {
             .redraws()
             .whole_for(self.screen())
             .filter(|_| self.exit().is_none())?;
-        let is_recent = self.clock.now() < *ended + MID_FRAME * 2;
+        let is_recent = self.clock.program_time() < *ended + MID_FRAME * 2;
         // It has taken an input since, and drawn without clearing: that loop is over.
         if !is_recent && self.redraws().is_before_input() {
             return None;
@@ -82,6 +82,9 @@ impl Readiness {
         must_last: bool,
         holds: impl Fn(&Program) -> bool,
     ) -> Result<Whole> {
+        if let Some(whole) = self.confirm_on_clock(program, must_last, &holds)? {
+            return Ok(whole);
+        }
         let mut work = self.work(program);
         if must_last {
             work = Work::start(program, work.left, MAX_TIME);

@@ -4,6 +4,7 @@
 //! it is idle and no timer is about to wake it. Each key waits for the first. Whatever judges a
 //! screen waits for the second, with its own [`Patience`].
 
+mod clocked;
 mod finish;
 mod frames;
 mod timers;
@@ -57,6 +58,8 @@ pub(crate) struct Readiness {
     /// The output count when its screen last stood still, unless there has been input since.
     settled_at: Option<u64>,
     last_input: Option<Sent>,
+    /// The virtual time that it has been given since then.
+    span: Option<clocked::Span>,
     hints: PacingHints,
 }
 
@@ -176,12 +179,12 @@ impl Readiness {
         if self.is_never_idle || (program.activity().may_read && horizon <= HORIZON) {
             return Ok(!self.is_never_idle);
         }
-        let (began, mut first_timers) = (program.clock.now(), None);
+        let (began, mut first_timers) = (program.clock.program_time(), None);
         let (end, hints) = (
-            program.clock.after(horizon + MAX_SLEEPS[1]),
+            program.clock.deadline_in(horizon + MAX_SLEEPS[1]),
             &mut self.hints,
         );
-        let reads = program.wait_until(end, |program| {
+        let reads = program.wait(end, |program| {
             if !program.is_idle() {
                 return Next::done_or(program.exit().map(|_| true), Next::Tick(TICK));
             }
@@ -194,7 +197,7 @@ impl Readiness {
             sleep.timers.retain(|timer| timer.length <= horizon);
             let is_first = *first_timers.get_or_insert_with(|| sleep.wakeups()) == sleep.wakeups();
             let limit = MAX_SLEEPS[usize::from(program.transport.mode()?.is_cooked())];
-            hints.is_deaf |= !is_first && program.clock.now() - began >= limit;
+            hints.is_deaf |= !is_first && program.clock.program_time() - began >= limit;
             Ok(match hints.is_deaf || sleep.timers.is_empty() {
                 true => Next::Done(false),
                 false => Next::Tick(TICK),
@@ -229,6 +232,7 @@ impl Readiness {
     /// Input is being written. In cooked mode, an unfinished line `is_hidden` from the program.
     pub(super) fn note_input(&mut self, program: &Program, cause: Cause, is_hidden: bool) {
         self.unsettle();
+        self.span = None;
         self.last_input = Some(Sent {
             at: program.clock.now(),
             cause,

@@ -9,7 +9,8 @@ use crate::emulator::CELL_PIXELS;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::input::Signal;
 use crate::process::{
-    Activity, ActivityProbe, Child, Line, LineMode, Pty, Sleep, Timer, wait_readable,
+    Activity, ActivityProbe, Child, Line, LineMode, Pty, Request, Sleep, State, Timer,
+    wait_readable,
 };
 use crate::sandbox::{Launch, Pane, Sandbox};
 use crate::system::{AsFd, BorrowedFd, OwnedFd, Pid, foreground_job};
@@ -208,11 +209,31 @@ impl Transport for Tty {
         let mut activity = self.probe.sample();
         // A program that is blocked on one of our pipes is waiting for us.
         activity.busy |= self.pump().unwrap_or(false);
+        // Only the tracer knows a thread that it holds from one that job control has stopped, and
+        // what it takes for a runtime's threads to be at rest.
+        if let Some(clock) = &self.sandbox.clock().virtual_clock
+            && !activity.busy
+            && (activity.is_traced || activity.threads > 1)
+        {
+            activity.busy = clock
+                .ask(Request::Look)
+                .is_ok_and(|it| it.state != State::Idle);
+        }
         activity
     }
 
     fn sleep(&self) -> Sleep {
         let mut sleep = Sleep::of(&self.sandbox.processes());
+        if let Some(clock) = &self.sandbox.clock().virtual_clock {
+            let shortest = clock.ask(Request::Look).ok().and_then(|it| it.shortest);
+            let timer = shortest.map(|length| Timer {
+                source: 0,
+                length,
+                wakeups: clock.elapsed().as_nanos() as u64,
+            });
+            sleep.timers = Vec::from_iter(timer);
+            return sleep;
+        }
         // The kernel keeps this timer in the terminal, and not in the thread that reads.
         let timeout = self.mode().ok().and_then(|mode| mode.read_timeout());
         if let Some((length, wakeups)) = timeout.zip(sleep.reader_wakeups) {

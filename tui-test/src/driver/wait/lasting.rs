@@ -21,7 +21,7 @@ const TICK: Duration = Duration::from_millis(1);
 impl Waiter<'_> {
     /// `time` is the program's, so it is not scaled.
     pub fn holds_for(&mut self, condition: &Condition, time: Duration) -> Result<()> {
-        let (began, program) = (self.program.clock.now(), &mut *self.program);
+        let (began, program) = (self.program.clock.program_time(), &mut *self.program);
         let before = self
             .input
             .screen_before()
@@ -37,10 +37,10 @@ impl Waiter<'_> {
             .forbids()
             .map(|it| (Never::of(vec![it.clone()]), None));
         let (end, limit) = (
-            program.clock.after_unscaled(time),
+            program.clock.program_time_in(time),
             program
                 .clock
-                .after(time.saturating_add(self.deadline.timeout)),
+                .deadline_in(time.saturating_add(self.deadline.timeout)),
         );
         let was_running = program.exit().is_none();
         let (mut judged_at, mut wrong_since, mut has_held) = (None, None, false);
@@ -48,7 +48,7 @@ impl Waiter<'_> {
             let is_new = judged_at.replace(it.bytes_drawn()) != Some(it.bytes_drawn());
             let now = it.clock.now();
             // What we read late may have been drawn late.
-            if now >= end && has_held && wrong_since.is_none() {
+            if it.has_reached(end) && has_held && wrong_since.is_none() {
                 return Ok(Next::Done(true));
             } else if it
                 .observers
@@ -76,7 +76,7 @@ impl Waiter<'_> {
         let held = self
             .readiness
             .await_idle(program)
-            .and_then(|_| program.wait_until(limit, &mut look));
+            .and_then(|_| program.pass(end, limit, &mut look));
         let flash = program.observers.meanwhile.take().and_then(|it| it.1);
         let (held, wanted) = (held?, duration::format(time));
         program.refuse_crash()?;
@@ -97,7 +97,7 @@ impl Waiter<'_> {
         let lasted = match has_held {
             true => format!(
                 "that ended after {}",
-                duration::format(program.clock.now() - began)
+                duration::format(program.clock.program_time() - began)
             ),
             false => "it was not so at the start".into(),
         };

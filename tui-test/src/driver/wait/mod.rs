@@ -59,12 +59,17 @@ impl Waits {
     /// We have been waiting since `began`. Unless it `is_finished`, the screen serves only waits.
     pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program, is_finished: bool) {
         let now = program.clock.now();
-        self.kept = Some((screen, now + (now - began), is_finished));
+        let until = match &program.clock.virtual_clock {
+            // The test's own work takes none of that time.
+            Some(clock) => clock.after(Duration::from_nanos(1)),
+            None => now + (now - began),
+        };
+        self.kept = Some((screen, until, is_finished));
     }
 
     pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
         let (screen, until, is_finished) = self.kept.as_ref()?;
-        (program.clock.now() < *until && *is_finished >= as_finished).then_some(screen)
+        (program.clock.program_time() < *until && *is_finished >= as_finished).then_some(screen)
     }
 
     /// Which of the awaited conditions hold.
@@ -276,10 +281,10 @@ impl Waiter<'_> {
 
     /// False if the program has exited first, and `None` at the deadline.
     fn await_met(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<Option<bool>> {
-        let (condition, end) = (judge.condition, self.deadline.end);
+        let (condition, deadline) = (judge.condition, self.deadline);
         self.program.scrolled.begin_wait();
         loop {
-            let met = self.program.wait_until(end, |program| {
+            let met = self.program.wait(deadline, |program| {
                 let holds = judge.holds(program) || judge.has_scrolled_by(program);
                 Next::done_or(
                     (holds || program.exit().is_some()).then_some(holds),
@@ -308,7 +313,7 @@ impl Waiter<'_> {
                 let only_shows = self.input.is_shell || program.screen().modes().alternate_screen();
                 if !only_shows && quotes(program) == Some(true) {
                     let read = program.bytes_read();
-                    let more = program.wait_until(end, |it| {
+                    let more = program.wait(deadline, |it| {
                         let has_more = it.bytes_read() > read;
                         let is_over = has_more || it.exit().is_some();
                         Next::done_or(is_over.then_some(has_more), Next::Output)
@@ -326,7 +331,9 @@ impl Waiter<'_> {
             }
             let began = program.clock.now();
             // A wait with no time of its own still gets to see one frame through.
-            let limit = end.max(program.clock.after(Duration::from_secs(2)));
+            let limit = deadline
+                .end
+                .max(program.clock.after(Duration::from_secs(2)));
             let whole =
                 (self.readiness).confirm(program, limit, condition.needs_whole_frame(), |it| {
                     judge.holds(it)
@@ -342,7 +349,7 @@ impl Waiter<'_> {
                     && judge.holds_if_alive(program, program.screen());
                 return Ok(Some(!is_by_crash));
             }
-            if program.clock.now() >= end {
+            if program.clock.program_time() >= deadline.due || program.clock.overdue().is_some() {
                 return Ok(None);
             }
         }
@@ -418,9 +425,7 @@ impl Waiter<'_> {
 
     pub fn end_of_program(&mut self) -> Result<ExitStatus> {
         let program = &mut *self.program;
-        let exit = program.wait_until(self.deadline.end, |it| {
-            Next::done_or(it.exit(), Next::Output)
-        })?;
+        let exit = program.wait(self.deadline, |it| Next::done_or(it.exit(), Next::Output))?;
         exit.ok_or_else(|| {
             let what = format!("{} to exit", program.name());
             program
@@ -440,7 +445,7 @@ impl Waiter<'_> {
         if holds(program)? {
             self.readiness.await_idle(program)?;
         }
-        let met = program.wait_until(self.deadline.end, |it| {
+        let met = program.wait(self.deadline, |it| {
             let exit = it.exit();
             let is_hopeless = exit
                 .is_some_and(|status| !status.success() || it.transport.activity().threads == 0);

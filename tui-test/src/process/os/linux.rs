@@ -287,7 +287,7 @@ pub(super) fn listed_pid(child: u32) -> u32 {
 }
 
 /// Our id in `/proc`.
-fn own_pid() -> u32 {
+pub(super) fn own_pid() -> u32 {
     match *DEPTH {
         0 => std::process::id(),
         _ => namespace_ids("self").first().copied().unwrap_or(0),

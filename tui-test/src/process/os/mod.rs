@@ -10,11 +10,15 @@ mod anchor;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+mod no_tracer;
 mod portable;
 pub(super) mod sleep;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod stack;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod tracer;
 #[allow(unsafe_code)]
 mod unix;
 mod values;
@@ -32,6 +36,10 @@ use rustix::termios::isatty;
 
 use super::Spawn;
 
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+pub(super) use no_tracer::Tracer;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub(super) use tracer::Tracer;
 pub use unix::AT_EXIT;
 pub(super) use unix::{SignalPipe, Takeover, duplicate_master, leave_session};
 pub(crate) use unix::{exit_now, find_bytes};
@@ -86,6 +94,18 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// Says why a virtual clock cannot work on this machine, as far as that shows before a launch.
+pub(super) fn check_clock() -> Result<(), &'static str> {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    if native() {
+        return match linux::own_pid() == std::process::id() {
+            true => Ok(()),
+            false => Err("`/proc` shows another process namespace than ours"),
+        };
+    }
+    Err("that takes Linux with `/proc`, on an x86-64 processor")
+}
+
 /// A started program, which leads a process group.
 pub(super) struct Job {
     pub pid: Pid,
@@ -119,9 +139,7 @@ pub(super) fn start_in_session(
         let pid = launch::start_in_session(takeover, spawn, stdio, lifeline)?;
         return Ok(Job { pid, _lifeline });
     }
-    let (mut command, [stdin, stdout, stderr]) = (spawn.command(), stdio);
-    command.stdin(stdin).stdout(stdout).stderr(stderr);
-    let pid = unix::start_in_session(takeover, command, lifeline)?;
+    let pid = unix::start_in_session(takeover, spawn.command_on(stdio), lifeline)?;
     if let Some(lifeline) = &_lifeline {
         portable::keep_session(
             pid.as_raw_nonzero().get().unsigned_abs(),

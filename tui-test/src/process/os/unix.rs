@@ -127,6 +127,16 @@ pub(super) fn start_in_session(
     mut command: Command,
     lifeline: Option<BorrowedFd<'_>>,
 ) -> io::Result<Pid> {
+    lead_session(takeover, &mut command, lifeline);
+    Ok(Pid::from_child(&command.spawn()?))
+}
+
+/// Prepares `command` for [`start_in_session`]. The lifeline must stay open until it starts.
+pub(super) fn lead_session(
+    takeover: &Takeover,
+    command: &mut Command,
+    lifeline: Option<BorrowedFd<'_>>,
+) {
     let anchor = lifeline.map(|it| Anchor::new(takeover, it));
     let prepare = move || {
         reset_signals();
@@ -142,9 +152,16 @@ pub(super) fn start_in_session(
         };
         Ok(rustix::process::ioctl_tiocsctty(terminal)?)
     };
+    before_exec(takeover, command, prepare);
+}
+
+pub(super) fn before_exec(
+    _: &Takeover,
+    command: &mut Command,
+    work: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) {
     // SAFETY: a `Takeover` has one thread, so the child finds no lock held.
-    let child = unsafe { command.pre_exec(prepare) }.spawn()?;
-    Ok(Pid::from_child(&child))
+    unsafe { command.pre_exec(work) };
 }
 
 pub(super) fn start_in_foreground(mut command: Command) -> io::Result<Pid> {
@@ -196,7 +213,8 @@ impl SignalPipe {
         unsafe {
             let mut action: libc::sigaction = mem::zeroed();
             action.sa_sigaction = on_signal as extern "C" fn(libc::c_int) as libc::sighandler_t;
-            action.sa_flags = libc::SA_RESTART | libc::SA_NOCLDSTOP;
+            // Without `SA_NOCLDSTOP`, which would hide a traced program's stops too.
+            action.sa_flags = libc::SA_RESTART;
             for signal in [SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM] {
                 libc::sigaction(signal, &action, ptr::null_mut());
             }

@@ -19,11 +19,12 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use self::pool::Worker;
 use super::os::{self, ActivityProbe};
-use super::{Child, Process, Spawn};
+use super::{Child, Process, Spawn, VirtualClock, clock};
 use crate::error::{Context, ErrorKind, Result};
 
 pub(super) use pool::end_idle;
@@ -37,6 +38,7 @@ pub(crate) struct Supervisor {
     pid: u32,
     state: Mutex<State>,
     confined: Option<confined::Confined>,
+    clock: Option<Arc<VirtualClock>>,
 }
 
 struct State {
@@ -74,6 +76,7 @@ impl Supervisor {
             root: root.to_owned(),
             pid: worker.pid,
             confined: None,
+            clock: None,
             state: Mutex::new(State {
                 worker: Some(worker),
                 started: Vec::new(),
@@ -106,10 +109,24 @@ impl Supervisor {
         let control = self.confined.as_ref().map_or(outer, |it| &it.control);
         wire::send(control, wire::START, &fds).failed_to(what)?;
         let let_go = wire::hold_until_answered(&ours, theirs, control).failed_to(what)?;
-        let child = Child::start_then(ours, spawn, let_go)
-            .map_err(|error| self.explain_if_hidden(error, spawn))?;
+        let child = Child::start_then(ours, spawn, let_go);
+        self.clock.iter().try_for_each(|clock| clock.check())?;
+        let child = child.map_err(|error| self.explain_if_hidden(error, spawn))?;
         state.started.push(child.pid());
         Ok(child)
+    }
+
+    /// From now on, starts every program on a virtual clock, which begins at this date.
+    pub fn start_clock(&mut self, start: Duration) -> Result<Arc<VirtualClock>> {
+        os::check_clock().map_err(clock::refusal)?;
+        let what = || "start the sandbox's clock";
+        let (clock, theirs) = VirtualClock::new(start).failed_to(what)?;
+        let mut state = self.state();
+        let outer = state.control()?;
+        let control = self.confined.as_ref().map_or(outer, |it| &it.control);
+        wire::send(control, wire::CLOCK, &theirs.each_ref().map(AsFd::as_fd)).failed_to(what)?;
+        drop(state);
+        Ok(Arc::clone(self.clock.insert(Arc::new(clock))))
     }
 
     /// The variable by which a process is known to be ours where there is no subreaper.

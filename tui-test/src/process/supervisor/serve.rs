@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 
 use super::{teardown, wire};
 use crate::process::Spawn;
-use crate::process::os::{self, Job, SignalPipe, Takeover};
+use crate::process::os::{self, Job, SignalPipe, Takeover, Tracer};
 
 pub(super) fn supervise(takeover: &Takeover, control: &UnixStream) -> io::Result<()> {
     let signals = SignalPipe::install()?;
@@ -88,10 +88,18 @@ pub(super) fn serve_requests(
         match wire::receive(control) {
             Some((wire::START, fds)) => {
                 if let Ok([channel, stdio @ ..]) = <[OwnedFd; 4]>::try_from(fds) {
-                    programs.start(channel.into(), |spawn| {
-                        os::start_in_session(takeover, spawn, stdio)
+                    programs.start(channel.into(), |spawn, tracer| match tracer {
+                        Some(tracer) => tracer.start(takeover, spawn, stdio),
+                        None => os::start_in_session(takeover, spawn, stdio),
                     });
                     meanwhile();
+                }
+            }
+            Some((wire::CLOCK, fds)) => {
+                let sockets = <[OwnedFd; 2]>::try_from(fds).ok();
+                programs.tracer = sockets.and_then(|[a, b]| Tracer::new(a.into(), b.into()).ok());
+                if programs.tracer.is_none() {
+                    break;
                 }
             }
             Some((wire::KEEP, _)) => keep = true,
@@ -106,7 +114,7 @@ pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
     let signals = SignalPipe::install()?;
     let channel = UnixStream::connect(socket)?;
     let mut programs = Programs::default();
-    programs.start(channel, |spawn| {
+    programs.start(channel, |spawn, _| {
         let mut command = spawn.command();
         for name in ["TMUX", "TMUX_PANE", "TERM"] {
             command.envs(env::var_os(name).map(|value| (name, value)));
@@ -118,19 +126,26 @@ pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Children that have not been reaped, each with the channel of whoever asked for it.
 #[derive(Default)]
-struct Programs(Vec<(Job, UnixStream)>);
+struct Programs {
+    /// Children that have not been reaped, each with the channel of whoever asked for it.
+    jobs: Vec<(Job, UnixStream)>,
+    tracer: Option<Tracer>,
+}
 
 impl Programs {
-    fn start(&mut self, channel: UnixStream, start: impl FnOnce(&Spawn) -> io::Result<Job>) {
+    fn start(
+        &mut self,
+        channel: UnixStream,
+        start: impl FnOnce(&Spawn, Option<&mut Tracer>) -> io::Result<Job>,
+    ) {
         let Ok(spawn) = wire::read_spawn(&channel) else {
             return;
         };
-        match start(&spawn) {
+        match start(&spawn, self.tracer.as_mut()) {
             Ok(job) => {
                 let _ = wire::write_number(&channel, job.pid.as_raw_nonzero().get());
-                self.0.push((job, channel));
+                self.jobs.push((job, channel));
             }
             Err(error) => {
                 let _ = wire::write_number(&channel, -errno(&error));
@@ -141,10 +156,12 @@ impl Programs {
     /// False if we were told to end instead.
     fn serve_until_readable(&mut self, control: &UnixStream, signals: &SignalPipe) -> bool {
         while !signals.told_to_end() {
-            let channels = self.0.iter().map(|(_, channel)| channel.as_fd());
-            let fds: Vec<_> = channels.chain([signals.as_fd(), control.as_fd()]).collect();
-            let mut ready = os::wait_readable(&fds, None).into_iter();
-            self.0.retain(|(job, channel)| {
+            let channels = self.jobs.iter().map(|(_, channel)| channel.as_fd());
+            let (ours, tracer) = ([signals.as_fd(), control.as_fd()], self.tracer.as_ref());
+            let fds = channels.chain(ours).chain(tracer.map(Tracer::requests));
+            let timeout = tracer.and_then(Tracer::next_look);
+            let mut ready = os::wait_readable(&Vec::from_iter(fds), timeout).into_iter();
+            self.jobs.retain(|(job, channel)| {
                 ready.next() != Some(true) || pass_signal(job.pid, channel)
             });
             if ready.next() == Some(true) {
@@ -154,13 +171,21 @@ impl Programs {
             if ready.next() == Some(true) {
                 return true;
             }
+            let is_asked = ready.next() == Some(true);
+            if self.tracer.as_mut().is_some_and(|it| !it.serve(is_asked)) {
+                break;
+            }
         }
         false
     }
 
     fn report_exits(&mut self) {
         for (pid, status) in iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten()) {
-            for (_, channel) in self.0.extract_if(.., |(job, _)| job.pid == pid) {
+            let tracer = self.tracer.as_mut();
+            if tracer.is_some_and(|it| it.handle(pid.as_raw_nonzero().get(), status.as_raw())) {
+                continue;
+            }
+            for (_, channel) in self.jobs.extract_if(.., |(job, _)| job.pid == pid) {
                 let _ = wire::write_number(&channel, status.as_raw());
             }
         }

@@ -27,6 +27,8 @@ use crate::process::{Spawn, wait_readable};
 const OWN: u8 = b'O';
 /// Start a program. Carries its channel and its three standard streams.
 pub(super) const START: u8 = b'S';
+/// Put every later program on a virtual clock. Carries the tracer's two sockets.
+pub(super) const CLOCK: u8 = b'C';
 /// Leave the directory in place at teardown.
 pub(super) const KEEP: u8 = b'K';
 /// Tear the sandbox down.

@@ -11,14 +11,16 @@ use super::data;
 use super::problem::Code;
 use super::reader::{Fields, Reader};
 use crate::condition::{Condition, Mask, written};
+use crate::date;
 use crate::driver::check_mask;
+use crate::error::Error;
 use crate::input::{Signal, SignalName};
 use crate::sandbox::{Fixture, GitRepo};
 use crate::screen::RegionForm;
 use crate::step::named;
 
 /// In the order in which they are applied, however they are written.
-pub(super) const KEYS: [&str; 31] = [
+pub(super) const KEYS: [&str; 32] = [
     "git_repo",
     "dirs",
     "copy",
@@ -34,6 +36,7 @@ pub(super) const KEYS: [&str; 31] = [
     "capture_stdout",
     "emulation",
     "theme",
+    "clock",
     "timeout",
     "deadline",
     "settle_time",
@@ -57,6 +60,17 @@ struct WrittenCondition(#[serde(with = "written")] Condition);
 
 #[derive(Deserialize)]
 struct Named<T: FromStr<Err: Display>>(#[serde(with = "named")] T);
+
+/// One at which a clock can start.
+struct Date(String);
+
+impl FromStr for Date {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        date::parse(text).map(|_| Self(text.into()))
+    }
+}
 
 #[derive(Deserialize)]
 struct WrittenSignal(#[serde(with = "SignalName")] Signal);
@@ -118,6 +132,7 @@ impl Reader {
             "stdin" => _ = fx.stdin(self.text(node, key)?),
             "emulation" => _ = fx.emulation(self.read::<Named<_>>(node)?.0),
             "theme" => _ = fx.theme(self.read::<Named<_>>(node)?.0),
+            "clock" => _ = fx.clock(&self.read::<Named<Date>>(node)?.0.0),
             "timeout" => _ = fx.timeout(self.duration(node, key)?),
             "deadline" => _ = fx.deadline(self.duration(node, key)?),
             "settle_time" => _ = fx.settle_time(self.duration(node, key)?),

@@ -1,0 +1,65 @@
+//! The steps that move a virtual clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Executor;
+use crate::driver::readiness::Cause;
+use crate::driver::{Next, Program};
+use crate::error::{Error, Result};
+use crate::process::{Request, VirtualClock};
+use crate::sandbox::Deadline;
+use crate::{date, duration};
+
+impl Executor {
+    fn virtual_clock(&self, doing: &str) -> Result<Arc<VirtualClock>> {
+        self.sandbox.clock().virtual_clock.clone().ok_or_else(|| {
+            Error::new(format!("cannot {doing}: the program runs on the real clock"))
+                .note("give it a virtual one: `Fixture::clock`, `clock` on the attribute or in YAML, or `--clock`")
+        })
+    }
+
+    /// The program's time since 1970, on a virtual clock.
+    pub fn now(&self) -> Result<Duration> {
+        self.virtual_clock("tell the time").map(|it| it.date())
+    }
+
+    /// Fires each timer at its own moment, or else all of them at the end of a jump.
+    pub(super) fn advance(
+        &mut self,
+        time: Duration,
+        is_jump: bool,
+        doing: String,
+        deadline: Deadline,
+    ) -> Result<()> {
+        let clock = self.virtual_clock("move the time")?;
+        if time >= date::END - clock.date() {
+            let time = duration::format(time);
+            return Err(Error::new(format!(
+                "cannot move the time by {time}: the clock ends with the year 2199"
+            )));
+        }
+        let driver = &mut self.driver;
+        driver.sender(doing, deadline).begin(false)?;
+        let program = &mut driver.program;
+        // There is no key for the program to answer.
+        driver.readiness.note_input(program, Cause::Other, true);
+        let end = clock.after(time);
+        let mut pass_to = |end| {
+            let has_reached = |it: &mut Program| it.has_reached(end).then_some(());
+            let reached = program.pass(end, deadline, |it| {
+                Next::done_or(has_reached(it), Next::Output)
+            })?;
+            let deadline = Deadline {
+                due: end,
+                ..deadline
+            };
+            reached.ok_or_else(|| program.timed_out(deadline, "the program to be idle"))
+        };
+        if is_jump {
+            pass_to(clock.now())?;
+            clock.ask(Request::Jump(clock.since_start(end)))?;
+        }
+        pass_to(end)
+    }
+}

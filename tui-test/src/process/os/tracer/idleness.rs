@@ -1,0 +1,186 @@
+//! Decides from samples whether time may move.
+
+use std::time::Duration;
+
+use crate::process::clock::State;
+
+/// After this much work without a pause, reads of the clock are counted, which makes them slow.
+const LONG_WORK: Duration = Duration::from_millis(20);
+
+/// A program that reads the clock this often without a pause is waiting for it to change.
+const READS: u32 = 5000;
+/// The same for one that has done so [`HABIT`] times, as a loop does that spins out each frame.
+const READS_BY_HABIT: u32 = 200;
+const HABIT: u32 = 3;
+
+/// A script's loop reads the clock by starting programs.
+const READS_PER_START: u32 = 10;
+
+/// A program that works this long without a pause may never make one.
+const ENDLESS_WORK: Duration = Duration::from_secs(3);
+
+/// Go's monitor needs three or four rounds. After these it is taken to nap for good.
+const MAX_ROUNDS: u32 = 12;
+
+/// One pass over all threads.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    /// The processor time of all processes, before and after the pass.
+    pub cpu: [Duration; 2],
+    pub has_runnable: bool,
+    /// Go's monitor thread has not yet seen every other thread to rest.
+    pub has_monitor: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Verdict {
+    Is(State),
+    /// It is busy until the monitor has had another round. In every second one, it is to see that
+    /// time has passed.
+    WakeMonitor {
+        is_late: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Idleness {
+    cpu: Option<Duration>,
+    /// Since it was last idle.
+    worked: Duration,
+    reads: u32,
+    rounds: u32,
+    is_spinning: bool,
+    spins: u32,
+}
+
+impl Idleness {
+    /// Counts afresh: it may have been idle since the last sample, or time has moved.
+    pub fn begin(&mut self) {
+        (self.cpu, self.worked, self.reads) = (None, Duration::ZERO, 0);
+    }
+
+    pub fn note_read(&mut self) {
+        self.reads = self.reads.saturating_add(1);
+    }
+
+    pub fn note_start(&mut self) {
+        self.reads = self.reads.saturating_add(READS_PER_START);
+    }
+
+    /// Whether each read of the clock should come to the tracer.
+    pub fn counts_reads(&self) -> bool {
+        self.is_spinning || self.spins >= HABIT || self.worked >= LONG_WORK
+    }
+
+    pub fn judge(&mut self, sample: Sample) -> Verdict {
+        let [before, after] = sample.cpu;
+        self.worked += after.saturating_sub(self.cpu.replace(after).unwrap_or(after));
+        // One thread may wake another that the pass has seen already, and then sleep itself.
+        if sample.has_runnable || before != after {
+            let (reads, work) = match (self.is_spinning, self.spins >= HABIT) {
+                (true, _) => (READS_BY_HABIT, LONG_WORK),
+                (false, true) => (READS_BY_HABIT, ENDLESS_WORK),
+                (false, false) => (READS, ENDLESS_WORK),
+            };
+            if self.reads < reads && self.worked < work {
+                return Verdict::Is(State::Busy);
+            }
+            self.spins += u32::from(!std::mem::replace(&mut self.is_spinning, true));
+            return Verdict::Is(State::Spinning);
+        }
+        if sample.has_monitor && self.rounds < MAX_ROUNDS {
+            self.rounds += 1;
+            return Verdict::WakeMonitor {
+                is_late: self.rounds % 2 == 0,
+            };
+        }
+        *self = Self {
+            spins: self.spins,
+            ..Self::default()
+        };
+        Verdict::Is(State::Idle)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::State::{Busy, Idle, Spinning};
+    use super::Verdict::{Is, WakeMonitor};
+    use super::*;
+
+    fn sample(cpu: [u64; 2], has_runnable: bool) -> Sample {
+        Sample {
+            cpu: cpu.map(Duration::from_millis),
+            has_runnable,
+            has_monitor: false,
+        }
+    }
+
+    fn after_reads(idleness: &mut Idleness, reads: u32) -> Verdict {
+        (0..reads).for_each(|_| idleness.note_read());
+        idleness.judge(sample([0, 0], true))
+    }
+
+    #[test]
+    fn it_is_idle_only_if_all_slept_and_none_ran_meanwhile() {
+        let mut idleness = Idleness::default();
+        assert_eq!(idleness.judge(sample([1, 1], true)), Is(Busy));
+        assert_eq!(idleness.judge(sample([1, 2], false)), Is(Busy));
+        assert_eq!(idleness.judge(sample([2, 2], false)), Is(Idle));
+    }
+
+    #[test]
+    fn long_work_is_watched_and_endless_work_counts_as_spinning() {
+        let mut idleness = Idleness::default();
+        assert_eq!(idleness.judge(sample([9000, 9000], true)), Is(Busy));
+        assert!(!idleness.counts_reads());
+        assert_eq!(idleness.judge(sample([11_999, 11_999], true)), Is(Busy));
+        assert!(idleness.counts_reads());
+        assert_eq!(idleness.judge(sample([12_000; 2], true)), Is(Spinning));
+        assert_eq!(idleness.judge(sample([12_000; 2], false)), Is(Idle));
+        assert!(!idleness.counts_reads());
+    }
+
+    #[test]
+    fn work_that_was_not_watched_does_not_add_up() {
+        let mut idleness = Idleness::default();
+        idleness.judge(sample([0, 0], true));
+        idleness.begin();
+        assert_eq!(idleness.judge(sample([60_000; 2], true)), Is(Busy));
+    }
+
+    #[test]
+    fn a_spinning_program_sees_each_move_before_the_next() {
+        let mut idleness = Idleness::default();
+        assert_eq!(after_reads(&mut idleness, READS - 1), Is(Busy));
+        assert_eq!(after_reads(&mut idleness, 1), Is(Spinning));
+        idleness.begin();
+        assert_eq!(after_reads(&mut idleness, READS_BY_HABIT - 1), Is(Busy));
+        assert_eq!(after_reads(&mut idleness, 1), Is(Spinning));
+    }
+
+    #[test]
+    fn a_habit_of_spinning_is_found_sooner() {
+        let mut idleness = Idleness::default();
+        for _ in 0..HABIT {
+            assert_eq!(after_reads(&mut idleness, READS_BY_HABIT), Is(Busy));
+            assert_eq!(after_reads(&mut idleness, READS), Is(Spinning));
+            assert_eq!(idleness.judge(Sample::default()), Is(Idle));
+        }
+        assert_eq!(after_reads(&mut idleness, READS_BY_HABIT), Is(Spinning));
+    }
+
+    #[test]
+    fn the_monitor_gets_its_rounds_but_not_for_ever() {
+        let mut idleness = Idleness::default();
+        let napping = Sample {
+            has_monitor: true,
+            ..Sample::default()
+        };
+        for round in 1..=MAX_ROUNDS {
+            let is_late = round % 2 == 0;
+            assert_eq!(idleness.judge(napping), WakeMonitor { is_late });
+        }
+        assert_eq!(idleness.judge(napping), Is(Idle));
+    }
+}
