@@ -3,6 +3,10 @@
 // The macros must not trip the strictest of users' lints.
 #![forbid(unsafe_code)]
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[path = "programs/clock.rs"]
+mod clock;
+
 use tui_test::{
     Color, Fixture, Key, Mouse, Region, Terminal, changes, gone, regex, text, tui_scenario,
 };

@@ -1,6 +1,7 @@
 //! `tui-test doctor`: independent checks, none of which changes anything.
 
 mod boxes;
+mod clock;
 mod confinement;
 mod finding;
 mod manifest;
@@ -13,7 +14,7 @@ use crate::error::Result;
 use finding::{Finding, Level};
 
 /// Every check, in the order of the report.
-const CHECKS: &[fn() -> Vec<Finding>] = &[tools::check, confinement::check, boxes::check];
+const CHECKS: &[fn() -> Vec<Finding>] = &[tools::check, confinement::check, clock::check, boxes::check];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

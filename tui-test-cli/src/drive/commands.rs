@@ -96,6 +96,20 @@ pub(super) enum Command {
         #[command(flatten)]
         until: Until,
     },
+    /// Let time pass on a virtual clock; each timer fires at its own moment
+    Advance {
+        #[arg(value_parser = duration)]
+        time: Duration,
+        #[command(flatten)]
+        until: Until,
+    },
+    /// Move a virtual clock at once; each timer that is then due fires once
+    Jump {
+        #[arg(value_parser = duration)]
+        time: Duration,
+        #[command(flatten)]
+        until: Until,
+    },
     /// Play steps that are written as in a manifest, such as 'signal: interrupt'
     Step {
         /// Each is one step, or a list of them, in YAML or JSON

@@ -218,6 +218,8 @@ fn perform(drive: &Drive, command: Command) -> Answer<Printed> {
                 &until,
             )
         }
+        Command::Advance { time, until } => act(vec![Step::Advance(time)], &until),
+        Command::Jump { time, until } => act(vec![Step::Jump(time)], &until),
         Command::Resize { size, until } => act(vec![Step::Resize(size.0, size.1)], &until),
         Command::Step { steps } => play_written(drive, &steps).map(quietly),
         Command::Call {

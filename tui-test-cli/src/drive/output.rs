@@ -105,6 +105,7 @@ fn summary(drive: &About) -> String {
         format!("{}x{}", drive.cols, drive.rows),
     ];
     parts.extend(drive.mode.as_ref().map(|mode| format!("in {mode}")));
+    parts.extend(drive.clock.as_ref().map(|clock| format!("at {clock}")));
     parts.extend(drive.paused.then(|| "paused".into()));
     parts.extend(drive.busy.then(|| "busy".into()));
     parts.push(format!("{}h{:02}m left", minutes / 60, minutes % 60));

@@ -86,7 +86,7 @@ pub(super) fn capture(
         spell_keys(&[recorder.snapshot_key]),
     );
     let is_key = |step: &Step, key: &str| matches!(step, Step::Keys(keys) if keys == key);
-    let mut next_look = executor.drain()?;
+    let (mut next_look, mut paced) = (executor.drain()?.or(Some(Duration::ZERO)), began);
     let (mut now, mut inputs) = (Moment::blank(recorder.setup.size), Vec::new());
     let (mut painter, mut snapshots) = (Painter::new(Console::size()), 0);
     'recording: while executor.exit().is_none() && inputs.len() < MAX_INPUTS {
@@ -125,7 +125,8 @@ pub(super) fn capture(
                 at_password_prompt,
             }));
         }
-        next_look = executor.drain()?;
+        let looks = [executor.keep_pace(&mut paced)?, executor.drain()?];
+        next_look = looks.into_iter().flatten().min();
         now.move_on(executor.screen(), began.elapsed());
         painter.set_view(size);
         console.show(&painter.paint(&now.screen, true))?;

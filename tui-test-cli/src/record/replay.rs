@@ -34,7 +34,10 @@ pub(super) fn probe(
             .unwrap_or_default();
         plan.label
             .take_if(|label| before.matches(label.as_str()).count() != 1);
-        if let Some(Step::Snapshot(_)) = plan.action.step {
+        // A virtual clock ran on while the person thought, and is the same in every test.
+        if let Some(Step::Snapshot(_)) = plan.action.step
+            && executor.now().is_err()
+        {
             plan.varies = executor.masked(executor.screen()).text() != plan.snapshot;
         }
         if let Some(step) = plan.step().filter(|_| plan.action.is_input()) {

@@ -61,6 +61,10 @@ pub(super) struct State {
     pub variables: Variables,
     /// A step has failed part of the way, so the program has had input that the script lacks.
     pub has_unsaved_input: bool,
+    /// How many attached people may type. For them a virtual clock runs.
+    pub typists: usize,
+    /// It has, which the script lacks too.
+    pub has_unsaved_time: bool,
     /// How many commands are waiting for the worker, or being served.
     pub queued: usize,
     /// How many of those steps a scenario can hold, if not all, and why.
@@ -196,6 +200,8 @@ impl Monitor {
                 scripted_timeout: None,
                 variables: Variables::default(),
                 has_unsaved_input: false,
+                typists: 0,
+                has_unsaved_time: false,
                 cut: None,
                 client: None,
                 before_key: None,

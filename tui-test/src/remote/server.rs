@@ -6,7 +6,7 @@ use std::net::Shutdown;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
@@ -21,6 +21,7 @@ use super::wire::{
     Styled, ToPerson, Versioned,
 };
 use super::worker::Worker;
+use crate::date;
 use crate::process::wait_readable;
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
@@ -69,7 +70,7 @@ pub(super) fn serve(
     thread::scope(|scope| {
         scope.spawn(|| server.accept(scope, jobs));
         // The queue closes when the drive has ended and the last connection has let go of it.
-        for (request, client) in queue {
+        while let Some((request, client)) = server.next_job(&queue, worker) {
             server.monitor.state().client = Some(Arc::clone(&client));
             let answer = match request {
                 Request::Screen { picture, styles } => server.show(&worker.look(), picture, styles),
@@ -88,6 +89,25 @@ pub(super) fn serve(
 }
 
 impl Server<'_> {
+    fn next_job(&self, queue: &Receiver<Job>, worker: &mut Worker<'_>) -> Option<Job> {
+        if self.date().is_none() {
+            return queue.recv().ok();
+        }
+        let mut paced = Instant::now();
+        loop {
+            match queue.recv_timeout(FRAME * 2) {
+                Err(RecvTimeoutError::Timeout) => worker.keep_pace(&mut paced),
+                job => return job.ok(),
+            }
+        }
+    }
+
+    /// The program's time, on a virtual clock.
+    fn date(&self) -> Option<String> {
+        let clock = self.sandbox.clock().virtual_clock.as_ref();
+        clock.map(|it| date::format(it.date()))
+    }
+
     fn accept<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, jobs: Sender<Job>) {
         let listener = &self.claim.listener;
         loop {
@@ -171,6 +191,7 @@ impl Server<'_> {
             running: state.exit.is_none(),
             exit: state.exit.into(),
             mode: state.mode.clone(),
+            clock: self.date(),
             paused: self.setup.is_none(),
             busy: state.client.is_some(),
             home: self.sandbox.home().to_string_lossy().into(),
@@ -195,8 +216,10 @@ impl Server<'_> {
         (state.variables).refuse_in(&state.script, "an earlier step")?;
         let unsaved = "a step that failed may have sent keys, which are not saved: run the test to see that it passes";
         let unsaved = state.has_unsaved_input.then(|| unsaved.into());
+        let time = "the clock ran while someone was attached, which is not saved: add `advance` where the test needs it";
+        let time = state.has_unsaved_time.then(|| time.into());
         Ok(SavedScript {
-            warnings: unsaved.into_iter().chain(doubt).collect(),
+            warnings: [unsaved, time, doubt].into_iter().flatten().collect(),
             setup: self.setup.clone(),
             steps: state
                 .script
@@ -235,6 +258,7 @@ impl Server<'_> {
         client.set_read_timeout(None).ok()?;
         thread::scope(|scope| {
             scope.spawn(|| {
+                self.monitor.state().typists += usize::from(may_type);
                 while let Some(message) = wire::receive(&mut reader) {
                     match message {
                         FromPerson::View(size) => {
@@ -246,7 +270,7 @@ impl Server<'_> {
                     }
                 }
                 has_left.store(true, Ordering::Relaxed);
-                self.monitor.change(|_| ());
+                self.monitor.change(|state| state.typists -= usize::from(may_type));
             });
             let (mut painter, mut seen) = (Painter::new((0, 0)), None);
             loop {
@@ -311,6 +335,7 @@ impl Server<'_> {
                 visible: screen.cursor_visible(),
             },
             title: screen.title().into(),
+            clock: self.date(),
             running: exit.is_none(),
             exit: exit.into(),
             styles: with_styles.then(|| (0..rows).flat_map(styled).collect()),

@@ -116,6 +116,9 @@ pub struct About {
     pub program: String,
     pub running: bool,
     pub mode: Option<String>,
+    /// The program's time, on a virtual clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
     pub paused: bool,
     pub busy: bool,
     pub home: String,
@@ -149,6 +152,9 @@ pub struct ScreenText {
     pub lines: Vec<String>,
     pub cursor: Cursor,
     pub title: String,
+    /// The program's time, on a virtual clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
     pub running: bool,
     #[serde(flatten)]
     pub exit: Exit,

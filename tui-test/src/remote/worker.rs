@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -94,6 +94,18 @@ impl<'a> Worker<'a> {
         executor
             .look()
             .unwrap_or_else(|_| executor.screen().clone())
+    }
+
+    /// Lets a virtual clock run from `since`, if someone is attached. A failure stays, as above.
+    pub fn keep_pace(&mut self, since: &mut Instant) {
+        let mut state = self.monitor.state();
+        if state.typists == 0 {
+            *since = Instant::now();
+            return;
+        }
+        state.has_unsaved_time = true;
+        drop(state);
+        let _ = self.term.executor().keep_pace(since);
     }
 
     /// What a scenario that ended here would fail for, though none of its steps had.

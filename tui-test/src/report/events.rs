@@ -22,6 +22,7 @@ pub(super) type Step = Line<StepRecord>;
 /// A screen, and when and where it was drawn.
 pub(super) struct TimedScreen {
     pub time: u64,
+    pub clock: Option<u64>,
     pub terminal: usize,
     pub screen: Screen,
 }
@@ -69,7 +70,7 @@ impl Events {
                 Err(_) if !text.ends_with(b"\n") || text.trim_ascii().is_empty() => continue,
                 Err(error) => return Err((number, describe(&error))),
             };
-            let (time, terminal) = (line.time, line.terminal.unwrap_or(0));
+            let (time, clock, terminal) = (line.time, line.clock, line.terminal.unwrap_or(0));
             let mut draw = |record: &ScreenRecord, last: Option<&Screen>| {
                 let screen = screen(record, last).map_err(|it| (number, it.to_owned()))?;
                 #[cfg(feature = "graphics")]
@@ -81,6 +82,7 @@ impl Events {
                 }
                 Ok(TimedScreen {
                     time,
+                    clock,
                     terminal,
                     screen,
                 })
@@ -97,7 +99,7 @@ impl Events {
                 }
                 Record::Failure(record) => self.failure = Some(draw(&record, None)?.screen),
                 Record::Step(step) => {
-                    drop(steps.insert(step.id, Line::new(time, line.terminal, step)))
+                    drop(steps.insert(step.id, Line::new(time, line.terminal, step).at_clock(clock)))
                 }
                 Record::Resize { .. } | Record::Skipped => {}
                 _ => self.notes.push(line),

@@ -13,7 +13,7 @@ fn random_screens_come_back_from_the_file_and_from_the_cast() {
     let pieces: Vec<&str> = pieces.split('|').collect();
     let (mut random, mut emulator) = (fastrand::Rng::with_seed(5), Emulator::new(12, 4));
     let (folder, trace) = (tempfile::tempdir().unwrap(), Trace::new());
-    let mut terminal = TraceWriter::new(trace.clone(), &[], &emulator.screen());
+    let mut terminal = TraceWriter::new(trace.clone(), &[], &emulator.screen(), None);
     let mut wanted = vec![snapshot_styled(&emulator.screen())];
     for _ in 0..200 {
         (0..5).for_each(|_| emulator.feed(random.choice(&pieces).unwrap().as_bytes()));

@@ -20,6 +20,9 @@ const HOLD: u64 = 7;
 /// A screen that stayed up for longer is cut to this.
 const MAX_SHOT_TICKS: u64 = 10;
 
+/// A chapter in which a virtual clock moves further than this is played faster.
+const MAX_CLOCK_TICKS: u64 = 100;
+
 /// A step, or the end of the run. Screens are indexes into [`Events::screens`].
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Chapter<'a> {
@@ -38,6 +41,8 @@ pub(super) struct Shot {
     pub tick: u64,
     pub screen: usize,
     pub chapter: usize,
+    /// The program's time, on a virtual clock.
+    pub clock: Option<u64>,
 }
 
 #[derive(Default)]
@@ -50,8 +55,8 @@ pub(super) struct Timeline<'a> {
 /// One terminal's screens.
 #[derive(Default)]
 struct Track {
-    /// Each one's time and index.
-    screens: Vec<(u64, usize)>,
+    /// Each one's time, its index, and its time on a virtual clock.
+    screens: Vec<(u64, usize, Option<u64>)>,
     /// How many of them the timeline has passed.
     played: usize,
     /// The screen before the latest input.
@@ -60,7 +65,7 @@ struct Track {
 
 impl Track {
     fn count_by(&self, time: u64) -> usize {
-        self.screens.partition_point(|(drawn, _)| *drawn <= time)
+        self.screens.partition_point(|(drawn, ..)| *drawn <= time)
     }
 
     fn at(&self, time: u64) -> Option<usize> {
@@ -91,7 +96,7 @@ impl<'a> Timeline<'a> {
         let mut tracks: HashMap<usize, Track> = HashMap::new();
         for (index, drawn) in events.screens.iter().enumerate() {
             let track = tracks.entry(drawn.terminal).or_default();
-            track.screens.push((drawn.time, index));
+            track.screens.push((drawn.time, index, drawn.clock));
         }
         let failed_checks = events.notes.iter().filter_map(|note| match &note.record {
             Record::Check(check) if !check.ok => check.step,
@@ -150,27 +155,33 @@ impl<'a> Timeline<'a> {
     fn add(&mut self, mut chapter: Chapter<'a>, track: &mut Track, result: u64) {
         chapter.start = self.ticks;
         if let Some(sent) = chapter.step.and_then(|step| step.record.sent) {
-            self.add_shot(chapter.before, LEAD_IN);
+            self.add_shot(chapter.before, LEAD_IN, chapter.step.and_then(|it| it.clock));
             track.played = track.played.max(track.count_by(sent));
         }
         let end = track.count_by(result).max(track.played);
-        let tick_of = |time: u64| time / (1_000_000 / TICKS_PER_SECOND);
-        for pair in track.screens[track.played..end].windows(2) {
-            let ticks = tick_of(pair[1].0) - tick_of(pair[0].0);
-            self.add_shot(Some(pair[0].1), ticks.min(MAX_SHOT_TICKS));
+        let screens = &track.screens[track.played..end];
+        let [first, last] = [screens.first(), screens.last()].map(|it| it.and_then(|it| it.2));
+        let moved = last.zip(first).map_or(0, |(last, first)| last.saturating_sub(first));
+        let tick = (1_000_000 / TICKS_PER_SECOND).max(moved / MAX_CLOCK_TICKS);
+        for pair in screens.windows(2) {
+            let [from, to] = [pair[0], pair[1]].map(|(time, _, clock)| clock.unwrap_or(time) / tick);
+            let ticks = to.saturating_sub(from).min(MAX_SHOT_TICKS);
+            self.add_shot(Some(pair[0].1), ticks, pair[0].2);
         }
         track.played = end;
         chapter.result = self.ticks;
-        self.add_shot(chapter.after, HOLD);
+        let left_at = chapter.step.map_or(self.shots.last().and_then(|it| it.clock), |it| it.record.clock_end);
+        self.add_shot(chapter.after, HOLD, left_at.max(last));
         self.chapters.push(chapter);
     }
 
-    fn add_shot(&mut self, screen: Option<usize>, ticks: u64) {
+    fn add_shot(&mut self, screen: Option<usize>, ticks: u64, clock: Option<u64>) {
         if let Some(screen) = screen.filter(|_| ticks > 0) {
             self.shots.push(Shot {
                 tick: self.ticks,
                 screen,
                 chapter: self.chapters.len(),
+                clock,
             });
             self.ticks += ticks;
         }

@@ -3,12 +3,14 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use super::events::Events;
 use super::ffmpeg;
 use super::picture::{Canvas, render};
 use super::run::write;
 use super::timeline::{Chapter, Shot, TICKS_PER_SECOND, Timeline};
+use crate::date;
 use crate::emulator::CELL_PIXELS;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::sandbox::find_on_host;
@@ -135,7 +137,7 @@ impl Video<'_> {
             let (_, screen) = rendered.insert(same.unwrap_or_else(draw));
             let mut canvas = Canvas::new(self.width, self.height, [0, 0, 0]);
             canvas.paste(MARGIN as i32, MARGIN as i32, screen);
-            self.caption(&mut canvas, shot.chapter);
+            self.caption(&mut canvas, shot);
             let chapter = &self.timeline.chapters[shot.chapter];
             for tick in shot.tick..end {
                 let with_ripple = with_ripple(&canvas, chapter, tick - chapter.start);
@@ -145,7 +147,8 @@ impl Video<'_> {
         Ok(())
     }
 
-    fn caption(&self, canvas: &mut Canvas, index: usize) {
+    fn caption(&self, canvas: &mut Canvas, shot: &Shot) {
+        let index = shot.chapter;
         let (chapter, steps) = (
             &self.timeline.chapters[index],
             self.timeline.chapters.len() - 1,
@@ -167,6 +170,11 @@ impl Video<'_> {
             }
             Some(_) => format!("step {} of {steps}", index + 1),
             None => chapter.caption.chars().skip(room).collect(),
+        };
+        let date = shot.clock.map(|it| date::format(Duration::from_micros(it)));
+        let detail = match date {
+            Some(date) => format!("{date}  {detail}"),
+            None => detail,
         };
         let caption: String = chapter.caption.chars().take(room).collect();
         canvas.text(MARGIN as i32, top + 11, &caption, [255, 255, 255]);

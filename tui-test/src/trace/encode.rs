@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -36,7 +36,7 @@ impl Encoder {
     }
 
     fn time(&self, at: Instant) -> u64 {
-        at.saturating_duration_since(self.began).as_micros() as u64
+        micros(at.saturating_duration_since(self.began))
     }
 
     pub fn step(&self, step: &Step) -> Line {
@@ -55,10 +55,11 @@ impl Encoder {
             wait: step.is_wait,
             sent: step.sent.map(|at| self.time(at)),
             end: step.end.map(|at| self.time(at)),
-            key_to_screen: step.key_to_screen.map(|it| it.as_micros() as u64),
+            clock_end: step.clock.map(|it| micros(it[1])),
+            key_to_screen: step.key_to_screen.map(micros),
             clicks: step.clicks.clone(),
         });
-        Line::new(self.time(step.at), Some(step.terminal), record)
+        Line::new(self.time(step.at), Some(step.terminal), record).at_clock(step.clock.map(|it| micros(it[0])))
     }
 
     /// `None` for a screen that shows nothing new.
@@ -106,7 +107,8 @@ impl Encoder {
                 Record::Screen(self.screen(&screen, last))
             }
         };
-        Some(Line::new(self.time(entry.at), Some(entry.terminal), record))
+        let line = Line::new(self.time(entry.at), Some(entry.terminal), record);
+        Some(line.at_clock(entry.clock.map(micros)))
     }
 
     fn bytes(&self, bytes: &[u8]) -> Bytes {
@@ -139,6 +141,10 @@ impl Encoder {
             images: self.images.add(screen),
         }
     }
+}
+
+fn micros(time: Duration) -> u64 {
+    time.as_micros() as u64
 }
 
 fn looks_the_same(a: &Screen, b: &Screen) -> bool {

@@ -12,6 +12,9 @@ pub(crate) struct Line<T = Record> {
     pub time: u64,
     #[serde(skip_serializing_if = "is_empty")]
     pub terminal: Option<usize>,
+    /// The program's time, on a virtual clock.
+    #[serde(skip_serializing_if = "is_empty")]
+    pub clock: Option<u64>,
     #[serde(flatten)]
     pub record: T,
 }
@@ -21,8 +24,13 @@ impl<T> Line<T> {
         Self {
             time,
             terminal,
+            clock: None,
             record,
         }
+    }
+
+    pub fn at_clock(self, clock: Option<u64>) -> Self {
+        Self { clock, ..self }
     }
 }
 
@@ -100,6 +108,8 @@ pub(crate) struct StepRecord {
     pub sent: Option<u64>,
     #[serde(skip_serializing_if = "is_empty")]
     pub end: Option<u64>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub clock_end: Option<u64>,
     #[serde(skip_serializing_if = "is_empty")]
     pub key_to_screen: Option<u64>,
     #[serde(skip_serializing_if = "is_empty")]

@@ -51,6 +51,8 @@ pub(super) struct Entry {
     /// Grows with each change to the log, so that a writer can tell what is new.
     pub serial: u64,
     pub at: Instant,
+    /// For a screen, the program's time on a virtual clock.
+    pub clock: Option<Duration>,
     pub terminal: usize,
     pub event: Event,
     weight: usize,
@@ -124,10 +126,11 @@ impl Queue {
 struct Latest {
     screen: Screen,
     at: Instant,
+    clock: Option<Duration>,
     kept: bool,
     pinned: bool,
     /// When the last screen that was kept was drawn.
-    last_kept: Instant,
+    last_kept: (Instant, Option<Duration>),
     /// The log's serial number when a screen was last pinned.
     last_pinned: u64,
 }
@@ -177,11 +180,11 @@ impl Log {
             Event::Exit(_) | Event::Resize(..) => (Kind::Notes, 0),
         };
         let now = Instant::now();
-        self.push(kind, now, terminal, event, weight);
+        self.push(kind, (now, None), terminal, event, weight);
         now
     }
 
-    fn push(&mut self, kind: Kind, at: Instant, terminal: usize, event: Event, weight: usize) {
+    fn push(&mut self, kind: Kind, (at, clock): (Instant, Option<Duration>), terminal: usize, event: Event, weight: usize) {
         self.serial += 1;
         let queue = &mut self.queues[kind as usize];
         let weight = weight + ENTRY;
@@ -189,6 +192,7 @@ impl Log {
         queue.entries.push_back(Entry {
             serial: self.serial,
             at,
+            clock,
             terminal,
             event,
             weight,
@@ -200,15 +204,16 @@ impl Log {
     }
 
     /// Returns the new terminal's number.
-    pub fn open(&mut self, command: Vec<String>, screen: &Screen) -> usize {
+    pub fn open(&mut self, command: Vec<String>, screen: &Screen, clock: Option<Duration>) -> usize {
         let terminal = self.latest.len();
         let at = self.add(terminal, Event::Launch(command));
         self.latest.push(Some(Latest {
             screen: screen.clone(),
             at,
+            clock,
             kept: false,
             pinned: false,
-            last_kept: at,
+            last_kept: (at, clock),
             last_pinned: 0,
         }));
         self.pin(terminal);
@@ -220,13 +225,16 @@ impl Log {
         self.latest[terminal] = None;
     }
 
-    pub fn draw(&mut self, terminal: usize, screen: Screen, at: Instant) {
-        let is_due = |latest: &Latest| at > latest.last_kept + FRAME;
+    pub fn draw(&mut self, terminal: usize, screen: Screen, at: Instant, clock: Option<Duration>) {
+        let is_due = |latest: &Latest| {
+            let (real, program) = latest.last_kept;
+            at > real + FRAME || clock > program.map(|it| it + FRAME)
+        };
         if self.latest[terminal].as_ref().is_some_and(is_due) {
             self.keep(terminal, false);
         }
         if let Some(latest) = &mut self.latest[terminal] {
-            (latest.screen, latest.at) = (screen, at);
+            (latest.screen, latest.at, latest.clock) = (screen, at, clock);
             (latest.kept, latest.pinned) = (false, false);
         }
     }
@@ -248,11 +256,11 @@ impl Log {
         if latest.pinned || (latest.kept && !pin) {
             return;
         }
-        (latest.kept, latest.pinned, latest.last_kept) = (true, pin, latest.at);
+        (latest.kept, latest.pinned, latest.last_kept) = (true, pin, (latest.at, latest.clock));
         if pin {
             latest.last_pinned = self.serial;
         }
-        let (screen, at, last_pinned) = (latest.screen.clone(), latest.at, latest.last_pinned);
+        let (screen, at, last_pinned) = (latest.screen.clone(), latest.last_kept, latest.last_pinned);
         let kind = if pin { Kind::StepScreens } else { Kind::Frames };
         let last = self.queues[kind as usize].entries.back();
         let weight = screen.bytes_beyond(last.and_then(Entry::screen));

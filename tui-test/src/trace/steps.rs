@@ -31,6 +31,8 @@ pub(super) struct Step {
     pub sent: Option<Instant>,
     /// `None` while it runs, and for good if it fails.
     pub end: Option<Instant>,
+    /// The program's time as it began and as it was left, on a virtual clock.
+    pub clock: Option<[Duration; 2]>,
     pub key_to_screen: Option<Duration>,
     /// The pixels at which a mouse button went down or up.
     pub clicks: Vec<(u32, u32)>,
@@ -45,7 +47,10 @@ impl Step {
 
     fn text(&self) -> String {
         match self.end.filter(|_| self.is_wait) {
-            Some(end) => format!("{} {}ms", self.label, (end - self.at).as_millis()),
+            Some(end) => {
+                let took = self.clock.map_or(end - self.at, |[from, to]| to - from);
+                format!("{} {}ms", self.label, took.as_millis())
+            }
             None => self.label.clone(),
         }
     }

@@ -28,7 +28,7 @@ fn a_secret_is_hidden_in_pieces_and_other_text_is_not() {
 
 #[test]
 fn short_pieces_are_hidden_only_where_the_typing_drew_them() {
-    let mut terminal = TraceWriter::new(Trace::new(), &[], &screen(""));
+    let mut terminal = TraceWriter::new(Trace::new(), &[], &screen(""), None);
     terminal.expect_secret("hunter2");
     terminal.sending(&screen("2 h:"));
     let shown = |terminal: &mut TraceWriter, text| {
@@ -45,7 +45,7 @@ fn short_pieces_are_hidden_only_where_the_typing_drew_them() {
 #[test]
 fn a_flood_of_screens_is_thinned_and_bounded_and_spares_the_pinned() {
     let (mut log, start) = (Log::new(), Instant::now());
-    let terminal = log.open(Vec::new(), &screen("at a step"));
+    let terminal = log.open(Vec::new(), &screen("at a step"), None);
     let texts = |log: &Log| -> Vec<String> {
         let text = |entry: log::Entry| match entry.event {
             Event::Screen(screen) => Some(screen.row(0)),
@@ -55,14 +55,14 @@ fn a_flood_of_screens_is_thinned_and_bounded_and_spares_the_pinned() {
     };
     for tick in 1..=1000 {
         let at = start + Duration::from_millis(tick);
-        log.draw(terminal, screen(&tick.to_string()), at);
+        log.draw(terminal, screen(&tick.to_string()), at, None);
     }
     assert!((20..40).contains(&texts(&log).len()), "{:?}", texts(&log));
     assert_eq!(log.losses().count(), 0);
 
     for second in 2..20 {
         let large = Screen::from_text(1000, 40, &"x".repeat(40_000));
-        log.draw(terminal, large, start + Duration::from_secs(second));
+        log.draw(terminal, large, start + Duration::from_secs(second), None);
     }
     assert!(texts(&log).len() < 12);
     assert_eq!(texts(&log)[0], "at a step");
@@ -70,11 +70,11 @@ fn a_flood_of_screens_is_thinned_and_bounded_and_spares_the_pinned() {
 
 /// The first word of each screen that is kept of a flood of `frames`, in which frame 20 stays up.
 fn kept_of_a_flood(mut log: Log, frames: u64) -> Vec<u64> {
-    let (terminal, start) = (log.open(Vec::new(), &screen("")), Instant::now());
+    let (terminal, start) = (log.open(Vec::new(), &screen(""), None), Instant::now());
     for frame in 0..frames {
         let full = Screen::from_text(100, 30, &format!("{frame} {}", "x".repeat(2900)));
         let at = Duration::from_millis(40 * frame + if frame > 20 { 10_000 } else { 0 });
-        log.draw(terminal, full, start + at);
+        log.draw(terminal, full, start + at, None);
     }
     let number = |entry: log::Entry| match entry.event {
         Event::Screen(screen) => screen.row(0).split(' ').next()?.parse().ok(),
@@ -103,15 +103,15 @@ fn a_long_flood_keeps_no_more_than_a_short_one_unless_it_is_recorded() {
 #[test]
 fn the_oldest_screens_go_when_many_steps_outgrow_the_limit() {
     let mut log = Log::new();
-    let terminal = log.open(Vec::new(), &screen(""));
+    let terminal = log.open(Vec::new(), &screen(""), None);
     for _ in 0..20 {
         assert_eq!(log.losses().count(), 0);
-        log.draw(terminal, screen("small"), Instant::now());
+        log.draw(terminal, screen("small"), Instant::now(), None);
         log.pin(terminal);
     }
     for _ in 0..20 {
         let large = Screen::from_text(1000, 40, &"x".repeat(40_000));
-        log.draw(terminal, large, Instant::now());
+        log.draw(terminal, large, Instant::now(), None);
         log.pin(terminal);
     }
     assert_eq!(log.losses().next().unwrap().0, "screens");
@@ -120,7 +120,7 @@ fn the_oldest_screens_go_when_many_steps_outgrow_the_limit() {
 #[test]
 fn only_the_latest_steps_are_kept() {
     let trace = Trace::new();
-    let mut terminal = TraceWriter::new(trace.clone(), &[], &screen(""));
+    let mut terminal = TraceWriter::new(trace.clone(), &[], &screen(""), None);
     for step in 0..10_002 {
         terminal.begin_step(step.to_string(), Location::caller(), false);
         terminal.end_step();
@@ -132,7 +132,7 @@ fn only_the_latest_steps_are_kept() {
 #[test]
 fn a_streamed_file_is_rewritten_for_a_new_secret_and_when_it_grows() {
     let (folder, trace) = (tempfile::tempdir().unwrap(), Trace::new());
-    let terminal = TraceWriter::new(trace.clone(), &["hunter2".into()], &screen(""));
+    let terminal = TraceWriter::new(trace.clone(), &["hunter2".into()], &screen(""), None);
     let mut writer = trace.writer(folder.path());
     let written = |writer: &mut stream::Writer| {
         writer.write().unwrap();

@@ -12,10 +12,14 @@ use super::steps::Step;
 use super::{Secrets, Trace, open_helpers};
 use crate::screen::Screen;
 
+/// Gives the time since 1970 on a virtual clock.
+type ReadClock = Box<dyn Fn() -> Duration + Send>;
+
 /// What a driver logs through.
 pub(crate) struct TraceWriter {
     trace: Trace,
     terminal: usize,
+    clock: Option<ReadClock>,
     /// The latest step.
     step: Option<u64>,
     /// When the latest input began, and when its last bytes were written.
@@ -30,13 +34,14 @@ pub(crate) struct TraceWriter {
 
 impl TraceWriter {
     /// Logs the start of `command` on a new terminal, which shows `screen`.
-    pub fn new(trace: Trace, command: &[OsString], screen: &Screen) -> Self {
+    pub fn new(trace: Trace, command: &[OsString], screen: &Screen, clock: Option<ReadClock>) -> Self {
         let command = command.iter().map(|it| it.to_string_lossy().into_owned());
-        let terminal = trace.log().open(command.collect(), screen);
+        let terminal = trace.log().open(command.collect(), screen, clock.as_ref().map(|it| it()));
         let now = Instant::now();
         Self {
             terminal,
             trace,
+            clock,
             step: None,
             sent: now,
             written: now,
@@ -45,6 +50,10 @@ impl TraceWriter {
             next_secret: None,
             typed_secrets: Vec::new(),
         }
+    }
+
+    fn read_clock(&self) -> Option<Duration> {
+        self.clock.as_ref().map(|it| it())
     }
 
     fn add(&self, event: Event) -> Instant {
@@ -75,7 +84,7 @@ impl TraceWriter {
             shown = self.hide(screen);
         }
         self.drawn = Instant::now();
-        self.trace.log().draw(self.terminal, shown, self.drawn);
+        self.trace.log().draw(self.terminal, shown, self.drawn, self.read_clock());
     }
 
     pub fn add_secret(&self, text: &str) {
@@ -151,9 +160,17 @@ impl TraceWriter {
             at: Instant::now(),
             sent: None,
             end: None,
+            clock: self.read_clock().map(|it| [it; 2]),
             key_to_screen: None,
             clicks: Vec::new(),
         }));
+    }
+
+    /// Notes where a step has left a virtual clock, whether or not it has failed.
+    pub fn leave_step(&self) {
+        if let Some(now) = self.read_clock() {
+            self.change_step(|step| step.clock = step.clock.map(|[from, _]| [from, now]));
+        }
     }
 
     pub fn end_step(&self) {

@@ -81,6 +81,7 @@ impl Executor {
         };
         let mut next = Self::start(self.sandbox.clone(), launch, self.variant)?;
         next.is_checked = self.is_checked;
+        self.trace().leave_step();
         self.trace().end_step();
         let Driver {
             program: mut old,

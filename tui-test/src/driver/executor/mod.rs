@@ -115,8 +115,10 @@ impl Executor {
             emulator.enable_graphics(launch.graphics, sandbox.image_fetcher());
         }
         let trace = launch.trace.clone().unwrap_or_else(Trace::new);
+        let clock = sandbox.clock().virtual_clock.clone();
+        let read_clock = clock.map(|it| Box::new(move || it.date()) as _);
         let observers = Observers {
-            trace: TraceWriter::new(trace, &launch.command, &emulator.screen()),
+            trace: TraceWriter::new(trace, &launch.command, &emulator.screen(), read_clock),
             crashes: Crashes::new(launch.allow_panics),
             never: Never::of(launch.never.clone()),
             meanwhile: None,
@@ -178,6 +180,7 @@ impl Executor {
     ) -> Result<T> {
         self.trace().begin_step(label, Location::caller(), is_wait);
         let done = work(self);
+        self.trace().leave_step();
         self.sandbox.clock().check()?;
         done.inspect(|_| self.trace().end_step())
     }
@@ -412,8 +415,8 @@ impl Executor {
 
     /// Takes in output until a screen is `enough`, or the program exits. False after `timeout`.
     pub fn watch(&mut self, timeout: Duration, enough: impl Fn(&Screen) -> bool) -> Result<bool> {
-        let end = self.deadline(Some(timeout)).end;
-        let seen = self.driver.program.wait_until(end, |it| {
+        let deadline = self.deadline(Some(timeout));
+        let seen = self.driver.program.wait(deadline, |it| {
             Next::done_or(
                 (enough(it.screen()) || it.exit().is_some()).then_some(()),
                 Next::Output,

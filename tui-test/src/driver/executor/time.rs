@@ -1,7 +1,7 @@
 //! The steps that move a virtual clock.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Executor;
 use crate::driver::readiness::Cause;
@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::process::{Request, VirtualClock};
 use crate::sandbox::Deadline;
 use crate::{date, duration};
+
+/// How often time moves for a person.
+const PACE: Duration = Duration::from_millis(10);
 
 impl Executor {
     fn virtual_clock(&self, doing: &str) -> Result<Arc<VirtualClock>> {
@@ -22,6 +25,20 @@ impl Executor {
     /// The program's time since 1970, on a virtual clock.
     pub fn now(&self) -> Result<Duration> {
         self.virtual_clock("tell the time").map(|it| it.date())
+    }
+
+    /// For a person at the keyboard: lets as much pass on a virtual clock as has on the real one
+    /// since `since`, which it moves on. Says how soon to call it again.
+    pub fn keep_pace(&mut self, since: &mut Instant) -> Result<Option<Duration>> {
+        let program = &mut self.driver.program;
+        let Some(clock) = program.clock.virtual_clock.clone() else {
+            return Ok(None);
+        };
+        let (from, began) = (clock.now(), Instant::now());
+        // The person's next key must not wait for a program that is busy.
+        program.pass_time(since.elapsed(), |_| began.elapsed() > PACE)?;
+        *since += clock.now() - from;
+        Ok(Some(PACE))
     }
 
     /// Fires each timer at its own moment, or else all of them at the end of a jump.

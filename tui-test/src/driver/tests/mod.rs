@@ -37,7 +37,7 @@ fn rig(start: impl FnOnce(&mut Fake), on_input: impl Fn(&mut Fake) + Send + Sync
     start(&mut script.fake());
     let mut emulator = Emulator::new(40, 6);
     let observers = Observers {
-        trace: TraceWriter::new(Trace::new(), &[], &emulator.screen()),
+        trace: TraceWriter::new(Trace::new(), &[], &emulator.screen(), None),
         crashes: Crashes::new(false),
         never: Default::default(),
         meanwhile: None,

@@ -44,8 +44,8 @@ struct Data<'a> {
     notes: &'a [Line],
     ticks: u64,
     rate: u64,
-    /// Each one's tick, screen and chapter.
-    shots: Vec<(u64, usize, usize)>,
+    /// Each one's tick, screen, chapter and time on a virtual clock.
+    shots: Vec<(u64, usize, usize, Option<u64>)>,
     chapters: Vec<Chapter<'a>>,
     /// Each one's name, time and screen.
     stills: Vec<(&'a str, u64, usize)>,
@@ -110,7 +110,7 @@ pub(super) fn summary(
     };
     let shots = timeline.shots.iter();
     let shots = shots
-        .map(|it| (it.tick, drawn(it.screen), it.chapter))
+        .map(|it| (it.tick, drawn(it.screen), it.chapter, it.clock))
         .collect();
     let mut chapters = timeline.chapters.clone();
     for it in &mut chapters {

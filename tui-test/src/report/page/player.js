@@ -24,13 +24,14 @@ function showChapter(index) {
 function seek(tick, chapter) {
   shown.tick = Math.max(0, Math.min(tick, data.ticks - 1));
   const shot = data.shots.findLastIndex(([start]) => start <= shown.tick);
-  const [, screen, owner] = data.shots[shot] ?? [0, null, chapters.length - 1];
+  const [, screen, owner, clock] = data.shots[shot] ?? [0, null, chapters.length - 1];
   showChapter(chapter ?? owner);
   const isShown = shown.chapter === owner;
   if (shot !== shown.shot || !isShown) {
     $("#replay").replaceChildren(drawScreen(isShown ? screen : null, [], chapters[owner].step?.clicks));
   }
   shown.shot = isShown ? shot : -1;
+  $("#date").textContent = Number.isFinite(clock) ? `program's time ${date(clock)}` : "";
   $("#position").value = shown.tick;
   $("#clock").textContent = `step ${Math.min(shown.chapter + 1, chapters.length - 1)} of ${chapters.length - 1}`;
   // The middle of a frame, so that rounding cannot show the one before.

@@ -16,6 +16,10 @@ function addRow(section, ...cells) {
   section.querySelector("tbody").append(make("tr", "", ...cells.map((cell) => make("td", "", cell))));
 }
 
+// A virtual clock's time, and how far a step has moved it.
+const date = (micros) => new Date(Math.min(micros / 1000, 8e15)).toISOString().replace(".000", "");
+const moved = (step) => step?.clock_end > step?.clock && `clock +${duration(step.clock_end - step.clock)}`;
+
 function drawHeader() {
   $("#verdict").append(badge(run.verdict));
   $("#name").textContent = run.name;
@@ -72,7 +76,7 @@ function drawTimeline() {
     const button = make("button", failed ? "failed" : "",
       make("span", "sign", sign),
       make("span", "label", step?.label ?? caption),
-      make("span", "quiet", took === undefined ? "" : duration(took)));
+      make("span", "quiet", moved(step) || (took === undefined ? "" : duration(took))));
     if (step?.description) button.append(make("span", "purpose", step.description));
     button.tabIndex = -1;
     add(helpers.length, button);
@@ -87,6 +91,8 @@ function drawStep({ step, caption, before, after }) {
     step.helpers && `in ${step.helpers.map((helper) => helper.label).join(" > ")}`,
     `at ${duration(step.time)}`,
     step.end ? `took ${duration(step.end - step.time)}` : "did not finish",
+    step.clock !== undefined && `program's time ${date(step.clock)}`,
+    moved(step),
     step.key_to_screen !== undefined && `key to screen ${duration(step.key_to_screen)}`,
   ] : []);
   const [old, now] = [data.screens[before], data.screens[after]];
