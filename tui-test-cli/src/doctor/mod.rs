@@ -14,7 +14,8 @@ use crate::error::Result;
 use finding::{Finding, Level};
 
 /// Every check, in the order of the report.
-const CHECKS: &[fn() -> Vec<Finding>] = &[tools::check, confinement::check, clock::check, boxes::check];
+const CHECKS: &[fn() -> Vec<Finding>] =
+    &[tools::check, confinement::check, clock::check, boxes::check];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -270,7 +270,8 @@ impl Server<'_> {
                     }
                 }
                 has_left.store(true, Ordering::Relaxed);
-                self.monitor.change(|state| state.typists -= usize::from(may_type));
+                self.monitor
+                    .change(|state| state.typists -= usize::from(may_type));
             });
             let (mut painter, mut seen) = (Painter::new((0, 0)), None);
             loop {

@@ -98,9 +98,10 @@ impl Events {
                     self.stills.push((record.name.unwrap_or_default(), drawn));
                 }
                 Record::Failure(record) => self.failure = Some(draw(&record, None)?.screen),
-                Record::Step(step) => {
-                    drop(steps.insert(step.id, Line::new(time, line.terminal, step).at_clock(clock)))
-                }
+                Record::Step(step) => drop(steps.insert(
+                    step.id,
+                    Line::new(time, line.terminal, step).at_clock(clock),
+                )),
                 Record::Resize { .. } | Record::Skipped => {}
                 _ => self.notes.push(line),
             }

@@ -155,22 +155,33 @@ impl<'a> Timeline<'a> {
     fn add(&mut self, mut chapter: Chapter<'a>, track: &mut Track, result: u64) {
         chapter.start = self.ticks;
         if let Some(sent) = chapter.step.and_then(|step| step.record.sent) {
-            self.add_shot(chapter.before, LEAD_IN, chapter.step.and_then(|it| it.clock));
+            self.add_shot(
+                chapter.before,
+                LEAD_IN,
+                chapter.step.and_then(|it| it.clock),
+            );
             track.played = track.played.max(track.count_by(sent));
         }
         let end = track.count_by(result).max(track.played);
         let screens = &track.screens[track.played..end];
         let [first, last] = [screens.first(), screens.last()].map(|it| it.and_then(|it| it.2));
-        let moved = last.zip(first).map_or(0, |(last, first)| last.saturating_sub(first));
+        let moved = last
+            .zip(first)
+            .map_or(0, |(last, first)| last.saturating_sub(first));
         let tick = (1_000_000 / TICKS_PER_SECOND).max(moved / MAX_CLOCK_TICKS);
         for pair in screens.windows(2) {
-            let [from, to] = [pair[0], pair[1]].map(|(time, _, clock)| clock.unwrap_or(time) / tick);
+            let [from, to] =
+                [pair[0], pair[1]].map(|(time, _, clock)| clock.unwrap_or(time) / tick);
             let ticks = to.saturating_sub(from).min(MAX_SHOT_TICKS);
             self.add_shot(Some(pair[0].1), ticks, pair[0].2);
         }
         track.played = end;
         chapter.result = self.ticks;
-        let left_at = chapter.step.map_or(self.shots.last().and_then(|it| it.clock), |it| it.record.clock_end);
+        let left_at = chapter
+            .step
+            .map_or(self.shots.last().and_then(|it| it.clock), |it| {
+                it.record.clock_end
+            });
         self.add_shot(chapter.after, HOLD, left_at.max(last));
         self.chapters.push(chapter);
     }

@@ -59,7 +59,8 @@ impl Encoder {
             key_to_screen: step.key_to_screen.map(micros),
             clicks: step.clicks.clone(),
         });
-        Line::new(self.time(step.at), Some(step.terminal), record).at_clock(step.clock.map(|it| micros(it[0])))
+        Line::new(self.time(step.at), Some(step.terminal), record)
+            .at_clock(step.clock.map(|it| micros(it[0])))
     }
 
     /// `None` for a screen that shows nothing new.

@@ -184,7 +184,14 @@ impl Log {
         now
     }
 
-    fn push(&mut self, kind: Kind, (at, clock): (Instant, Option<Duration>), terminal: usize, event: Event, weight: usize) {
+    fn push(
+        &mut self,
+        kind: Kind,
+        (at, clock): (Instant, Option<Duration>),
+        terminal: usize,
+        event: Event,
+        weight: usize,
+    ) {
         self.serial += 1;
         let queue = &mut self.queues[kind as usize];
         let weight = weight + ENTRY;
@@ -204,7 +211,12 @@ impl Log {
     }
 
     /// Returns the new terminal's number.
-    pub fn open(&mut self, command: Vec<String>, screen: &Screen, clock: Option<Duration>) -> usize {
+    pub fn open(
+        &mut self,
+        command: Vec<String>,
+        screen: &Screen,
+        clock: Option<Duration>,
+    ) -> usize {
         let terminal = self.latest.len();
         let at = self.add(terminal, Event::Launch(command));
         self.latest.push(Some(Latest {
@@ -260,7 +272,8 @@ impl Log {
         if pin {
             latest.last_pinned = self.serial;
         }
-        let (screen, at, last_pinned) = (latest.screen.clone(), latest.last_kept, latest.last_pinned);
+        let (screen, at, last_pinned) =
+            (latest.screen.clone(), latest.last_kept, latest.last_pinned);
         let kind = if pin { Kind::StepScreens } else { Kind::Frames };
         let last = self.queues[kind as usize].entries.back();
         let weight = screen.bytes_beyond(last.and_then(Entry::screen));

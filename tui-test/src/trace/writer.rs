@@ -34,9 +34,16 @@ pub(crate) struct TraceWriter {
 
 impl TraceWriter {
     /// Logs the start of `command` on a new terminal, which shows `screen`.
-    pub fn new(trace: Trace, command: &[OsString], screen: &Screen, clock: Option<ReadClock>) -> Self {
+    pub fn new(
+        trace: Trace,
+        command: &[OsString],
+        screen: &Screen,
+        clock: Option<ReadClock>,
+    ) -> Self {
         let command = command.iter().map(|it| it.to_string_lossy().into_owned());
-        let terminal = trace.log().open(command.collect(), screen, clock.as_ref().map(|it| it()));
+        let terminal = trace
+            .log()
+            .open(command.collect(), screen, clock.as_ref().map(|it| it()));
         let now = Instant::now();
         Self {
             terminal,
@@ -84,7 +91,9 @@ impl TraceWriter {
             shown = self.hide(screen);
         }
         self.drawn = Instant::now();
-        self.trace.log().draw(self.terminal, shown, self.drawn, self.read_clock());
+        self.trace
+            .log()
+            .draw(self.terminal, shown, self.drawn, self.read_clock());
     }
 
     pub fn add_secret(&self, text: &str) {

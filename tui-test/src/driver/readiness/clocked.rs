@@ -21,6 +21,12 @@ pub(super) struct Span {
     to: Instant,
 }
 
+/// For an idle program.
+fn is_half_drawn(program: &Program) -> bool {
+    program.redraws().whole_for(program.screen()).is_some()
+        && (program.frame_before_this_one(Some(&program.transport.sleep()))).is_some()
+}
+
 impl Readiness {
     /// `goes_on` sees each whole screen on which the program is idle. `None` for a program that is
     /// never idle, whose frames must be told apart as on the real clock.
@@ -46,7 +52,7 @@ impl Readiness {
             let (now, is_idle) = (clock.now(), rest.state == State::Idle);
             let is_due_by = |time| rest.next.is_some_and(|it| it <= clock.since_start(time));
             let is_open = it.emulator().in_frame();
-            let is_half = is_open || (is_idle && it.frame_before_this_one(true).is_some());
+            let is_half = is_open || (is_idle && is_half_drawn(it));
             let is_unread = it.exit().is_none() && it.has_unread_input();
             if (is_unread || is_open) && patience.must_stand && is_idle {
                 (from, awaits_answer) = (now, true);
@@ -98,9 +104,10 @@ impl Readiness {
             held = is_held.then(|| it.screen().clone()).or(held.take());
             is_held
         })?;
-        let is_whole = |it: &Program| it.frame_before_this_one(true).is_none();
         Ok(finish.map(|finish| match (finish, held) {
-            (Finish::Finished, Some(_)) if is_whole(program) && holds(program) => Whole::Holds,
+            (Finish::Finished, Some(_)) if !is_half_drawn(program) && holds(program) => {
+                Whole::Holds
+            }
             (Finish::Interrupted, Some(screen)) if !must_last => Whole::HeldEarlier(screen),
             _ => {
                 self.span = None;

@@ -7,6 +7,7 @@ const badge = (verdict) => make("span", `badge ${verdict}`, verdict);
 const setFacts = (element, facts) => element.replaceChildren(...facts.filter(Boolean).map((fact) => make("span", "", fact)));
 
 function duration(micros) {
+  if (micros >= 6e8) return micros >= 72e8 ? `${+(micros / 36e8).toFixed(2)} h` : `${+(micros / 6e7).toFixed(2)} min`;
   if (micros >= 1e6) return `${(micros / 1e6).toFixed(2)} s`;
   return `${(micros / 1e3).toFixed(micros < 1e3 ? 2 : micros < 1e4 ? 1 : 0)} ms`;
 }
