@@ -20,6 +20,9 @@ const HIDDEN: &str = "(setsid env -i sleep 603 &)";
 fn litter(fixture: &mut Fixture) {
     let hidden = if is_portable() { ":" } else { HIDDEN };
     fixture.command(["sh", "-c", &format!("{LITTER}; {hidden}; echo up; read x")]);
+    if env::var_os("VICTIM_HAS_CLOCK").is_some() {
+        fixture.clock("2031-03-04");
+    }
 }
 
 fn littered() -> (Terminal, Vec<u32>, PathBuf) {
@@ -84,6 +87,10 @@ fn announce_and_hang(term: &mut Terminal) {
         std::process::id(),
         programs.join(",")
     );
+    // On a clock, a wait would soon run out.
+    while env::var_os("VICTIM_HAS_CLOCK").is_some() {
+        std::thread::park();
+    }
     if env::var_os("VICTIM_FAILS").is_none() {
         term.wait_exit();
     }
@@ -167,8 +174,13 @@ impl Victim {
 
 #[test]
 fn after_sigkill_of_the_test_binary() {
-    for name in ["victim_launch", "victim_scenario"] {
-        let victim = victim(name, &[]);
+    let has_clock = !is_portable() && cfg!(target_arch = "x86_64");
+    let on_clock = has_clock.then_some(("victim_launch", &["VICTIM_HAS_CLOCK"][..]));
+    for (name, variables) in [("victim_launch", &[][..]), ("victim_scenario", &[])]
+        .into_iter()
+        .chain(on_clock)
+    {
+        let victim = victim(name, variables);
         assert!(victim.root.exists() && victim.programs.iter().copied().all(is_alive));
         let kill = format!("kill -KILL {}", victim.pid);
         victim.term.sandbox().run(["sh", "-c", &kill]);

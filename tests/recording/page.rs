@@ -142,3 +142,38 @@ fn images_are_stored_once_and_come_back_in_the_page_and_the_frames() {
             && page.text("#programs").contains("ENODATA")
     );
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
+    const START: u64 = 1_930_381_200_000_000;
+    let suite = Suite::new();
+    let run = suite.run("on_a_clock", &[]);
+    let advance = run.step("advance 3.5s");
+    assert_eq!(
+        [&advance["clock"], &advance["clock_end"]],
+        [START, START + 3_500_000]
+    );
+    let drawn = run.all("screen", "clock");
+    for second in 0..=4 {
+        assert!(
+            drawn
+                .as_array()
+                .unwrap()
+                .contains(&json!(START + second * 1_000_000)),
+            "{drawn}"
+        );
+    }
+    assert!(tour().step("press +")["clock"].is_null());
+
+    let mut page = Page::open(&run.folder.join("summary.html"));
+    assert_eq!(page.text("#date"), "program's time 2031-03-04T09:00:00Z");
+    page.click("#timeline button", "advance 3.5sclock +3.50 s");
+    page.press(",");
+    assert_eq!(page.text("#date"), "program's time 2031-03-04T09:00:03Z");
+    assert!(
+        page.text("#replay").contains("09:00:03") && !page.text("#replay").contains("09:00:04")
+    );
+    page.go(&tour().folder.join("summary.html"));
+    assert_eq!(page.text("#date"), "");
+}

@@ -164,3 +164,10 @@ fn paints(term: &mut Terminal) {
     term.press('b').until("done");
     term.still("blue");
 }
+
+#[tui_scenario(command = ["sh", "-c", "echo ready; while sleep 1; do date +%T; done"], clock = "2031-03-04T09:00:00Z", size = "40x6", record)]
+#[ignore = "a subject"]
+fn on_a_clock(term: &mut Terminal) {
+    term.wait_for("ready");
+    term.advance(Duration::from_millis(3500)).until("09:00:04");
+}

@@ -2,8 +2,9 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
-use super::{START, c_program, launch, ms, on_clock, script};
+use super::{C, START, c_program, launch, ms, on_clock, script};
 use crate::support::{fails_with, is_portable, sh};
 
 #[test]
@@ -79,4 +80,37 @@ fn a_program_that_cannot_start_is_explained_as_ever() {
         let error = fixture.launch().unwrap_err().to_string();
         assert!(error.contains("its #! line names `/no/such`"), "{error}");
     }
+}
+
+#[test]
+fn a_file_that_may_be_run_but_not_read_is_refused() {
+    // Confinement takes away root's right to read it all the same.
+    let mut fixture = script("cp /bin/sleep nap; chmod 111 nap; read x; ./nap 1; echo done");
+    let mut term = launch!(fixture.confine());
+    fails_with("`nap` is non-dumpable", || {
+        term.press("enter").until("done")
+    });
+}
+
+#[test]
+fn where_ptrace_is_denied_the_launch_says_so() {
+    if on_clock(&mut script("")).is_none() {
+        return;
+    }
+    let mut command = Command::new(&*C);
+    command
+        .arg("without-ptrace")
+        .arg(std::env::current_exe().unwrap());
+    let output = command
+        .args([
+            "--exact",
+            "clock::refusals::a_system_without_one_is_refused",
+        ])
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        printed.contains("cannot run on a virtual clock: ptrace is denied"),
+        "{printed}"
+    );
 }

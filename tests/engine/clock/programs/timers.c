@@ -1,6 +1,8 @@
 // timers timer|ticker|NAME: one timer of a minute, a tick each second, or one way to use time.
 #define _GNU_SOURCE
 #include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -58,6 +60,20 @@ static int ticker(void) {
     for (uint64_t ticks = 0, wakes = 1, more; read(timer, &more, 8) == 8; wakes++)
         printf("\rticks %lu. wakes %lu.", ticks += more, wakes);
     return 0;
+}
+
+// For the benchmark: counts keys, and waits for each as most programs do.
+static int count_keys(void) {
+    struct termios mode;
+    tcgetattr(0, &mode);
+    cfmakeraw(&mode);
+    tcsetattr(0, TCSANOW, &mode);
+    char key;
+    for (int count = 0;; count++) {
+        printf("\rcount %d.", count);
+        while (!poll(&(struct pollfd){0, POLLIN, 0}, 1, 250)) {}
+        if (read(0, &key, 1) != 1) return 0;
+    }
 }
 
 // Each takes a minute, and is true if it has ended as the kernel would have ended it.
@@ -160,9 +176,24 @@ static void show_clocks(void) {
     printf("steady %.3f %.3f %.3f %ld\n", seconds(CLOCK_MONOTONIC), seconds(CLOCK_MONOTONIC_RAW), seconds(CLOCK_BOOTTIME), times(NULL));
 }
 
+// Runs a command that may not use ptrace, as in some containers.
+static int without_ptrace(char **command) {
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_ptrace, 0, 1),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, code});
+    return execv(command[0], command);
+}
+
 int main(int argc, char **argv) {
     setbuf(stdout, NULL);
+    if (IS("without-ptrace")) return without_ptrace(argv + 2);
     printf("ready");
+    if (IS("keys")) return count_keys();
     if (IS("ticker")) return ticker();
     if (IS("clocks")) {
         do show_clocks(); while (getchar() != EOF);
