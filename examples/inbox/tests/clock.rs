@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tui_test::{Fixture, Region, Terminal, gone, patterns, text, tui_scenario};
 
-/// The mails are 3 minutes and 2 hours older than 2031-03-04T09:00:00Z.
+/// The mails are nearly 4 minutes and 2 hours older than 2031-03-04T09:00:00Z.
 fn mailbox(fx: &mut Fixture) {
-    let mails = "1930381020|Billing|Invoice|It comes to 42.\n1930374000|Team|Lunch|At noon?";
+    let mails = "1930380965|Billing|Invoice|It comes to 42.\n1930374000|Team|Lunch|At noon?";
     fx.file("Mail/Inbox", mails).size(60, 10);
 }
 
@@ -34,6 +34,6 @@ fn the_search_waits_for_a_pause(term: &mut Terminal) {
 #[tui_scenario(bin = "inbox", fixture = mailbox, clock = "2031-03-04T09:00:00Z")]
 fn the_mails_grow_older(term: &mut Terminal) {
     term.wait_for("3 min ago");
-    term.advance(Duration::from_secs(60)).until("4 min ago");
-    term.snapshot("a_minute_on");
+    term.advance(Duration::from_secs(5)).until("4 min ago");
+    term.snapshot("later");
 }

@@ -26,7 +26,7 @@ const PACED_AFTER_ANSWER: Duration = Duration::from_secs(2);
 /// How much real time a wait that has run out leaves for something from outside, such as a file.
 const GRACE: Duration = Duration::from_millis(500);
 /// However short its timeout, a program may work this long between two timers.
-const MIN_STALL: Duration = Duration::from_secs(5);
+const MIN_STALL: Duration = Duration::from_secs(10);
 
 /// The least move for a program that waits by reading the clock.
 const SPIN_STEP: Duration = Duration::from_millis(1);

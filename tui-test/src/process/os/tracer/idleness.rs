@@ -7,8 +7,10 @@ use crate::process::clock::State;
 /// After this much work without a pause, reads of the clock are counted, which makes them slow.
 const LONG_WORK: Duration = Duration::from_millis(20);
 
-/// A program that reads the clock this often without a pause is waiting for it to change.
+/// A program that reads the clock this often without a pause, and does next to nothing else, is
+/// waiting for it to change. Textual reads it as often while it starts, but works for 100 µs between.
 const READS: u32 = 5000;
+const MAX_WORK_PER_READ: Duration = Duration::from_micros(15);
 /// The same for one that has done so [`HABIT`] times, as a loop does that spins out each frame.
 const READS_BY_HABIT: u32 = 200;
 const HABIT: u32 = 3;
@@ -17,7 +19,7 @@ const HABIT: u32 = 3;
 const READS_PER_START: u32 = 10;
 
 /// A program that works this long without a pause may never make one.
-const ENDLESS_WORK: Duration = Duration::from_secs(3);
+const ENDLESS_WORK: Duration = Duration::from_secs(5);
 
 /// Go's monitor needs three or four rounds. After these it is taken to nap for good.
 const MAX_ROUNDS: u32 = 12;
@@ -27,6 +29,8 @@ const MAX_ROUNDS: u32 = 12;
 pub(super) struct Sample {
     /// The processor time of all processes, before and after the pass.
     pub cpu: [Duration; 2],
+    /// How much of that was outside the kernel, and so is not the cost of being traced.
+    pub own_work: Duration,
     pub has_runnable: bool,
     /// Go's monitor thread has not yet seen every other thread to rest.
     pub has_monitor: bool,
@@ -47,7 +51,9 @@ pub(super) struct Idleness {
     cpu: Option<Duration>,
     /// Since it was last idle.
     worked: Duration,
+    /// The latest reads, and the program's own work as they began.
     reads: u32,
+    own_work: Option<Duration>,
     rounds: u32,
     is_spinning: bool,
     spins: u32,
@@ -56,7 +62,8 @@ pub(super) struct Idleness {
 impl Idleness {
     /// Counts afresh: it may have been idle since the last sample, or time has moved.
     pub fn begin(&mut self) {
-        (self.cpu, self.worked, self.reads) = (None, Duration::ZERO, 0);
+        (self.cpu, self.worked) = (None, Duration::ZERO);
+        (self.own_work, self.reads) = (None, 0);
     }
 
     pub fn note_read(&mut self) {
@@ -72,17 +79,32 @@ impl Idleness {
         self.is_spinning || self.spins >= HABIT || self.worked >= LONG_WORK
     }
 
+    fn spins_on(&mut self, own_work: Duration) -> bool {
+        if self.is_spinning {
+            return self.reads >= READS_BY_HABIT || self.worked >= LONG_WORK;
+        }
+        let work = own_work.saturating_sub(*self.own_work.get_or_insert(own_work));
+        if self.reads
+            >= if self.spins >= HABIT {
+                READS_BY_HABIT
+            } else {
+                READS
+            }
+        {
+            if work <= MAX_WORK_PER_READ * self.reads {
+                return true;
+            }
+            (self.own_work, self.reads) = (Some(own_work), 0);
+        }
+        self.worked >= ENDLESS_WORK
+    }
+
     pub fn judge(&mut self, sample: Sample) -> Verdict {
         let [before, after] = sample.cpu;
         self.worked += after.saturating_sub(self.cpu.replace(after).unwrap_or(after));
         // One thread may wake another that the pass has seen already, and then sleep itself.
         if sample.has_runnable || before != after {
-            let (reads, work) = match (self.is_spinning, self.spins >= HABIT) {
-                (true, _) => (READS_BY_HABIT, LONG_WORK),
-                (false, true) => (READS_BY_HABIT, ENDLESS_WORK),
-                (false, false) => (READS, ENDLESS_WORK),
-            };
-            if self.reads < reads && self.worked < work {
+            if !self.spins_on(sample.own_work) {
                 return Verdict::Is(State::Busy);
             }
             self.spins += u32::from(!std::mem::replace(&mut self.is_spinning, true));
@@ -112,7 +134,7 @@ mod tests {
         Sample {
             cpu: cpu.map(Duration::from_millis),
             has_runnable,
-            has_monitor: false,
+            ..Sample::default()
         }
     }
 
@@ -134,10 +156,10 @@ mod tests {
         let mut idleness = Idleness::default();
         assert_eq!(idleness.judge(sample([9000, 9000], true)), Is(Busy));
         assert!(!idleness.counts_reads());
-        assert_eq!(idleness.judge(sample([11_999, 11_999], true)), Is(Busy));
+        assert_eq!(idleness.judge(sample([13_999, 13_999], true)), Is(Busy));
         assert!(idleness.counts_reads());
-        assert_eq!(idleness.judge(sample([12_000; 2], true)), Is(Spinning));
-        assert_eq!(idleness.judge(sample([12_000; 2], false)), Is(Idle));
+        assert_eq!(idleness.judge(sample([14_000; 2], true)), Is(Spinning));
+        assert_eq!(idleness.judge(sample([14_000; 2], false)), Is(Idle));
         assert!(!idleness.counts_reads());
     }
 
@@ -157,6 +179,20 @@ mod tests {
         idleness.begin();
         assert_eq!(after_reads(&mut idleness, READS_BY_HABIT - 1), Is(Busy));
         assert_eq!(after_reads(&mut idleness, 1), Is(Spinning));
+    }
+
+    #[test]
+    fn reads_with_work_between_them_are_no_spin() {
+        for (micros, state) in [(100, Busy), (3, Spinning)] {
+            let mut idleness = Idleness::default();
+            idleness.judge(sample([0, 0], true));
+            (0..READS).for_each(|_| idleness.note_read());
+            let worked = Sample {
+                own_work: Duration::from_micros(micros) * READS,
+                ..sample([0, 0], true)
+            };
+            assert_eq!(idleness.judge(worked), Is(state));
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{WaitId, WaitIdOptions, waitid};
 
 use super::idleness::{Sample, Verdict};
+use super::sys::Spent;
 use super::x86_64::{READS, WRITES};
 use super::{Doing, Tracer, sys};
 use crate::process::clock::wire::{Outside, Request, State, Status};
@@ -85,7 +86,7 @@ impl Tracer {
     }
 
     fn look(&mut self) -> (State, Outside) {
-        let (before, mut outside) = (self.processor_time(), Outside::default());
+        let (before, mut outside) = (self.processor_time(Spent::InAll), Outside::default());
         let mut has_runnable = self.has_runnable();
         if !has_runnable && self.channels.exist {
             outside = self.channels.survey(self.processes.keys().copied());
@@ -95,7 +96,8 @@ impl Tracer {
         let napping = self.threads.iter().filter(|(_, it)| naps(it.doing));
         let napping: Vec<i32> = napping.map(|(id, _)| *id).collect();
         let verdict = self.idleness.judge(Sample {
-            cpu: [before, self.processor_time()],
+            cpu: [before, self.processor_time(Spent::InAll)],
+            own_work: self.processor_time(Spent::OutsideKernel),
             has_runnable,
             has_monitor: !napping.is_empty(),
         });
@@ -115,10 +117,10 @@ impl Tracer {
         (state, outside)
     }
 
-    fn processor_time(&self) -> Duration {
+    fn processor_time(&self, spent: Spent) -> Duration {
         self.processes
             .keys()
-            .map(|it| sys::processor_time(*it))
+            .map(|it| sys::processor_time(*it, spent))
             .sum()
     }
 
@@ -169,7 +171,7 @@ impl Tracer {
 
     /// False once nothing has run for [`MAX_BLOCKED_WRITE`].
     fn has_just_blocked(&mut self) -> bool {
-        let cpu = self.processor_time();
+        let cpu = self.processor_time(Spent::InAll);
         self.blocked_since.take_if(|(then, _)| *then != cpu);
         let (_, since) = self.blocked_since.get_or_insert((cpu, Instant::now()));
         since.elapsed() < MAX_BLOCKED_WRITE

@@ -98,9 +98,18 @@ pub(super) fn install_filter(code: &[libc::sock_filter]) -> io::Result<()> {
     }
 }
 
-/// To the nanosecond, of all of its threads. Zero once it has gone.
-pub(super) fn processor_time(process: i32) -> Duration {
-    let clock = !process << 3 | 2;
+/// The kernel's clocks of a process's processor time.
+#[derive(Clone, Copy)]
+pub(super) enum Spent {
+    /// It is sampled at each tick.
+    OutsideKernel = 1,
+    /// It is right to the nanosecond.
+    InAll = 2,
+}
+
+/// Of all of its threads. Zero once it has gone.
+pub(super) fn processor_time(process: i32, spent: Spent) -> Duration {
+    let clock = !process << 3 | spent as i32;
     // SAFETY: all-zero is a valid `timespec`, and the kernel writes one.
     let time = unsafe {
         let mut time: libc::timespec = mem::zeroed();
