@@ -27,14 +27,14 @@ fn a_drive_moves_the_time_and_saves_that(term: &mut Terminal) {
     drive_all(term, &["save flow.rs", "save flow.yaml", "stop"]);
     let calls = [
         r#"clock("2031-03-04T09:00:00Z")"#,
-        "term.advance(Duration::from_millis(59900));",
+        "term.advance(std::time::Duration::from_millis(59900));",
         "term.jump(",
     ];
     has(term, "flow.rs", &calls);
     let yaml = has(
         term,
         "flow.yaml",
-        &["clock: 2031-03-04T09:00:00Z", "advance: 59.9s"],
+        &["clock: 2031-03-04T09:00:00Z", "59.9s"],
     );
     sh(term.sandbox(), "tui-test run flow.yaml").passed(&[]);
 
@@ -80,7 +80,7 @@ fn time_runs_for_a_person_who_records(term: &mut Terminal) {
     has(
         term,
         "flow.yaml",
-        &["clock: 2031-03-04T00:00:00Z", "until: Saved"],
+        &["clock: 2031-03-04T00:00:00Z", "until: 'Saved'"],
     );
     sh(term.sandbox(), "tui-test run flow.yaml").passed(&[]);
 }

@@ -8,8 +8,10 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+pub(crate) use clock::values::{Request, State, Status};
 pub(crate) use os::Activity;
 pub(crate) use os::sleep::{Sleep, Timer};
 pub use tree::Process;
@@ -17,6 +19,10 @@ pub use tree::Process;
 use crate::error::{Context, Result};
 use crate::input::Signal;
 use crate::system::{BorrowedFd, OwnedFd, UnixStream, absent, unsupported};
+
+mod clock {
+    pub(super) mod values;
+}
 
 mod os {
     pub(super) mod sleep;
@@ -49,7 +55,18 @@ absent!(Supervisor {
     fn processes() -> Vec<Process>;
     fn reach(&Path) -> PathBuf;
     fn spawn(&Spawn, [BorrowedFd<'_>; 3]) -> Result<Child>;
+    fn start_clock(Duration) -> Result<Arc<VirtualClock>>;
     fn tear_down() -> Result<()>;
+});
+
+absent!(VirtualClock {
+    fn after(Duration) -> Instant;
+    fn ask(Request) -> Result<Status>;
+    fn check() -> Result<()>;
+    fn date() -> Duration;
+    fn elapsed() -> Duration;
+    fn now() -> Instant;
+    fn since_start(Instant) -> Duration;
 });
 
 absent!(ActivityProbe {

@@ -211,13 +211,15 @@ impl Transport for Tty {
         activity.busy |= self.pump().unwrap_or(false);
         // Only the tracer knows a thread that it holds from one that job control has stopped, and
         // what it takes for a runtime's threads to be at rest.
-        if let Some(clock) = &self.sandbox.clock().virtual_clock
-            && !activity.busy
-            && (activity.is_traced || activity.threads > 1)
-        {
-            activity.busy = clock
-                .ask(Request::Look)
-                .is_ok_and(|it| it.state != State::Idle);
+        if let Some(clock) = &self.sandbox.clock().virtual_clock {
+            let is_in_doubt = activity.stopped || activity.threads > 1;
+            let is_busy = || {
+                clock
+                    .ask(Request::Look)
+                    .is_ok_and(|it| it.state != State::Idle)
+            };
+            activity.busy = activity.busy || (is_in_doubt && is_busy());
+            activity.stopped &= !activity.busy;
         }
         activity
     }

@@ -1,5 +1,6 @@
 //! The test's handle on a sandbox's virtual clock, which the supervisor's tracer keeps.
 
+pub(super) mod values;
 // Where there is no tracer, nothing reads a request.
 #[cfg_attr(
     not(all(target_os = "linux", target_arch = "x86_64")),
@@ -12,7 +13,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-pub(crate) use wire::{Request, State, Status};
+pub(crate) use values::{Request, State, Status};
 
 use crate::date;
 use crate::error::{Context, Error, ErrorKind, Result};
@@ -79,7 +80,7 @@ impl VirtualClock {
     }
 
     /// The answer to the last request. The time changes only by a request.
-    pub fn latest(&self) -> Option<Status> {
+    fn latest(&self) -> Option<Status> {
         *lock(&self.latest)
     }
 

@@ -13,7 +13,7 @@ use rustix::net::{SocketAddrAny, SocketType, getpeername, getsockname};
 
 use super::super::wait_readable;
 use super::{files, sys};
-use crate::process::clock::wire::Outside;
+use crate::process::clock::values::Outside;
 
 /// The states of TCP in which the other end may still speak: established, connecting, and the two
 /// after our own end has finished.

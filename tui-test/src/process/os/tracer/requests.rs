@@ -10,7 +10,7 @@ use super::idleness::{Sample, Verdict};
 use super::sys::Spent;
 use super::x86_64::{READS, WRITES};
 use super::{Doing, Tracer, sys};
-use crate::process::clock::wire::{Outside, Request, State, Status};
+use crate::process::clock::values::{Outside, Request, State, Status};
 
 /// How long an answer waits for a busy sandbox. Meanwhile the test reads no output.
 const MAX_DELAY: Duration = Duration::from_millis(2);
