@@ -147,6 +147,25 @@ impl Driver {
         Ok(self.input.commands.mark(&screen))
     }
 
+    /// As [`look`](Self::look), once `region` has stood still. Right after a wait that takes the
+    /// place of a glance, and the wait may have seen it already.
+    fn steady(&mut self, region: &Region, patience: Patience, deadline: Deadline) -> Result<Screen> {
+        let program = &mut self.program;
+        program.drain();
+        let quiet = program.clock.scaled(patience.quiet_with_timer.max(patience.least_quiet));
+        let mut screen = program.screen().clone();
+        let has_stood = self.readiness.has_stood(&screen, quiet)
+            && self.input.esc_window(&patience).is_zero()
+            && program.exit().is_none();
+        if !has_stood {
+            screen = self.within(Some(region), |it| it.settle(patience, deadline), |it| it)?;
+        }
+        match self.has_just_waited() && quiet >= Patience::GLANCE.moving {
+            true => self.program.check().map(|()| self.input.commands.mark(&screen)),
+            false => self.look(deadline),
+        }
+    }
+
     /// Fails unless the masked screen comes to stand still.
     fn settle(&mut self, patience: Patience, deadline: Deadline) -> Result<Screen> {
         let (screen, finish) = self.finish(patience, deadline)?;

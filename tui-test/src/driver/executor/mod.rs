@@ -338,15 +338,7 @@ impl Executor {
     pub(crate) fn steady(&mut self, region: Region) -> Result<Screen> {
         let (patience, deadline) = (self.patience(Patience::STEADY), self.deadline(None));
         let (label, _) = Step::SettleWithin(region.clone()).describe();
-        let screen = self.logged(label, true, |it| {
-            let settle = |it: &mut Driver| it.settle(patience, deadline);
-            it.driver.within(Some(&region), settle, |it| it)
-        })?;
-        // That has taken as long as a glance would.
-        match self.driver.has_just_waited() && self.launch.settle_time.is_none() {
-            true => Ok(self.driver.input.commands.mark(&screen)),
-            false => self.look(),
-        }
+        self.logged(label, true, |it| it.driver.steady(&region, patience, deadline))
     }
 
     /// Plays [`Step::Snapshot`] for a front end that stores them. Also gives what to compare: the

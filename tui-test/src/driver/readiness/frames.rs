@@ -160,6 +160,8 @@ impl Readiness {
             })
         })?;
         self.has_started = true;
+        let stood = asleep_on.filter(|_| matches!(whole, Some(Whole::Holds)));
+        self.whole = stood.map(|(screen, since)| (screen, program.clock.now() - since));
         program.drain();
         program.check().map(|()| whole.unwrap_or(Whole::Fails))
     }

@@ -57,6 +57,8 @@ pub(crate) struct Readiness {
     has_started: bool,
     /// The output count when its screen last stood still, unless there has been input since.
     settled_at: Option<u64>,
+    /// The frame that was last found whole since any input, and how long it had been idle on that.
+    whole: Option<(Screen, Duration)>,
     last_input: Option<Sent>,
     /// The virtual time that it has been given since then.
     span: Option<clocked::Span>,
@@ -258,7 +260,12 @@ impl Readiness {
     }
 
     pub(super) fn unsettle(&mut self) {
-        self.settled_at = None;
+        (self.settled_at, self.whole) = (None, None);
+    }
+
+    /// Whether a wait has just watched `screen` stand for `time`. That counts once.
+    pub(super) fn has_stood(&mut self, screen: &Screen, time: Duration) -> bool {
+        (self.whole.take()).is_some_and(|(whole, stood)| stood >= time && whole.same_cells(screen))
     }
 
     /// Whether its timers have been seen to go on changing the screen.

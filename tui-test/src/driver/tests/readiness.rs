@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::*;
 use crate::condition::gone;
 use crate::driver::{Reference, Timing};
-use crate::screen::Screen;
+use crate::screen::{Region, Screen};
 
 fn ticking(fake: &mut Fake) {
     ready(fake);
@@ -164,6 +164,22 @@ fn a_busy_program_is_waited_for_until_it_seems_endless() {
     let mut endless = works(60_000);
     assert!(!await_idle(&mut endless));
     assert!(endless.time(await_idle) <= 11);
+}
+
+#[test]
+fn a_steady_reading_does_not_watch_again_what_a_wait_has_watched() {
+    let steady = |it: &mut Rig| {
+        let deadline = it.deadline();
+        let screen = (it.driver).steady(&Region::all(), Patience::STEADY, deadline);
+        screen.unwrap().text()
+    };
+    let mut rig = rig(ticking, |it| it.print(&format!("{CLEAR}other")));
+    rig.keys("j").until(gone("ready")).unwrap();
+    assert_eq!(rig.time(steady), 0);
+    assert_eq!(rig.time(steady), 50);
+
+    let mut search = super::rig(ready, debounced(false));
+    assert_eq!(steady(search.keys("a")), "ready\ntyped filtered");
 }
 
 fn toast(fake: &mut Fake) {
