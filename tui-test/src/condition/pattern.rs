@@ -29,9 +29,9 @@ enum Compiled {
 struct Literal {
     /// In the form that the haystack has.
     needle: String,
-    /// A part of it that any row with a match must contain, byte for byte. It has no space, which
-    /// may be any blank there, and which the end of a soft-wrapped row loses.
-    word: String,
+    /// The parts of it that any row with a match must contain, byte for byte. They have no space,
+    /// which may be any blank there, and which the end of a soft-wrapped row loses.
+    words: Vec<String>,
     layout: Layout,
 }
 
@@ -84,9 +84,9 @@ impl Pattern {
 
     /// Text that a row with a match contains, as soft-wrapped rows do when joined.
     /// `None` if the pattern has to see all rows at once.
-    pub(super) fn word(&self) -> Option<&str> {
+    pub(super) fn words(&self) -> Option<&[String]> {
         match self.compiled() {
-            Compiled::Literal(literal) if !literal.needle.contains('\n') => Some(&literal.word),
+            Compiled::Literal(literal) if !literal.needle.contains('\n') => Some(&literal.words),
             _ => None,
         }
     }
@@ -206,10 +206,10 @@ impl Literal {
             text.nfc().collect()
         };
         let varies = |c: char| c == ' ' || !is_stable(c) || fold_case && c.is_alphabetic();
-        let word = composed.split(varies).max_by_key(|it| it.len());
+        let words = composed.split(varies).filter(|it| !it.is_empty());
         Ok(Literal {
             needle,
-            word: word.unwrap_or_default().to_owned(),
+            words: words.map(str::to_owned).collect(),
             layout,
         })
     }

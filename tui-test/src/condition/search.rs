@@ -131,12 +131,13 @@ impl Search {
             found.extend(wanted.map(|at| with_second_halves(screen, at)));
             found.len() == limit
         };
-        let Some(word) = self.pattern.word().filter(|_| !self.wrapped) else {
+        let Some(words) = self.pattern.words().filter(|_| !self.wrapped) else {
             search(area);
             return found;
         };
         // This runs after every read, so cells are read only in lines whose text is promising.
-        let mut first = area.rows.start;
+        let has_words = |text: &str| words.iter().all(|word| has_word(text, word));
+        let (mut first, least) = (area.rows.start, words.first().map_or(0, String::len));
         for last in area.rows.clone() {
             if flows_on(screen, area, last) {
                 continue;
@@ -144,10 +145,10 @@ impl Search {
             let rows = first..last + 1;
             let promising = if first == last {
                 let row = screen.row_str(last);
-                has_word(row, word)
+                row.len() >= least && has_words(row)
             } else {
                 let line: String = rows.clone().map(|row| screen.row_str(row)).collect();
-                has_word(&line, word)
+                has_words(&line)
             };
             let cols = area.cols.clone();
             if promising && search(&Area { rows, cols }) {

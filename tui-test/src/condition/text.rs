@@ -31,11 +31,8 @@ impl Search {
     /// The end of the line on which the first match ends.
     fn end_in(&self, text: &str) -> Option<usize> {
         // A flood is searched piece by piece, and most pieces are quickly ruled out.
-        if self
-            .pattern
-            .word()
-            .is_some_and(|it| it.is_ascii() && !has_word(text, it))
-        {
+        let is_missing = |word: &String| word.is_ascii() && !has_word(text, word);
+        if (self.pattern.words()).is_some_and(|words| words.iter().any(is_missing)) {
             return None;
         }
         let hay = normalized(text, self.pattern.layout());

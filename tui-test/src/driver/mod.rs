@@ -149,10 +149,17 @@ impl Driver {
 
     /// As [`look`](Self::look), once `region` has stood still. Right after a wait that takes the
     /// place of a glance, and the wait may have seen it already.
-    fn steady(&mut self, region: &Region, patience: Patience, deadline: Deadline) -> Result<Screen> {
+    fn steady(
+        &mut self,
+        region: &Region,
+        patience: Patience,
+        deadline: Deadline,
+    ) -> Result<Screen> {
         let program = &mut self.program;
         program.drain();
-        let quiet = program.clock.scaled(patience.quiet_with_timer.max(patience.least_quiet));
+        let quiet = program
+            .clock
+            .scaled(patience.quiet_with_timer.max(patience.least_quiet));
         let mut screen = program.screen().clone();
         let has_stood = self.readiness.has_stood(&screen, quiet)
             && self.input.esc_window(&patience).is_zero()
@@ -161,7 +168,10 @@ impl Driver {
             screen = self.within(Some(region), |it| it.settle(patience, deadline), |it| it)?;
         }
         match self.has_just_waited() && quiet >= Patience::GLANCE.moving {
-            true => self.program.check().map(|()| self.input.commands.mark(&screen)),
+            true => self
+                .program
+                .check()
+                .map(|()| self.input.commands.mark(&screen)),
             false => self.look(deadline),
         }
     }

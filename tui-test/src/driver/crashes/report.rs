@@ -71,6 +71,12 @@ pub(super) fn may_quote_source(output: &[u8]) -> bool {
 /// Where the first report in `output` may begin.
 pub(super) fn first_opening(output: &[u8]) -> Option<usize> {
     let each = OPENINGS.iter().map(|(opening, ..)| opening.as_bytes());
+    // All of a flood passes through here, and one byte is ruled out many times faster.
+    let may_be_there = |opening: &&[u8]| {
+        let mut rare = (opening.iter()).filter(|it| !it.is_ascii_lowercase() && **it != b' ');
+        rare.all(|byte| find_bytes(output, &[*byte]).is_some())
+    };
+    let each = each.filter(may_be_there);
     each.filter_map(|it| find_bytes(output, it)).min()
 }
 

@@ -338,7 +338,9 @@ impl Executor {
     pub(crate) fn steady(&mut self, region: Region) -> Result<Screen> {
         let (patience, deadline) = (self.patience(Patience::STEADY), self.deadline(None));
         let (label, _) = Step::SettleWithin(region.clone()).describe();
-        self.logged(label, true, |it| it.driver.steady(&region, patience, deadline))
+        self.logged(label, true, |it| {
+            it.driver.steady(&region, patience, deadline)
+        })
     }
 
     /// Plays [`Step::Snapshot`] for a front end that stores them. Also gives what to compare: the

@@ -7,7 +7,7 @@ use super::{Cause, HORIZON, NAP, Readiness, TICK, Work, nap};
 use crate::condition::{Scene, changes};
 use crate::driver::{Next, Program};
 use crate::error::Result;
-use crate::process::Sleep;
+use crate::process::{Sleep, Timer};
 use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
 
@@ -407,7 +407,8 @@ impl Watch<'_> {
             false => self.patience.horizon.max(HORIZON),
         };
         // A far timer shows its whole length, so one that does not wait for us may be due.
-        let is_blocked = !sleep.events && (sleep.listens || sleep.timers.is_empty());
+        let is_far = |timer: &Timer| sleep.listens && timer.length > Patience::LOOK.horizon;
+        let is_blocked = !sleep.events && sleep.timers.iter().all(is_far);
         sleep.timers.retain(|timer| timer.length <= horizon);
         self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
 

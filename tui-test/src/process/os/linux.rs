@@ -46,17 +46,25 @@ impl Stat {
     fn parse(line: &str) -> Option<Self> {
         // The name may itself hold spaces and brackets.
         let (head, tail) = line.rsplit_once(')')?;
-        let mut fields = tail.split_ascii_whitespace();
-        let state = *fields.next()?.as_bytes().first()?;
-        let parent = fields.next()?.parse().ok()?;
-        let user: u32 = fields.nth(9)?.parse().ok()?;
-        let system: u32 = fields.next()?.parse().ok()?;
+        // By hand, because this runs before every key and iterators are slow in a debug build.
+        let (bytes, mut numbers) = (tail.as_bytes(), [0u32; 17]);
+        let (mut at, mut field) = (3, 0);
+        while field < 17 {
+            match *bytes.get(at)? {
+                b' ' => field += 1,
+                digit @ b'0'..=b'9' => {
+                    numbers[field] = (numbers[field] as u64 * 10 + (digit - b'0') as u64) as u32;
+                }
+                _ => {}
+            }
+            at += 1;
+        }
         Some(Self {
             name: head.split_once('(')?.1.to_owned(),
-            state,
-            parent,
-            ticks: user.saturating_add(system),
-            threads: fields.nth(4)?.parse().ok()?,
+            state: bytes[1],
+            parent: numbers[0],
+            ticks: numbers[10].saturating_add(numbers[11]),
+            threads: numbers[16] as usize,
         })
     }
 
@@ -128,8 +136,8 @@ impl ProcFiles {
         match call {
             Some(call) if call.starts_with("running") => true,
             Some(call) if sleep::only_waits(&call) => false,
-            // Any other call may be waiting for the disk.
-            _ => self.stat(pid, thread).is_some_and(|it| it.is_runnable()),
+            // Any other call may be waiting for the disk. A walk has read the first thread's state.
+            _ => thread != pid && self.stat(pid, thread).is_some_and(|it| it.is_runnable()),
         }
     }
 
@@ -260,8 +268,8 @@ pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
 
 /// A process's id in each namespace that it is in, from that of `/proc` inwards.
 fn namespace_ids(process: impl Display) -> Vec<u32> {
-    let status = fs::read(format!("/proc/{process}/status")).unwrap_or_default();
-    let status = String::from_utf8_lossy(&status);
+    let file = File::open(format!("/proc/{process}/status"));
+    let status = file.ok().and_then(|it| read_whole(&it)).unwrap_or_default();
     let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"));
     let ids = ids.unwrap_or_default().split_whitespace();
     ids.filter_map(|id| id.parse().ok()).collect()
@@ -304,8 +312,8 @@ pub(super) fn own_children() -> Vec<Entry> {
 }
 
 fn entry(pid: u32, stat: Stat) -> Entry {
-    let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-    let line = String::from_utf8_lossy(&line);
+    let file = File::open(format!("/proc/{pid}/cmdline"));
+    let line = file.ok().and_then(|it| read_whole(&it)).unwrap_or_default();
     Entry {
         pid,
         parent: stat.parent,
