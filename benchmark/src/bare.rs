@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::{COLS, Harness, ROWS};
+use crate::{Harness, SIZE};
 
 /// What the loop does with the bytes.
 pub trait Matcher: Default {
@@ -36,8 +36,8 @@ impl<M: Matcher> Bare<M> {
 impl<M: Matcher> Harness for Bare<M> {
     fn launch(app: &str, argument: &str, text: &str) -> Self {
         let size = PtySize {
-            rows: ROWS,
-            cols: COLS,
+            rows: SIZE.1,
+            cols: SIZE.0,
             ..PtySize::default()
         };
         let pair = native_pty_system().openpty(size).unwrap();

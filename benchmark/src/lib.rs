@@ -3,12 +3,16 @@
 
 pub mod bare;
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 use std::{env, fs, thread};
 
-pub const COLS: u16 = 100;
-pub const ROWS: u16 = 30;
+/// The terminal's columns and rows.
+pub static SIZE: LazyLock<(u16, u16)> = LazyLock::new(|| match env::args().nth(2).as_deref() {
+    Some("line") => (80, 24),
+    _ => (100, 30),
+});
 
 /// One way to drive the app.
 pub trait Harness: Sized {
@@ -19,6 +23,10 @@ pub trait Harness: Sized {
     fn launch(app: &str, argument: &str, text: &str) -> Self;
     /// Presses `key`, and waits for `text` on the screen.
     fn press(&mut self, key: char, text: &str);
+    /// The screen's text once it has settled, by the harness's own method and defaults.
+    fn snapshot(&mut self) -> String {
+        panic!("this harness has no screen that settles")
+    }
     /// Presses `q`, waits for the exit, and frees everything.
     fn quit(self);
 }
@@ -32,8 +40,8 @@ pub fn main<H: Harness>() {
     );
     let cycle = || H::launch(app, "0", "count 0.").quit();
     match args[1].as_str() {
-        "key" => {
-            let mut harness = H::launch(app, "0", "count 0.");
+        work @ ("key" | "line") => {
+            let mut harness = H::launch(app, work, "count 0.");
             let texts = (1..=H::REPEATS * 5).map(|count| format!("count {count}."));
             let times = texts.map(|text| milliseconds(|| harness.press('j', &text)));
             println!("{}", median(times.collect()));
@@ -62,9 +70,21 @@ pub fn main<H: Harness>() {
                 ))
             );
         }
-        "flood" => {
+        work @ ("blocking" | "ticking") => {
+            let mut harness = H::launch(app, work, "count 0.");
+            let time = milliseconds(|| {
+                for text in (1..=count).map(|count| format!("count {count}.")) {
+                    harness.press('j', &text);
+                    assert!(harness.snapshot().contains(&text));
+                }
+            });
+            println!("{time}");
+            harness.quit();
+        }
+        work @ ("flood" | "redraws") => {
+            let key = if work == "flood" { 'f' } else { 'r' };
             let mut harness = H::launch(app, &count.to_string(), "count 0.");
-            let time = milliseconds(|| harness.press('f', "FLOOD END"));
+            let time = milliseconds(|| harness.press(key, "FLOOD END"));
             println!("{} {}", time / 1000.0, status("VmHWM:") / 1024.0);
             harness.quit();
         }

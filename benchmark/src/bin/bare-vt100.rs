@@ -1,15 +1,15 @@
 //! Feeds each read to vt100, and looks for the text in the last two rows.
 
+use benchmark::SIZE;
 use benchmark::bare::{Bare, Matcher};
-use benchmark::{COLS, ROWS};
 
 struct Screen(vt100::Parser);
 
 impl Default for Screen {
     fn default() -> Self {
         Self(vt100::Parser::new(
-            ROWS.try_into().unwrap(),
-            COLS.try_into().unwrap(),
+            SIZE.1.try_into().unwrap(),
+            SIZE.0.try_into().unwrap(),
             0,
         ))
     }
@@ -20,7 +20,7 @@ impl Matcher for Screen {
         self.0.process(bytes);
         self.0
             .screen()
-            .contents_between(ROWS - 2, 0, ROWS - 1, COLS)
+            .contents_between(SIZE.1 - 2, 0, SIZE.1 - 1, SIZE.0)
             .contains(text)
     }
 }

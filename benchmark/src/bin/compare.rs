@@ -17,80 +17,33 @@ const HARNESSES: [&str; 6] = [
     "with-tmux",
 ];
 
-struct Work {
-    arguments: &'static [&'static str],
-    /// One for each figure that it prints.
-    titles: &'static [&'static str],
-    rounds: usize,
-    /// How many of the harnesses take part.
-    harnesses: usize,
-}
+const ALL: &[usize] = &[0, 1, 2, 3, 4, 5];
+const WITH_SCREENS: &[usize] = &[0, 3, 4, 5];
+const OURS: &[usize] = &[0];
 
-const fn work(
-    arguments: &'static [&'static str],
-    titles: &'static [&'static str],
-    rounds: usize,
-    harnesses: usize,
-) -> Work {
-    Work {
-        arguments,
-        titles,
-        rounds,
-        harnesses,
-    }
-}
+/// The harness's arguments, a title for each figure that it prints, the rounds, and who takes part.
+type Work = (
+    &'static str,
+    &'static [&'static str],
+    usize,
+    &'static [usize],
+);
 
-const WORK: [Work; 9] = [
-    work(&["key"], &["key to matched screen, ms"], 5, 6),
-    work(
-        &["launch"],
-        &["launch, first screen, quit, teardown, ms"],
-        15,
-        6,
-    ),
-    work(&["first"], &["the first launch in a process, ms"], 41, 6),
-    work(
-        &["parallel", "50"],
-        &["50 launches, 16 at a time, ms"],
-        7,
-        6,
-    ),
-    work(
-        &["flood", "20"],
-        &[
-            "20 MB of coloured lines, s",
-            "peak memory in that flood, MiB",
-        ],
-        3,
-        6,
-    ),
-    work(
-        &["flood", "200"],
-        &["200 MB of coloured lines, s", "peak memory at 200 MB, MiB"],
-        1,
-        1,
-    ),
-    work(&["settle"], &["settle on a blocked program, ms"], 5, 1),
-    work(
-        &["scenarios", "100"],
-        &[
-            "100 scenarios in a row, ms",
-            "descriptors in the last of 100",
-            "threads in the last of 100",
-        ],
-        3,
-        1,
-    ),
-    work(
-        &["scenarios", "1000"],
-        &[
-            "1,000 scenarios in a row, ms",
-            "descriptors in the last of 1,000",
-            "threads in the last of 1,000",
-        ],
-        3,
-        1,
-    ),
+#[rustfmt::skip]
+const WORK: [Work; 13] = [
+    ("key", &["key to matched screen, ms"], 5, ALL),
+    ("line", &["key to one redrawn line at 80x24, ms"], 5, ALL),
+    ("launch", &["launch, first screen, quit, teardown, ms"], 15, ALL),
+    ("first", &["the first launch in a process, ms"], 41, ALL),
+    ("parallel 50", &["50 launches, 16 at a time, ms"], 7, ALL),
+    ("flood 20", &["20 MB of coloured lines, s", "peak memory in that flood, MiB"], 3, ALL),
+    ("redraws 20", &["20 MB of full redraws, s"], 3, ALL),
+    ("blocking 20", &["20 keys with a snapshot after each, blocking app, ms"], 3, WITH_SCREENS),
+    ("ticking 20", &["20 keys with a snapshot after each, ticking app, ms"], 3, WITH_SCREENS),
+    ("flood 200", &["200 MB of coloured lines, s", "peak memory at 200 MB, MiB"], 1, OURS),
+    ("settle", &["settle on a blocked program, ms"], 5, OURS),
+    ("scenarios 100", &["100 scenarios in a row, ms", "descriptors in the last of 100", "threads in the last of 100"], 3, OURS),
+    ("scenarios 1000", &["1,000 scenarios in a row, ms", "descriptors in the last of 1,000", "threads in the last of 1,000"], 3, OURS),
 ];
 
 fn main() {
@@ -104,29 +57,32 @@ fn main() {
         names.join(" | "),
         "---|".repeat(names.len())
     );
-    for work in &WORK {
-        if !wanted.is_empty() && !wanted.iter().any(|word| work.titles[0].contains(word)) {
+    for (arguments, titles, rounds, harnesses) in WORK {
+        if !wanted.is_empty() && !wanted.iter().any(|word| titles[0].contains(word)) {
             continue;
         }
-        let mut samples = vec![[Vec::new(), Vec::new()]; work.harnesses];
-        for _ in 0..work.rounds {
-            for (harness, samples) in HARNESSES.iter().zip(&mut samples) {
-                for (profile, samples) in PROFILES.iter().zip(samples) {
-                    samples.push(sample(&target, profile, harness, work, home.path()));
+        let mut samples = HARNESSES.map(|_| [Vec::new(), Vec::new()]);
+        for _ in 0..rounds {
+            for &harness in harnesses {
+                for (profile, samples) in PROFILES.iter().zip(&mut samples[harness]) {
+                    samples.push(sample(
+                        &target,
+                        profile,
+                        HARNESSES[harness],
+                        arguments,
+                        home.path(),
+                    ));
                 }
             }
         }
-        for (figure, title) in work.titles.iter().enumerate() {
+        for (figure, title) in titles.iter().enumerate() {
             let cell = |samples: &Vec<Vec<f64>>| {
                 shown(median(samples.iter().map(|it| it[figure]).collect()))
             };
-            let cells = samples
-                .iter()
-                .map(|both| both.each_ref().map(cell).join(" / "));
-            let cells: Vec<String> = cells
-                .chain(std::iter::repeat(String::new()))
-                .take(names.len())
-                .collect();
+            let cells = samples.each_ref().map(|both| match both[0].is_empty() {
+                true => String::new(),
+                false => both.each_ref().map(cell).join(" / "),
+            });
             println!("| {title} | {} |", cells.join(" | "));
         }
     }
@@ -152,15 +108,15 @@ fn build() -> PathBuf {
         .to_owned()
 }
 
-fn sample(target: &Path, profile: &str, harness: &str, work: &Work, home: &Path) -> Vec<f64> {
+fn sample(target: &Path, profile: &str, harness: &str, arguments: &str, home: &Path) -> Vec<f64> {
     let (directory, app) = (target.join(profile), target.join("release/app"));
     let mut command;
-    if let ["scenarios", count] = work.arguments {
+    if let Some(count) = arguments.strip_prefix("scenarios ") {
         command = Command::new(directory.join("scenarios"));
         command.env("APP", app).env("TUI_TEST_REPEAT", count);
     } else {
         command = Command::new(directory.join(harness));
-        command.arg(app).args(work.arguments);
+        command.arg(app).args(arguments.split(' '));
     }
     let output = command
         .stderr(Stdio::inherit())
@@ -168,11 +124,7 @@ fn sample(target: &Path, profile: &str, harness: &str, work: &Work, home: &Path)
         .env_remove("LD_LIBRARY_PATH")
         .output()
         .unwrap();
-    assert!(
-        output.status.success(),
-        "{harness} failed on {:?}",
-        work.arguments
-    );
+    assert!(output.status.success(), "{harness} failed on {arguments}");
     let printed = String::from_utf8(output.stdout).unwrap();
     let figures = |line: &str| line.split(' ').map(|it| it.parse().ok()).collect();
     printed.lines().find_map(figures).unwrap()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use benchmark::{COLS, Harness, ROWS};
+use benchmark::{Harness, SIZE};
 use termlens::{Key, Terminal};
 
 struct Termlens(Terminal);
@@ -10,7 +10,7 @@ struct Termlens(Terminal);
 impl Harness for Termlens {
     fn launch(app: &str, argument: &str, text: &str) -> Self {
         let builder = Terminal::builder()
-            .size(COLS, ROWS)
+            .size(SIZE.0, SIZE.1)
             .timeout(Duration::from_secs(600));
         let mut term = builder.arg(argument).spawn(app).unwrap();
         term.wait_until(|screen| screen.contains(text)).unwrap();
@@ -20,6 +20,10 @@ impl Harness for Termlens {
     fn press(&mut self, key: char, text: &str) {
         self.0.send(Key::Char(key)).unwrap();
         self.0.wait_until(|screen| screen.contains(text)).unwrap();
+    }
+
+    fn snapshot(&mut self) -> String {
+        self.0.snapshot_after(|_| true).unwrap().text()
     }
 
     fn quit(mut self) {

@@ -3,7 +3,7 @@
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use benchmark::{COLS, Harness, ROWS};
+use benchmark::{Harness, SIZE};
 
 struct Tmux(tempfile::TempDir);
 
@@ -25,7 +25,7 @@ impl Tmux {
 }
 
 /// The sleep is the method being measured.
-fn poll(done: impl Fn() -> bool) {
+fn poll(mut done: impl FnMut() -> bool) {
     while !done() {
         std::thread::sleep(Duration::from_millis(250));
     }
@@ -40,9 +40,9 @@ impl Harness for Tmux {
             "new-session",
             "-d",
             "-x",
-            &COLS.to_string(),
+            &SIZE.0.to_string(),
             "-y",
-            &ROWS.to_string(),
+            &SIZE.1.to_string(),
             app,
             argument,
         ]);
@@ -53,6 +53,15 @@ impl Harness for Tmux {
     fn press(&mut self, key: char, text: &str) {
         self.run(&["send-keys", &key.to_string()]);
         self.wait(text);
+    }
+
+    fn snapshot(&mut self) -> String {
+        let mut last = Vec::new();
+        poll(|| {
+            let screen = self.run(&["capture-pane", "-p"]).stdout;
+            std::mem::replace(&mut last, screen) == last
+        });
+        String::from_utf8(last).unwrap()
     }
 
     fn quit(self) {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use benchmark::{COLS, Harness, ROWS};
+use benchmark::{Harness, SIZE};
 use microsoft::{OpenOptions, Operation, RunOptions, Session};
 
 const TIMEOUT_MS: Option<u64> = Some(600_000);
@@ -40,8 +40,8 @@ impl Harness for Microsoft {
             program: app.into(),
             args: vec![argument.into()],
             profile: defaults.profile,
-            cols: COLS,
-            rows: ROWS,
+            cols: SIZE.0,
+            rows: SIZE.1,
             cwd: None,
             env: Vec::new(),
             wait_ready: Some(false),
@@ -59,6 +59,18 @@ impl Harness for Microsoft {
     fn press(&mut self, key: char, text: &str) {
         self.write(key);
         self.wait(text);
+    }
+
+    fn snapshot(&mut self) -> String {
+        self.0
+            .execute(Operation::WaitIdle {
+                timeout_ms: TIMEOUT_MS,
+            })
+            .unwrap();
+        format!(
+            "{:?}",
+            self.0.execute(Operation::Text { full: false }).unwrap()
+        )
     }
 
     fn quit(self) {

@@ -3,7 +3,7 @@
 use std::env;
 use std::time::Duration;
 
-use benchmark::{COLS, Harness, ROWS, median, milliseconds};
+use benchmark::{Harness, SIZE, median, milliseconds};
 use tui_test::{Fixture, Terminal};
 
 struct Ours(Terminal);
@@ -12,7 +12,7 @@ impl Harness for Ours {
     fn launch(app: &str, argument: &str, text: &str) -> Self {
         let mut term = Fixture::new()
             .command([app, argument])
-            .size(COLS, ROWS)
+            .size(SIZE.0, SIZE.1)
             .timeout(Duration::from_secs(600))
             .launch()
             .unwrap();
@@ -22,6 +22,11 @@ impl Harness for Ours {
 
     fn press(&mut self, key: char, text: &str) {
         self.0.press(key).until(text);
+    }
+
+    fn snapshot(&mut self) -> String {
+        self.0.settle();
+        self.0.screen().text()
     }
 
     fn quit(mut self) {
