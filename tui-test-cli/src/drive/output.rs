@@ -5,7 +5,7 @@ use tui_test::__private::engine::printable;
 use tui_test::__private::engine::wire::{About, Refusal, ScreenText};
 
 use crate::console::print;
-use crate::error::{Context, Result};
+use crate::error::Result;
 
 /// What a command has to say.
 #[derive(Default, Serialize)]
