@@ -59,8 +59,11 @@ pub(crate) fn exit_now(code: i32) -> ! {
     unsafe { libc::_exit(code) }
 }
 
-/// Where `needle` first is in `bytes`. The C library's search is quick in a debug build too.
+/// Where `needle` first is in `bytes`. memchr's search is the faster one only when it is optimised.
 pub(crate) fn find_bytes(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    if !cfg!(debug_assertions) {
+        return memchr::memmem::find(bytes, needle);
+    }
     let (start, wanted) = (bytes.as_ptr().cast(), needle.as_ptr().cast());
     // SAFETY: each pointer is valid for its length, and is only read.
     let found = unsafe { libc::memmem(start, bytes.len(), wanted, needle.len()) };
