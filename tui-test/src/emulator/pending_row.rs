@@ -1,6 +1,6 @@
 //! A row that has only been written from left to right, and that vt100 has not been told about.
 //!
-//! In a flood nearly every row scrolls away in this state, so vt100 never has to draw it.
+//! In a flood nearly every row scrolls away or is replaced in this state, so vt100 never has to draw it.
 
 use super::charset::width;
 use super::pen::Pen;
@@ -25,6 +25,10 @@ pub(super) struct PendingRow {
 }
 
 impl PendingRow {
+    pub(super) fn width(&self) -> u16 {
+        self.width
+    }
+
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.runs.clear();

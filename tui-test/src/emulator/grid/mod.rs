@@ -1,6 +1,7 @@
 //! The rows of one screen: edits go to the [`Store`], and only rows that changed are read back.
 
 mod areas;
+mod deferred;
 mod reflow;
 
 use std::collections::VecDeque;
@@ -29,6 +30,8 @@ struct Line {
     /// The row as last read, until it changes.
     read: Option<Arc<Row>>,
     pending: PendingRow,
+    /// `pending` replaces what the store has.
+    is_rewritten: bool,
 }
 
 impl Line {
@@ -40,6 +43,7 @@ impl Line {
 
     fn clear(&mut self) {
         (self.extent, self.left_over, self.wrapped, self.read) = (0, 0, false, None);
+        self.is_rewritten = false;
     }
 }
 
@@ -50,6 +54,8 @@ pub(super) struct Grid {
     lines: VecDeque<Line>,
     /// This many rows at the bottom are pending, and the store is as many scrolls behind.
     pending_rows: u16,
+    draft: PendingRow,
+    draft_row: Option<u16>,
     /// All rows as last read, until one changes.
     read: Option<Arc<[Arc<Row>]>>,
     blank: Arc<Row>,
@@ -71,6 +77,8 @@ impl Grid {
             rows,
             lines: (0..rows).map(|_| Line::default()).collect(),
             pending_rows: 0,
+            draft: PendingRow::default(),
+            draft_row: None,
             read: None,
             blank: Arc::default(),
             is_uncovered: false,
@@ -101,12 +109,8 @@ impl Grid {
 
     /// Draws text without combining marks that is `width` columns wide and fits in the row.
     pub(super) fn write(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
-        let is_pending = self.is_pending(row);
-        let line = &mut self.lines[row as usize];
-        if is_pending && col >= line.extent {
-            line.pending.append(col, text, width, pen);
-        } else {
-            self.draw_pending();
+        if !self.defer(row, col, text, width, pen) {
+            self.draw_row(row);
             self.store.write(row, col, text, width, pen);
         }
         self.wrote(row, col, col + width);
@@ -114,10 +118,11 @@ impl Grid {
 
     /// Draws one character with its combining marks.
     pub(super) fn write_combined(&mut self, row: u16, col: u16, text: &str, width: u16, pen: &Pen) {
+        self.draw_draft();
         let is_pending = self.is_pending(row);
         let pending = &mut self.lines[row as usize].pending;
         if !is_pending || pending.combine(col, text, width, pen).is_none() {
-            self.draw_pending();
+            self.draw_row(row);
             self.store.write(row, col, text, width, pen);
         }
         self.wrote(row, col, col + width);
@@ -125,13 +130,14 @@ impl Grid {
 
     /// The first column, width, text and pen of the character that covers a cell.
     pub(super) fn character(&mut self, row: u16, col: u16) -> (u16, u16, String, Pen) {
+        self.draw_draft();
         let last = self.lines[row as usize].pending.last_character();
         match last.filter(|_| self.is_pending(row)) {
             Some((first, width, text, pen)) if first + width == col + 1 => {
                 (first, width, text.to_owned(), pen.clone())
             }
             _ => {
-                self.draw_pending();
+                self.draw_row(row);
                 self.store.character(row, col)
             }
         }
@@ -144,6 +150,13 @@ impl Grid {
         if cols.end == self.cols {
             self.set_wrapped(row, false);
             self.lines[row as usize].drawn_from(cols.start);
+            if self.has_draft(row)
+                && cols.start == self.draft.width()
+                && matches!(bg, Color::Default)
+            {
+                self.accept_draft(row);
+                self.touch(row);
+            }
         }
         let mut extent = self.lines[row as usize].extent;
         if !matches!(bg, Color::Default) {
@@ -152,7 +165,7 @@ impl Grid {
             (cols.end, extent) = (extent, cols.start);
         }
         if cols.start < cols.end {
-            self.draw_pending();
+            self.draw_row(row);
             self.store.erase(row, cols, bg);
             self.touch(row).extent = extent;
         }
@@ -164,7 +177,7 @@ impl Grid {
 
     pub(super) fn insert_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
         let (count, cols) = (count.min(self.cols - col), self.cols);
-        self.draw_pending();
+        self.draw_row(row);
         self.store.insert_cells(row, col, count);
         let line = self.touch(row);
         line.extent = cols.min(line.extent + count);
@@ -175,7 +188,7 @@ impl Grid {
 
     pub(super) fn delete_cells(&mut self, row: u16, col: u16, count: u16, bg: Color) {
         let count = count.min(self.cols - col);
-        self.draw_pending();
+        self.draw_row(row);
         self.store.delete_cells(row, col, count);
         self.touch(row);
         self.erase(row, self.cols - count..self.cols, bg);
@@ -256,10 +269,6 @@ impl Grid {
         self.history.as_mut().map(VecDeque::clear);
     }
 
-    fn is_pending(&self, row: u16) -> bool {
-        row >= self.rows - self.pending_rows
-    }
-
     fn wrote(&mut self, row: u16, start: u16, end: u16) {
         let cols = self.cols;
         let line = self.touch(row);
@@ -283,6 +292,7 @@ impl Grid {
     }
 
     fn scroll_in_pending_row(&mut self) {
+        self.draw_draft();
         self.note_leaving(0, true);
         self.lines.rotate_left(1);
         if self.pending_rows < self.rows {
@@ -291,17 +301,6 @@ impl Grid {
         let line = self.touch(self.rows - 1);
         line.clear();
         line.pending.clear();
-    }
-
-    /// Brings the store up to date with the pending rows.
-    fn draw_pending(&mut self) {
-        if self.pending_rows > 0 {
-            self.store.scroll(0, self.rows - 1, self.pending_rows, true);
-            for row in self.rows - self.pending_rows..self.rows {
-                self.lines[row as usize].pending.paint(&mut self.store, row);
-            }
-            self.pending_rows = 0;
-        }
     }
 
     /// A row is about to scroll away. Only one that leaves the screen's top goes into the history.
@@ -347,13 +346,16 @@ impl Grid {
     }
 
     fn read_row(&mut self, row: u16) -> Arc<Row> {
+        if self.has_draft(row) {
+            self.draw_draft();
+        }
         let line = &mut self.lines[row as usize];
         if let Some(read) = &line.read {
             return read.clone();
         }
         let read = if line.extent == 0 && !line.wrapped {
             self.blank.clone()
-        } else if row >= self.rows - self.pending_rows {
+        } else if line.is_rewritten || row >= self.rows - self.pending_rows {
             Arc::new(line.pending.read(line.wrapped))
         } else {
             Arc::new(

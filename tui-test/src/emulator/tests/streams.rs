@@ -20,8 +20,7 @@ pub(in crate::emulator) fn pick(
     text
 }
 
-const LINES: &str =
-    "a|word |0123456789abc|\r\n|\r\n|\r\n|\n|\t|^[3%m|^[m|^[m|^[K|é|日|^[8m|\u{301}|❤\u{fe0f}";
+const LINES: &str = "a|word |0123456789abc|\r|^[%H|\r\n|\r\n|\r\n|\n|\t|^[3%m|^[m|^[m|^[K|é|日|^[8m|\u{301}|❤\u{fe0f}";
 const CHARACTERS: &str = "日本|é|e\u{301}|\u{301}|❤|\u{fe0f}|\u{fe0e}|\u{200d}|👩|🏽|🇫|1\u{fe0f}|⌚|\u{fffd}|\
     \u{fdd0}|\u{17d8}|\u{85}|\u{ad}|🇩🇪|\u{644}\u{627}|\u{2d7f}|\x08|\r|\x07|\x0e|\x0f|\x18|\x7f";
 const SEQUENCES: &str = "^[%;%H|^[%;%H|^[%A|^[%B|^[%C|^[%D|^[%E|^[%F|^[%G|^[%d|^[%I|^[%Z|^[%g|^H|\
