@@ -177,3 +177,24 @@ fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
     page.go(&tour().folder.join("summary.html"));
     assert_eq!(page.text("#date"), "");
 }
+
+#[test]
+fn each_screen_is_shown_in_the_theme_that_it_had() {
+    let suite = Suite::new();
+    let run = suite.run("turns_light", &[]);
+    let mut page = Page::open(&run.folder.join("summary.html"));
+    page.click("#timeline button", "light theme");
+    let mut colors = |id: &str| {
+        page.eval(&format!(
+            "[getComputedStyle($('{id} .row span')).color, getComputedStyle($('{id} .window')).backgroundColor]"
+        ))
+    };
+    assert_eq!(
+        colors("#before"),
+        json!(["rgb(229, 229, 229)", "rgb(0, 0, 0)"])
+    );
+    assert_eq!(
+        colors("#after"),
+        json!(["rgb(0, 0, 0)", "rgb(255, 255, 255)"])
+    );
+}

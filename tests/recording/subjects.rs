@@ -171,3 +171,10 @@ fn on_a_clock(term: &mut Terminal) {
     term.wait_for("ready");
     term.advance(Duration::from_millis(3500)).until("09:00:04");
 }
+
+#[tui_scenario(command = ["sh", "-c", "echo ready; read x"], size = "20x6", record)]
+#[ignore = "a subject"]
+fn turns_light(term: &mut Terminal) {
+    term.wait_for("ready");
+    term.set_theme(tui_test::Theme::Light);
+}

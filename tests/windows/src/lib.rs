@@ -37,4 +37,6 @@ fn exits(term: &mut Terminal) {
 
 tui_test::workflows!("tui-test.yaml");
 
+tui_test::audit!(command = ["less"], quit = "q", skip = [sigterm]);
+
 tui_test::main!();

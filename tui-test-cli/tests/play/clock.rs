@@ -31,11 +31,7 @@ fn a_drive_moves_the_time_and_saves_that(term: &mut Terminal) {
         "term.jump(",
     ];
     has(term, "flow.rs", &calls);
-    let yaml = has(
-        term,
-        "flow.yaml",
-        &["clock: 2031-03-04T09:00:00Z", "59.9s"],
-    );
+    let yaml = has(term, "flow.yaml", &["clock: 2031-03-04T09:00:00Z", "59.9s"]);
     sh(term.sandbox(), "tui-test run flow.yaml").passed(&[]);
 
     for (old, new, status, why) in [

@@ -256,6 +256,39 @@ fn pipes_are_given_and_saved(term: &mut Terminal) {
     );
 }
 
+#[tui_scenario(fixture = desk)]
+fn the_emulation_and_the_theme_are_given_and_saved(term: &mut Terminal) {
+    let start = "start --emulation 16-color --theme light -- sh -c 'echo $TERM'";
+    drive_all(
+        term,
+        &[
+            start,
+            "assert xterm-16color",
+            "save a.yaml",
+            "save a.rs",
+            "stop",
+        ],
+    );
+    has(term, "a.yaml", &["emulation: 16-color", "theme: light"]);
+    has(
+        term,
+        "a.rs",
+        &[
+            "fx.emulation(tui_test::Emulation::Color16);",
+            "fx.theme(tui_test::Theme::Light);",
+        ],
+    );
+    sh(term.sandbox(), "tui-test run a.yaml").passed(&[]);
+    let with = |name| format!("sed 's/: 16-color/: {name}/' a.yaml >b.yaml; tui-test run b.yaml");
+    sh(term.sandbox(), &with("modern")).failed(&["xterm-256color"]);
+    sh(term.sandbox(), &with("vt52")).failed(&["b.yaml:5:", "is not an emulation"]);
+    exits(
+        drive(term, "start --theme blue -- cat"),
+        2,
+        &["write `dark` or `light`"],
+    );
+}
+
 #[cfg(target_os = "linux")]
 #[tui_scenario(fixture = desk, requires = ["bwrap"])]
 fn confinement_is_given_and_saved(term: &mut Terminal) {

@@ -3,7 +3,7 @@
 use super::decode::{MAX_BYTES, check_size};
 use super::inline::After;
 use super::{Outcome, Refusal};
-use crate::emulator::machine::{Cursor, Machine};
+use crate::emulator::machine::Machine;
 use crate::emulator::scanner::Sequence;
 use crate::screen::{CELL_PIXELS, Image};
 
@@ -58,7 +58,7 @@ impl Machine {
         let size = (image.width().into(), image.height().into());
         let modes = &self.graphics.as_ref()?.sixel_modes;
         if modes.at_origin {
-            let cursor = std::mem::replace(&mut self.cursor, Cursor::default());
+            let cursor = std::mem::take(&mut self.cursor);
             self.show_inline(image, size, After::Stay);
             self.cursor = cursor;
         } else {
