@@ -472,6 +472,7 @@ impl Program {
             return false;
         }
         self.call_whole();
+        self.display.redraws.note_idle();
         self.inbox.is_empty() && !self.is_ending()
     }
 

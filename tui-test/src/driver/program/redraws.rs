@@ -14,6 +14,10 @@ pub(in crate::driver) struct Redraws {
     /// How many have been, in all and at the last input.
     pub count: u64,
     at_input: u64,
+    /// How many inputs have been written since the program was last idle, and how many before the
+    /// last one. Each of those may still have a frame of its own to come.
+    since_idle: u64,
+    owed: u64,
     pub is_loop: bool,
 }
 
@@ -34,7 +38,17 @@ fn last_row(screen: &Screen) -> Option<u16> {
 
 impl Redraws {
     pub fn note_input(&mut self) {
-        self.at_input = self.count;
+        (self.at_input, self.owed) = (self.count, self.since_idle);
+        self.since_idle += 1;
+    }
+
+    pub fn note_idle(&mut self) {
+        self.since_idle = 0;
+    }
+
+    /// The program has finished on the screen in hand, so no earlier one may stand in for that.
+    pub fn note_finished(&mut self) {
+        self.last = None;
     }
 
     /// Whether the last clear came before the last input.
@@ -47,7 +61,7 @@ impl Redraws {
         if last_row(screen).is_some() {
             self.last = Some((screen.clone(), now));
             self.count += 1;
-            self.is_loop |= self.count - self.at_input >= LOOP;
+            self.is_loop |= self.count - self.at_input >= LOOP + self.owed;
         }
     }
 

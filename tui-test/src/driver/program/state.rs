@@ -46,6 +46,10 @@ impl Program {
         self.display.drawn_at
     }
 
+    pub(in crate::driver) fn redraws_mut(&mut self) -> &mut Redraws {
+        &mut self.display.redraws
+    }
+
     pub(in crate::driver) fn redraws(&self) -> &Redraws {
         &self.display.redraws
     }

@@ -318,7 +318,12 @@ impl Watch<'_> {
                 Next::After(left)
             }
             // It may have woken, and drawn, while we were finding out what it sleeps on.
-            None if program.is_idle() => Next::Done(Finish::Finished),
+            None if program.is_idle() => {
+                if !is_half {
+                    program.redraws_mut().note_finished();
+                }
+                Next::Done(Finish::Finished)
+            }
             None => Next::Tick(TICK),
         }
     }

@@ -257,3 +257,29 @@ fn a_screen_that_was_cleared_long_ago_does_not_stand_in_for_a_shorter_one() {
     rig.keys("x");
     assert_eq!(rig.look(), "new");
 }
+
+#[test]
+fn a_tick_does_not_bring_back_the_frame_before_the_finished_one() {
+    let mut rig = rig(ticking, |it| {
+        it.print(&format!("{CLEAR}searching\n..."));
+        it.after(10, |it| it.print(&format!("{CLEAR}apple\nbanana")));
+        it.after(20, |it| it.print(&format!("{CLEAR}banana")));
+    });
+    assert_eq!(rig.keys("b").look(), "banana");
+    rig.script.fake().busy_until = Duration::from_secs(60);
+    assert_eq!(rig.driver.program.whole_screen().text(), "banana");
+}
+
+#[test]
+fn late_frames_for_several_keys_are_no_loop() {
+    let draws_by_itself = |keys| {
+        let mut rig = rig(ready, |it| {
+            let frames = if it.received.len() == 1 { 3 } else { 0 };
+            (1..=frames).for_each(|n| it.after(n * 10, |it| it.print(&format!("{CLEAR}list"))));
+        });
+        rig.keys(keys).look();
+        rig.driver.program.redraws().is_loop
+    };
+    assert!(draws_by_itself("b"));
+    assert!(!draws_by_itself("ba"));
+}
