@@ -178,6 +178,7 @@ impl Transport for Scripted {
             may_read: fake.listens,
             threads: fake.threads * usize::from(fake.exit.is_none()),
             cpu: fake.elapsed().min(fake.busy_until),
+            ..Activity::default()
         }
     }
 
