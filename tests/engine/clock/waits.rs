@@ -108,6 +108,42 @@ fn half_a_frame_is_no_absence() {
 }
 
 #[test]
+fn half_a_frame_is_no_absence_from_the_first_and_in_a_program_that_never_rests() {
+    for pause in ["sleep .12", ":"] {
+        let draws = format!(
+            "exec 3<&0; {{ read x <&3; : >closed; }} &
+             while :; do printf '\\033[H\\033[Jone\\n'; {pause}; [ -e closed ] || echo DIALOG; {pause}; done"
+        );
+        let mut term = launch!(sh & draws);
+        term.wait_for("DIALOG");
+        let usual = term.set_timeout(ms(300));
+        fails_with("waited 300ms for", || term.wait_gone("DIALOG"));
+        term.set_timeout(usual);
+        term.press("enter");
+        term.wait_gone("DIALOG");
+    }
+}
+
+#[test]
+fn a_server_that_keeps_talking_does_not_stop_time_for_good() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    thread::spawn(move || {
+        let (mut connection, _) = listener.accept().unwrap();
+        while connection.write_all(b"more\n").is_ok() {
+            thread::sleep(ms(20));
+        }
+    });
+    let script = format!(
+        "cat </dev/tcp/127.0.0.1/{port} >/dev/null & sleep .2; echo one; sleep .2; echo two; read x"
+    );
+    let mut term = launch!(Fixture::new().command(["bash", "-c", &script]));
+    term.wait_for("one");
+    term.advance(ms(200));
+    term.assert("two");
+}
+
+#[test]
 fn a_crash_just_after_the_last_step_is_found() {
     let mut term = launch!(sh "echo ready; sleep .2; kill -SEGV $$");
     term.wait_for("ready");

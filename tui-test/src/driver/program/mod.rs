@@ -88,6 +88,7 @@ pub(crate) struct Program {
     activity: (Activity, u8),
     /// See [`rest`](Self::rest).
     rest: Option<Status>,
+    unrested: Option<time::Unrested>,
 }
 
 /// The emulator, and what is known of its screen.
@@ -153,6 +154,7 @@ impl Program {
             },
             activity: Default::default(),
             rest: None,
+            unrested: None,
             transport,
             clock,
         }
@@ -471,6 +473,7 @@ impl Program {
         if self.outbox.replies.are_waiting() && self.reply(true).unwrap_or(false) {
             return false;
         }
+        self.unrested = None;
         self.call_whole();
         self.display.redraws.note_idle();
         self.inbox.is_empty() && !self.is_ending()

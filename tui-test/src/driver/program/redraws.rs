@@ -67,9 +67,13 @@ impl Redraws {
 
     /// The last whole frame and when it ended, if `screen` looks like only a part of another.
     pub fn whole_for(&self, screen: &Screen) -> Option<&(Screen, Instant)> {
+        self.is_loop.then(|| self.cleared_for(screen))?
+    }
+
+    /// The same, whether or not the program is known to draw by itself.
+    pub fn cleared_for(&self, screen: &Screen) -> Option<&(Screen, Instant)> {
         self.last.as_ref().filter(|(last, _)| {
-            self.is_loop
-                && (last.cols(), last.rows()) == (screen.cols(), screen.rows())
+            (last.cols(), last.rows()) == (screen.cols(), screen.rows())
                 && (last_row(screen) < last_row(last)
                     || (only_adds(screen, last) && !only_adds(last, screen)))
         })

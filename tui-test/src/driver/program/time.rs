@@ -9,17 +9,20 @@ use crate::driver::chaos::Chaos;
 use crate::error::Result;
 use crate::process::{Request, State, Status, VirtualClock};
 use crate::sandbox::Deadline;
+use crate::screen::Screen;
 use crate::{date, duration};
 
 /// Most waits are met by the answer to a key, which is not worth asking the tracer about.
 const FIRST_NAP: Duration = Duration::from_micros(300);
 /// After a read of this much, more is likely to follow.
 const BURST: u64 = 1024;
-/// A program that prints this much without a pause may never make one.
-const FLOOD: u64 = 1 << 20;
+/// A program that changes its screen this often, and for this long, without a pause may never make one.
+const FLOOD: (u32, Duration) = (500, Duration::from_secs(2));
 
 const TICK: Duration = Duration::from_millis(5);
 
+/// A server that keeps talking holds time up for no longer than this. Then it moves as it really does.
+const MAX_HOLD: Duration = Duration::from_secs(1);
 /// How long after an answer from outside a wait still moves time no faster than the real clock.
 const PACED_AFTER_ANSWER: Duration = Duration::from_secs(2);
 
@@ -52,6 +55,13 @@ enum Ended<T> {
     TimeIsUp,
 }
 
+/// What a program has drawn since it was last found idle.
+pub(super) struct Unrested {
+    since: Instant,
+    screen: Screen,
+    changes: u32,
+}
+
 /// One wait on a virtual clock.
 struct Mover {
     clock: Arc<VirtualClock>,
@@ -62,9 +72,10 @@ struct Mover {
     request: Option<Request>,
     /// The answer to the last move, until there is output.
     answer: Option<Status>,
-    /// The output count at the last turn, and when the program was last idle.
+    /// The output count at the last turn.
     read: u64,
-    read_when_idle: u64,
+    /// Since when an answer from outside has been expected.
+    held_since: Option<Instant>,
     /// In real time: the last move, and since when there has been nothing to move to.
     moved_at: Instant,
     stuck_since: Option<Instant>,
@@ -142,6 +153,20 @@ impl Program {
             && (self.clock.virtual_clock.is_none() || self.rest.is_some())
     }
 
+    /// Whether it has gone on drawing for so long that it may never be idle.
+    fn is_flooding(&mut self) -> bool {
+        let (now, screen) = (self.clock.now(), &self.display.screen);
+        let unrested = self.unrested.get_or_insert_with(|| Unrested {
+            since: now,
+            screen: screen.clone(),
+            changes: 0,
+        });
+        if unrested.changes < FLOOD.0 && !unrested.screen.same_cells(screen) {
+            (unrested.screen, unrested.changes) = (screen.clone(), unrested.changes + 1);
+        }
+        unrested.changes == FLOOD.0 && now >= unrested.since + self.clock.scaled(FLOOD.1)
+    }
+
     /// `None` when the time is up, or has stood for `timeout` of real time.
     fn move_clock<T>(
         &mut self,
@@ -160,7 +185,7 @@ impl Program {
             request: (goal == Goal::Pass).then_some(Request::Begin),
             answer: None,
             read: self.bytes_read(),
-            read_when_idle: self.bytes_read(),
+            held_since: None,
             moved_at: self.clock.now(),
             stuck_since: None,
         };
@@ -238,7 +263,7 @@ impl Mover {
         let read = program.bytes_read();
         let fresh = read - std::mem::replace(&mut self.read, read);
         self.answer.take_if(|_| fresh > 0);
-        let is_flood = read - self.read_when_idle >= FLOOD;
+        let is_flood = program.is_flooding();
         if !program.inbox.is_empty() {
             self.answer = None;
             return Ok(Next::After(Duration::ZERO));
@@ -268,11 +293,14 @@ impl Mover {
                 if has_more {
                     return Ok(Next::After(Duration::ZERO));
                 }
-                self.read_when_idle = read;
+                program.unrested = None;
                 program.call_whole();
             }
         }
-        let is_held = program.clock.awaits_outside(&status);
+        let now = program.clock.now();
+        let is_expected = program.clock.awaits_outside(&status);
+        self.held_since = is_expected.then(|| self.held_since.unwrap_or(now));
+        let is_held = (self.held_since).is_some_and(|it| now < it + program.clock.scaled(MAX_HOLD));
         Next::done_or((!is_held).then_some(status), Next::Tick(TICK))
     }
 
@@ -287,7 +315,11 @@ impl Mover {
         if self.goal == Goal::Pass {
             // Each move is a share of the time so far, so an hour takes a few hundred.
             let step = ((now - self.began) / 16).max(SPIN_STEP);
+            let next = status.next.map_or(limit, |it| it.min(limit));
             return match (now < limit, is_spinning) {
+                (true, _) if self.held_since.is_some() && next - now > real_time => {
+                    Ok(Next::Tick(TICK))
+                }
                 (false, _) => Ok(Next::Done(Ended::TimeIsUp)),
                 (true, true) => self.step(program, limit.min(now + step)),
                 (true, false) => self.step(program, limit),

@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::process::State;
 use crate::sandbox::Deadline;
 
-/// How long a program gets to show anything of an input. Many draw only on a tick this long.
-const FIRST_ANSWER: Duration = Duration::from_millis(250);
+/// How long a program gets to show anything of an input. Many draw only on a tick of 250 ms, and
+/// many debounce for 300.
+const FIRST_ANSWER: Duration = Duration::from_millis(275);
 
 /// One such span of time. Looking again at its end gives the program no more.
 #[derive(Clone, Copy)]
@@ -27,6 +28,15 @@ fn is_half_drawn(program: &Program) -> bool {
         && (program.frame_before_this_one(Some(&program.transport.sleep()))).is_some()
 }
 
+/// As [`is_half_drawn`], before the program has had the time to show that it redraws in a loop.
+fn may_be_half_drawn(program: &Program) -> bool {
+    let cleared = program.redraws().cleared_for(program.screen());
+    let will_go_on = || (program.transport.sleep().timers.iter()).any(|it| it.length <= MID_FRAME);
+    let is_recent = |(_, at): &(_, Instant)| program.clock.program_time() < *at + MID_FRAME;
+    (program.exit().is_none() && cleared.is_some_and(is_recent) && will_go_on())
+        || is_half_drawn(program)
+}
+
 impl Readiness {
     /// `goes_on` sees each whole screen on which the program is idle. `None` for a program that is
     /// never idle, whose frames must be told apart as on the real clock.
@@ -35,6 +45,17 @@ impl Readiness {
         program: &mut Program,
         patience: &Patience,
         deadline: Deadline,
+        goes_on: impl FnMut(&Program) -> bool,
+    ) -> Result<Option<Finish>> {
+        self.give_time(program, patience, deadline, is_half_drawn, goes_on)
+    }
+
+    fn give_time(
+        &mut self,
+        program: &mut Program,
+        patience: &Patience,
+        deadline: Deadline,
+        is_half_drawn: fn(&Program) -> bool,
         mut goes_on: impl FnMut(&Program) -> bool,
     ) -> Result<Option<Finish>> {
         let Some(clock) = program.clock.virtual_clock.clone() else {
@@ -86,20 +107,26 @@ impl Readiness {
         })?;
         let to = clock.now();
         (self.span, self.has_started) = (Some(Span { from, to }), true);
-        let finish = finish.unwrap_or(Some(Finish::TimedOut(None)));
+        let finish = finish.flatten();
         self.is_never_idle = finish.is_none();
         program.check().map(|()| finish)
     }
 
     /// As [`confirm`](Self::confirm). `None` as above.
-    pub(super) fn confirm_on_clock(
+    pub(in crate::driver) fn confirm_on_clock(
         &mut self,
         program: &mut Program,
+        deadline: Deadline,
         must_last: bool,
         holds: impl Fn(&Program) -> bool,
     ) -> Result<Option<Whole>> {
-        let (deadline, mut held) = (program.clock.deadline_in(Duration::ZERO), None);
-        let finish = self.finish_on_clock(program, &Patience::LOOK, deadline, |it| {
+        // A wait may take the time to make sure. An `assert`, which has none, judges what is there.
+        let is_half_drawn = match deadline.timeout.is_zero() {
+            true => is_half_drawn,
+            false => may_be_half_drawn,
+        };
+        let mut held = None;
+        let finish = self.give_time(program, &Patience::LOOK, deadline, is_half_drawn, |it| {
             let is_held = holds(it);
             held = is_held.then(|| it.screen().clone()).or(held.take());
             is_held

@@ -82,9 +82,6 @@ impl Readiness {
         must_last: bool,
         holds: impl Fn(&Program) -> bool,
     ) -> Result<Whole> {
-        if let Some(whole) = self.confirm_on_clock(program, must_last, &holds)? {
-            return Ok(whole);
-        }
         let mut work = self.work(program);
         if must_last {
             work = Work::start(program, work.left, MAX_TIME);

@@ -330,14 +330,16 @@ impl Waiter<'_> {
                 return Ok(met);
             }
             let began = program.clock.now();
+            let (must_last, holds) = (condition.needs_whole_frame(), |it: &_| judge.holds(it));
+            let on_clock =
+                (self.readiness).confirm_on_clock(program, deadline, must_last, holds)?;
+            let is_in_real_time = on_clock.is_none();
             // A wait with no time of its own still gets to see one frame through.
-            let limit = deadline
-                .end
-                .max(program.clock.after(Duration::from_secs(2)));
-            let whole =
-                (self.readiness).confirm(program, limit, condition.needs_whole_frame(), |it| {
-                    judge.holds(it)
-                })?;
+            let limit = (deadline.end).max(program.clock.after(Duration::from_secs(2)));
+            let whole = match on_clock {
+                Some(whole) => whole,
+                None => self.readiness.confirm(program, limit, must_last, holds)?,
+            };
             if let Whole::HeldEarlier(screen) = &whole {
                 self.waits.keep(screen.clone(), began, program, false);
             }
@@ -349,7 +351,11 @@ impl Waiter<'_> {
                     && judge.holds_if_alive(program, program.screen());
                 return Ok(Some(!is_by_crash));
             }
-            if program.clock.program_time() >= deadline.due || program.clock.overdue().is_some() {
+            let clock = &program.clock;
+            if clock.program_time() >= deadline.due
+                || clock.overdue().is_some()
+                || (is_in_real_time && clock.now() >= deadline.end)
+            {
                 return Ok(None);
             }
         }
