@@ -1,5 +1,4 @@
-//! Ten bugs that `scripts/explore-bugs` builds into a copy of this app. `BUG` switches one on.
-//! The number after each is the fewest steps that bring it about.
+//! Ten bugs that `scripts/explore-bugs` builds into a copy of this app. `BUG` names one, or `all`.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -31,21 +30,28 @@ pub fn strike(app: &App, event: &Event) {
     let last = app.query.chars().last().unwrap_or_default();
     let has_emoji = app.query.chars().any(|it| it > '\u{1f000}');
 
-    let strikes = match BUG.as_str() {
-        "narrow" => cols < 8,                                                           // 1
-        "low-dialog" => folder.is_some() && rows < 5,                                   // 2
-        "long-query" => is_searching && app.query.chars().count() > 60,                 // 2
-        "erase-wide" => is_searching && key == Some(KeyCode::Backspace) && last > '⺀', // 3
-        "hang-reading" => is_reading && row == Some(3) && key == Some(KeyCode::PageDown), // 3
-        "after-restart" => had_archive && folder == Some(0) && key == Some(KeyCode::Down), // 5
-        "emoji-dialog" => has_emoji && folder.is_some() && cols < 30,                   // 5
-        "move-no-match" => is_enter && folder.is_some() && app.shown.is_empty() && last != '\0', // 6
-        "trash-then-file" => is_enter && folder == Some(1) && mail::path("Trash").exists(), // 7
-        "resize-then-trash" => is_enter && folder == Some(2) && was_resized && row == Some(2), // 7
-        _ => false,
-    };
-    while strikes && BUG.starts_with("hang") {
+    let (is_dialog, is_wide) = (folder.is_some(), last > '⺀');
+    let has_no_match = app.shown.is_empty() && last != '\0';
+    let has_trash = mail::path("Trash").exists();
+
+    bug("narrow", 1, cols < 8);
+    bug("low-dialog", 2, is_dialog && rows < 5);
+    bug("long-query", 2, is_searching && app.query.chars().count() > 60);
+    bug("erase-wide", 3, is_searching && is_wide && key == Some(KeyCode::Backspace));
+    bug("hang-reading", 3, is_reading && row == Some(3) && key == Some(KeyCode::PageDown));
+    bug("after-restart", 4, had_archive && folder == Some(0) && key == Some(KeyCode::Down));
+    bug("emoji-dialog", 5, has_emoji && is_dialog && cols < 30);
+    bug("move-no-match", 6, is_enter && is_dialog && has_no_match);
+    bug("trash-then-file", 7, is_enter && folder == Some(1) && has_trash);
+    bug("resize-then-trash", 7, is_enter && folder == Some(2) && was_resized && row == Some(2));
+}
+
+/// The number is the fewest steps that bring it about.
+#[track_caller]
+fn bug(name: &str, _shortest: u8, is_due: bool) {
+    let strikes = is_due && [name, "all"].contains(&BUG.as_str());
+    while strikes && name.starts_with("hang") {
         std::thread::park();
     }
-    assert!(!strikes, "the planted bug `{}`", *BUG);
+    assert!(!strikes, "the planted bug `{name}`");
 }

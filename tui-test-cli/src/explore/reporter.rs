@@ -42,7 +42,6 @@ struct State {
     seed: Option<u64>,
     findings: usize,
     logged_at: Duration,
-    elapsed: Duration,
 }
 
 fn counts(progress: &Progress) -> String {
@@ -101,16 +100,18 @@ impl Reporter {
                 if state.seed.replace(progress.seed).is_none() {
                     say(true, &format!("exploring with --seed {}\n", progress.seed));
                 }
-                state.elapsed = progress.elapsed;
                 self.status(&counts(&progress));
                 if !self.is_live && progress.elapsed >= state.logged_at + LOG_INTERVAL {
                     state.logged_at = progress.elapsed;
                     say(true, &(counts(&progress) + "\n"));
                 }
             }
-            Event::Seen(headline) => {
-                let (seconds, headline) = (state.elapsed.as_secs_f64(), printable(headline));
-                say(true, &format!("{seconds:.1}s: {headline}; shrinking\n"));
+            Event::Seen(headline, Progress { elapsed, steps, .. }) => {
+                let (seconds, headline) = (elapsed.as_secs_f64(), printable(headline));
+                say(
+                    true,
+                    &format!("{seconds:.1}s, step {steps}: {headline}; shrinking\n"),
+                );
             }
             Event::Remark(remark) => say(true, &format!("note: {remark}\n")),
             Event::Found(finding) => {

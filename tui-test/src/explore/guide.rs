@@ -9,6 +9,7 @@ use super::actions::{self, Action, Size};
 use super::moves::Move;
 use super::reading::Reading;
 use super::routes::{Routes, pick};
+use crate::input::Key;
 
 /// What is added to a key's weight while the screen names it, and once any screen has.
 const HINT: [f32; 2] = [6.0, 1.0];
@@ -150,6 +151,8 @@ impl Guide {
                 _ if !is_possible(action, now) => return 0.0,
                 Action::Resize(Size::Usual) => return 15.0 * f32::from(is_resized),
                 Action::Key(key) if plan.weight_of(key).is_some() => weight,
+                // Text is most often mishandled as it is edited.
+                Action::Key(Key::BACKSPACE | Key::LEFT) if now.is_echo => weight * 5.0,
                 Action::Key(_) if hints.contains(&at) => weight + HINT[0],
                 Action::Key(_) if self.hinted.contains(&at) => weight + HINT[1],
                 Action::Type(_) | Action::Paste(_) => weight * (0.05 + 4.0 * is_field),

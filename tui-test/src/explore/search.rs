@@ -54,7 +54,7 @@ pub enum Event<'a> {
     /// As it starts, and a few times a second.
     Progress(Progress),
     /// A new failure with this headline is being shrunk.
-    Seen(&'a str),
+    Seen(&'a str, Progress),
     /// That is done.
     Found(&'a Finding),
     /// Something that is no finding, but that the user should know.
@@ -197,7 +197,8 @@ impl<'a> Search<'a> {
         if self.plan.fails_fast && failure.kind != Kind::Hang {
             self.end();
         }
-        (self.tell)(Event::Seen(failure.message.lines().next().unwrap_or("")));
+        let headline = failure.message.lines().next().unwrap_or_default();
+        (self.tell)(Event::Seen(headline, self.progress()));
         let last = Vec::from_iter(moves.iter().rev().take(3).rev().map(Move::label)).join(", ");
         let (finding, result) = confirm(self, witness);
         let Some(finding) = finding else {

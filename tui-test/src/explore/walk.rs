@@ -87,12 +87,27 @@ impl Walk<'_> {
             2 if is_biased => 4.0,
             _ => 1.0,
         });
+        self.wander(&bias)?;
+        // Either takes half a second of a program that ticks.
+        match self.rng.u8(..3) {
+            0 if self.may_relaunch() && !search.is_over() => {
+                self.play(Move::Relaunch, None)?;
+                self.wander(&bias)
+            }
+            0 => self.trial.end(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Plays moves until they stop leading anywhere new.
+    fn wander(&mut self, bias: &[f32]) -> Result<(), Ending> {
+        let (search, is_guided) = (self.search, !self.search.limits.is_unguided);
         let patience = DULL_MOVES[self.rng.usize(..DULL_MOVES.len())];
         let (mut dull, mut repeats, mut action) = (0, 0, Action::Pause);
         while dull < patience && self.played.len() < LONGEST_WALK && !search.is_over() {
             if repeats == 0 {
                 action = match is_guided {
-                    true => (search.guide()).choose(&self.now, search.plan, &bias, self.rng),
+                    true => (search.guide()).choose(&self.now, search.plan, bias, self.rng),
                     false => search.guide().choose_blindly(&self.now, self.rng),
                 };
                 repeats = match (action, self.rng.u8(..24)) {
@@ -114,11 +129,7 @@ impl Walk<'_> {
                 repeats = 0;
             }
         }
-        // This takes half a second of a program that ticks.
-        match self.rng.u8(..4) {
-            0 => self.trial.end(),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     /// Says whether it has led to a new kind of screen. An `action` is learned from.
@@ -162,10 +173,13 @@ impl Walk<'_> {
     }
 
     /// In the same sandbox, where the program finds what it has saved. A preparation is for a fresh one.
+    fn may_relaunch(&self) -> bool {
+        self.search.plan.preparation.is_none()
+    }
+
     fn relaunch(&mut self, last: Move, ending: Ending) -> Result<bool, Ending> {
-        let may = last != Move::Relaunch && self.search.plan.preparation.is_none();
         match ending {
-            Ending::Quit if may => {
+            Ending::Quit if last != Move::Relaunch && self.may_relaunch() => {
                 self.route.push(last);
                 self.play(Move::Relaunch, None)
             }
