@@ -47,6 +47,23 @@ fn a_crash_behind_a_hinted_key_is_shrunk_and_written() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
+fn on_a_clock_it_advances_to_a_timer() {
+    let folder = Folder::with_subject();
+    let ran = folder.on_subject(
+        &format!("{FIND} --clock 2031-03-04T09:00:00Z -o bug.yaml"),
+        "timer",
+    );
+    ran.ends(1, &["ZeroDivisionError", "recurred in 5 of 5"]);
+    assert!(
+        steps(&ran).iter().any(|it| it.starts_with("advance")),
+        "{}",
+        ran.stdout
+    );
+    fails_until_fixed(&folder, "timer", "ZeroDivisionError");
+}
+
+#[test]
 fn a_hang_is_found() {
     let folder = Folder::with_subject();
     let ran = folder.on_subject(&format!("{FIND} --hang-after 2s -o bug.yaml"), "hang");

@@ -99,6 +99,9 @@ def press(key):
         count += 1
         if "hang" in faults and count == 2:
             time.sleep(600)
+        if "timer" in faults:
+            signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+            signal.alarm(4)
         if "flaky" in faults and os.urandom(1)[0] < 128:
             raise KeyError("by chance")
     elif key == "F" and "follows" in faults:

@@ -46,6 +46,9 @@ pub(super) enum Size {
     Usual,
 }
 
+/// In milliseconds: enough for a debounce, a tick, and a toast.
+const ADVANCES: [u64; 3] = [500, 1000, 5000];
+
 const NAMED_KEYS: [(Key, f32); 16] = [
     (Key::ENTER, 8.0),
     (Key::DOWN, 6.0),
@@ -97,7 +100,15 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
             (Action::Click, 3.0),
             (Action::OtherClick, 1.0),
             (Action::Wheel, 1.5),
-            (Action::Pause, 0.4),
+            // Only on the real clock does it cost real time.
+            (
+                Action::Pause,
+                if plan.fixture.clock.is_some() {
+                    2.0
+                } else {
+                    0.4
+                },
+            ),
         ])
         .collect()
 }
@@ -126,6 +137,9 @@ impl Action {
             Self::Type(sort) => return Move::Type(text(sort)),
             Self::Paste(sort) => return Move::Paste(text(sort)),
             Self::Resize(size) => return size.make(plan.fixture.launch.size, rng),
+            Self::Pause if plan.fixture.clock.is_some() => {
+                return Move::Advance(ADVANCES[rng.usize(..ADVANCES.len())]);
+            }
             Self::Pause => return Move::Pause,
             Self::Click => Mouse::click(place(reading, rng)),
             Self::OtherClick => match rng.u8(..3) {

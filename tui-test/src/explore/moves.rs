@@ -1,6 +1,7 @@
 //! The steps that a search makes, in a form that is small and can be compared.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::input::{Button, Gesture, GestureKind, Key, Place, Signal};
 use crate::step::Step;
@@ -17,6 +18,8 @@ pub(super) enum Move {
     Resize(u16, u16),
     /// Lets the program's timers fire.
     Pause,
+    /// The same on a virtual clock, in milliseconds.
+    Advance(u64),
     Relaunch,
 }
 
@@ -34,6 +37,7 @@ impl Move {
             Self::Resize(cols, rows) => Step::Resize(*cols, *rows),
             // Unlike `settle`, this does not fail on an animation.
             Self::Pause => Step::Still("once timers have fired".into()),
+            Self::Advance(time) => Step::Advance(Duration::from_millis(*time)),
             Self::Relaunch => Step::Relaunch,
         }]
     }
@@ -56,7 +60,7 @@ impl Move {
     pub fn cost(&self) -> usize {
         match self {
             Self::Type(text) | Self::Paste(text) => text.chars().count().max(1),
-            Self::Pause | Self::Relaunch => 10,
+            Self::Pause | Self::Advance(_) | Self::Relaunch => 10,
             _ => 1,
         }
     }
@@ -79,6 +83,7 @@ impl Move {
             Self::Mouse(gesture) => format!("term.mouse({});", mouse_source(gesture)),
             Self::Resize(cols, rows) => format!("term.resize({cols}, {rows});"),
             Self::Pause => "term.screen();".into(),
+            Self::Advance(time) => format!("term.advance(Duration::from_millis({time}));"),
             Self::Relaunch => "term.relaunch();".into(),
         }
     }

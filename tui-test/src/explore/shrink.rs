@@ -184,7 +184,7 @@ impl Shrinker<'_> {
             }
             Move::Mouse(gesture) => all.extend(simpler_gestures(*gesture).map(Move::Mouse)),
             Move::Press(_) | Move::Resize(..) => {}
-            Move::Pause | Move::Relaunch => all.clear(),
+            Move::Pause | Move::Advance(_) | Move::Relaunch => all.clear(),
         }
         all.retain(|it| match it {
             Move::Press(key) => !(self.forbids)(*key),
