@@ -44,6 +44,8 @@ const BRACKETS: [(char, char); 5] = [('[', ']'), ('(', ')'), ('<', '>'), ('\'', 
 pub(super) fn in_row(row: &str) -> Vec<Key> {
     let symbols = SYMBOLS.iter().filter(|it| row.contains(it.0));
     let mut keys = Vec::from_iter(symbols.map(|it| it.1));
+    // Between two arrows a slash is no key.
+    let row = row.replace("↑/", "").replace("←/", "");
     for word in row.split(|c: char| c == ' ' || !c.is_ascii()) {
         if word.len() == 1 || word.starts_with('^') {
             keys.extend(named(word));
