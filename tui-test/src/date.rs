@@ -14,7 +14,7 @@ const LAST_YEAR: u64 = 2199;
 pub(crate) const END: Duration = Duration::from_secs(84_006 * DAY);
 
 fn month_lengths(year: u64) -> [u64; 12] {
-    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
     let february = 28 + u64::from(is_leap);
     [31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 }

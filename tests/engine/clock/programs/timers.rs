@@ -33,7 +33,7 @@ fn main() {
             let (_sender, receiver) = mpsc::channel::<()>();
             receiver.recv_timeout(SECOND * 60).unwrap_err();
         }
-        (false, false) => (1..).for_each(|ticks| {
+        (false, false) => (1..u32::MAX).for_each(|ticks| {
             thread::sleep(SECOND);
             show(&format!("ticks {ticks}."));
         }),

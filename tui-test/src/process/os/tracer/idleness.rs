@@ -113,7 +113,7 @@ impl Idleness {
         if sample.has_monitor && self.rounds < MAX_ROUNDS {
             self.rounds += 1;
             return Verdict::WakeMonitor {
-                is_late: self.rounds % 2 == 0,
+                is_late: self.rounds.is_multiple_of(2),
             };
         }
         *self = Self {
