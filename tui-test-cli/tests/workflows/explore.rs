@@ -229,7 +229,7 @@ fn search(fx: &Fixture) -> Explore {
 )]
 fn a_broken_invariant_is_shrunk_from_the_prepared_state(fx: Fixture) {
     search(&fx)
-        .prepare(|term| _ = term.press("s").until("Settings"))
+        .prepare(|term| term.press("s").until("Settings"))
         .invariant("it is under 2", |screen, _| !screen.row(0).contains("(2)"))
         .run();
 }
@@ -250,7 +250,7 @@ fn a_preparation_that_fails_fails_the_test() {
     let mut fx = Fixture::new();
     fixture(&mut fx);
     search(&fx)
-        .prepare(|term| _ = term.press("q").until("Never"))
+        .prepare(|term| term.press("q").until("Never"))
         .run();
 }
 
