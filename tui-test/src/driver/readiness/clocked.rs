@@ -65,7 +65,7 @@ impl Readiness {
         let mut from = earlier.map_or(clock.now(), |it| it.from);
         let length =
             (patience.on_clock.max(patience.least_quiet)).min(clock.after(Duration::MAX) - from);
-        let (mut end, mut awaits_answer) = (from, false);
+        let (mut end, mut awaits_answer, mut is_answered) = (from, false, false);
         let finish = program.pass_by(deadline.timeout, |it| {
             let Some(rest) = it.rest() else {
                 return Ok(Turn::MoveTo(end));
@@ -85,7 +85,8 @@ impl Readiness {
             if is_idle && !is_half && !goes_on(it) {
                 return Ok(Turn::Done(Some(Finish::Interrupted)));
             }
-            let is_answered = it.exit().is_some() || self.shows_answer(it);
+            // For good: an animation may come back to the screen from before the input.
+            is_answered = is_answered || it.exit().is_some() || self.shows_answer(it);
             if is_answered && std::mem::take(&mut awaits_answer) && now > from + length {
                 from = now;
             }
