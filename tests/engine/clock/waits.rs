@@ -172,6 +172,7 @@ fn a_wait_on_a_program_that_spins_moves_time_as_it_really_passes() {
     let mut term = launch!(&mut c_program("spin"));
     term.advance(ms(59_990));
     term.wait_for("fired");
+    fails_with("moved while the program was busy", || term.wait_for("more"));
 }
 
 /// The program asks a server of the test's, and gives it 5 s. That answers with `answer` once it
@@ -220,4 +221,37 @@ fn a_wait_outlasts_a_slow_server_and_an_advance_times_a_silent_one_out() {
     term.press("enter");
     term.advance(ms(5000));
     term.assert("timeout 1");
+}
+
+#[test]
+fn holds_for_does_not_outrun_a_slow_server() {
+    let mut term = launch!(&mut asks_a_server(Some(1500)));
+    term.press("enter");
+    fails_with("but that ended after", || {
+        term.holds_for(gone("pong"), ms(4000))
+    });
+}
+
+#[test]
+fn an_answer_by_udp_is_not_overtaken() {
+    let server = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = server.local_addr().unwrap().port();
+    thread::spawn(move || {
+        let (_, client) = server.recv_from(&mut [0; 8]).unwrap();
+        thread::sleep(ms(50));
+        server.send_to(b"pong", client).unwrap();
+    });
+    let script = format!(
+        "from socket import *; s = socket(type=SOCK_DGRAM); s.settimeout(5); s.sendto(b'?', ('127.0.0.1', {port})); print(s.recv(8))"
+    );
+    launch!(Fixture::new().command(["python3", "-c", &script])).wait_for("b'pong'");
+}
+
+#[test]
+fn work_that_often_reads_the_clock_takes_no_time() {
+    let script = "from time import time; rows = [time() for _ in range(200000)]; print('took', rows[-1] - rows[0])";
+    let mut term = launch!(Fixture::new().command(["python3", "-c", script]));
+    term.wait_for("took");
+    term.assert("took 0.0");
+    assert_eq!(elapsed(&term), ms(0));
 }

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::Executor;
 use crate::driver::readiness::Cause;
-use crate::driver::{Next, Program};
 use crate::error::{Error, Result};
 use crate::process::{Request, VirtualClock};
 use crate::sandbox::Deadline;
@@ -63,10 +62,7 @@ impl Executor {
         driver.readiness.note_input(program, Cause::Other, true);
         let end = clock.after(time);
         let mut pass_to = |end| {
-            let has_reached = |it: &mut Program| it.has_reached(end).then_some(());
-            let reached = program.pass(end, deadline, |it| {
-                Next::done_or(has_reached(it), Next::Output)
-            })?;
+            let reached = program.skip_to(end, deadline.timeout)?.then_some(());
             let deadline = Deadline {
                 due: end,
                 ..deadline

@@ -89,6 +89,8 @@ pub(crate) struct Program {
     /// See [`rest`](Self::rest).
     rest: Option<Status>,
     unrested: Option<time::Unrested>,
+    /// A virtual clock has had to move although the program was not idle.
+    has_moved_busy: bool,
 }
 
 /// The emulator, and what is known of its screen.
@@ -155,6 +157,7 @@ impl Program {
             activity: Default::default(),
             rest: None,
             unrested: None,
+            has_moved_busy: false,
             transport,
             clock,
         }

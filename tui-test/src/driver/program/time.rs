@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Next, Program};
+use super::{Event, Next, Program};
 use crate::driver::chaos::Chaos;
 use crate::error::Result;
 use crate::process::{Request, State, Status, VirtualClock};
@@ -34,6 +34,9 @@ const MIN_STALL: Duration = Duration::from_secs(10);
 /// The least move for a program that waits by reading the clock.
 const SPIN_STEP: Duration = Duration::from_millis(1);
 
+const MOVED_BUSY: &str =
+    "the clock has moved while the program was busy, so its time may differ from run to run";
+
 /// What to do after one look, on a virtual clock.
 pub(in crate::driver) enum Turn<T> {
     Done(T),
@@ -45,8 +48,10 @@ pub(in crate::driver) enum Turn<T> {
 enum Goal {
     /// The time is only a limit, and what the test waits for may come from outside.
     Wait,
-    /// The time is to pass.
+    /// The time is to pass, but no faster than a server outside could answer.
     Pass,
+    /// The test has asked to skip it.
+    Skip,
 }
 
 enum Ended<T> {
@@ -142,6 +147,15 @@ impl Program {
         self.move_clock(Goal::Pass, timeout, look)
     }
 
+    /// Moves a virtual clock to `end` at full speed. False if the program is never idle.
+    pub(in crate::driver) fn skip_to(&mut self, end: Instant, timeout: Duration) -> Result<bool> {
+        let reached = self.move_clock(Goal::Skip, timeout, |it| match it.has_reached(end) {
+            true => Ok(Turn::Done(())),
+            false => Ok(Turn::MoveTo(end)),
+        })?;
+        Ok(reached.is_some())
+    }
+
     /// Set during a look at a program that has done all it can at this virtual time.
     pub(in crate::driver) fn rest(&self) -> Option<Status> {
         self.rest
@@ -182,7 +196,7 @@ impl Program {
             clock,
             goal,
             timeout,
-            request: (goal == Goal::Pass).then_some(Request::Begin),
+            request: (goal != Goal::Wait).then_some(Request::Begin),
             answer: None,
             read: self.bytes_read(),
             held_since: None,
@@ -218,6 +232,11 @@ impl Program {
             };
             notes[0] += &format!(", {} short: {why}", duration::format(due - clock.now()));
         }
+        notes.extend(self.has_moved_busy.then(|| MOVED_BUSY.into()));
+        let is_connected = status.is_some_and(|it| it.outside != Default::default());
+        let outside =
+            "it has a connection to the outside, whose later answers its clock may have overtaken";
+        notes.extend(is_connected.then(|| outside.into()));
         let io_uring = "it has asked for io_uring, which a virtual clock does not allow";
         notes.extend(
             status
@@ -312,14 +331,19 @@ impl Mover {
     ) -> Result<Next<Ended<T>>> {
         let (now, real_now) = (status.now, program.clock.now());
         let (is_spinning, real_time) = (status.state == State::Spinning, real_now - self.moved_at);
-        if self.goal == Goal::Pass {
+        let answered = status.outside.answered;
+        let is_paced = status.outside.asked.is_some()
+            || answered.is_some_and(|it| it < program.clock.scaled(PACED_AFTER_ANSWER));
+        let is_paced = self.held_since.is_some() || (is_paced && self.goal != Goal::Skip);
+        if is_spinning && now < limit && !std::mem::replace(&mut program.has_moved_busy, true) {
+            program.tell(&Event::Notice(MOVED_BUSY));
+        }
+        if self.goal != Goal::Wait {
             // Each move is a share of the time so far, so an hour takes a few hundred.
             let step = ((now - self.began) / 16).max(SPIN_STEP);
             let next = status.next.map_or(limit, |it| it.min(limit));
             return match (now < limit, is_spinning) {
-                (true, _) if self.held_since.is_some() && next - now > real_time => {
-                    Ok(Next::Tick(TICK))
-                }
+                (true, _) if is_paced && next - now > real_time => Ok(Next::Tick(TICK)),
                 (false, _) => Ok(Next::Done(Ended::TimeIsUp)),
                 (true, true) => self.step(program, limit.min(now + step)),
                 (true, false) => self.step(program, limit),
@@ -329,9 +353,6 @@ impl Mover {
         if is_spinning && now < limit {
             return self.step(program, limit.min(now + real_time.max(SPIN_STEP)));
         }
-        let answered = status.outside.answered;
-        let is_paced = status.outside.asked.is_some()
-            || answered.is_some_and(|it| it < program.clock.scaled(PACED_AFTER_ANSWER));
         match status.next.filter(|next| *next <= limit) {
             Some(next) if is_paced && next - now > real_time => {
                 Ok(Next::After((next - now - real_time).min(TICK)))

@@ -121,6 +121,9 @@ impl Channels {
         let (own, peer) = (getsockname(&file).ok()?, getpeername(&file).ok().flatten());
         socket.is_connected = peer.is_some();
         socket.ports = (port(own), peer.and_then(port));
+        // UDP can send and be answered with no connection.
+        socket.is_connected |=
+            socket.ports.0.is_some_and(|it| it != 0) && socket_type(&file) == Ok(SocketType::DGRAM);
         if socket.ports.0.is_none() {
             socket.is_connected &= self.leads_outside(&file) && !is_our_executable(process);
         } else if let Ok(info) = sys::socket_option::<{ BYTES_RECEIVED + 8 }>(

@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use crate::process::clock::State;
 
-/// After this much work without a pause, reads of the clock are counted, which makes them slow.
-const LONG_WORK: Duration = Duration::from_millis(20);
+/// After this much work without a pause, reads of the clock are counted, which makes them slow. Less
+/// may be a loop that only stamps each row with the time.
+const LONG_WORK: Duration = Duration::from_secs(1);
+
+/// How long a spinning program gets to see one move of the clock.
+const WORK_PER_MOVE: Duration = Duration::from_millis(10);
 
 /// A program that reads the clock this often without a pause, and does next to nothing else, is
 /// waiting for it to change. Textual reads it as often while it starts, but works for 100 µs between.
@@ -76,21 +80,20 @@ impl Idleness {
 
     /// Whether each read of the clock should come to the tracer.
     pub fn counts_reads(&self) -> bool {
-        self.is_spinning || self.spins >= HABIT || self.worked >= LONG_WORK
+        self.spins >= HABIT || (self.worked >= LONG_WORK && !self.is_spinning)
     }
 
     fn spins_on(&mut self, own_work: Duration) -> bool {
         if self.is_spinning {
-            return self.reads >= READS_BY_HABIT || self.worked >= LONG_WORK;
+            return self.reads >= READS_BY_HABIT || self.worked >= WORK_PER_MOVE;
         }
+        self.own_work.take_if(|_| self.reads == 0);
         let work = own_work.saturating_sub(*self.own_work.get_or_insert(own_work));
-        if self.reads
-            >= if self.spins >= HABIT {
-                READS_BY_HABIT
-            } else {
-                READS
-            }
-        {
+        let enough = match self.spins {
+            ..HABIT => READS,
+            _ => READS_BY_HABIT,
+        };
+        if self.reads >= enough {
             if work <= MAX_WORK_PER_READ * self.reads {
                 return true;
             }
@@ -155,6 +158,7 @@ mod tests {
     fn long_work_is_watched_and_endless_work_counts_as_spinning() {
         let mut idleness = Idleness::default();
         assert_eq!(idleness.judge(sample([9000, 9000], true)), Is(Busy));
+        assert_eq!(idleness.judge(sample([9999, 9999], true)), Is(Busy));
         assert!(!idleness.counts_reads());
         assert_eq!(idleness.judge(sample([13_999, 13_999], true)), Is(Busy));
         assert!(idleness.counts_reads());

@@ -120,7 +120,7 @@ impl Tracer {
             Err(error) => {
                 self.refuse(
                     id,
-                    &format!("uses a timerfd, and `pidfd_getfd` is denied: {error}"),
+                    &format!("uses a timerfd, which `pidfd_getfd` cannot reach: {error}"),
                 );
                 return None;
             }
