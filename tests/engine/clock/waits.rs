@@ -81,11 +81,11 @@ fn a_program_that_draws_only_on_a_tick_is_seen_to_answer() {
 
 #[test]
 fn an_animation_that_comes_back_to_its_first_screen_settles() {
-    let mut term = launch!(sh r"RAW cat >/dev/null <&1 & while printf '\ra'; do sleep .03; printf '\rb'; sleep .03; done");
+    let mut term = launch!(sh r"RAW exec 3<&0; cat <&3 >/dev/null & while printf '\ra'; do sleep .06; printf '\rb'; sleep .03; done");
     term.wait_for("a");
     term.press("x");
     term.settle();
-    assert_eq!(elapsed(&term), ms(50));
+    assert_eq!(elapsed(&term), ms(110));
 }
 
 #[test]

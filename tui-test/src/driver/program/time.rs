@@ -225,12 +225,10 @@ impl Program {
             "the program's clock stands at {}",
             date::format(clock.date())
         )];
-        if let Some(due) = due.filter(|due| *due > clock.now()) {
-            let why = match status.map(|it| it.state) {
-                Some(State::Idle) => "it is waiting for something outside the sandbox",
-                _ => "time moves only while the program is idle",
-            };
-            notes[0] += &format!(", {} short: {why}", duration::format(due - clock.now()));
+        let is_busy = status.is_some_and(|it| it.state != State::Idle);
+        if let Some(due) = due.filter(|due| is_busy && *due > clock.now()) {
+            let short = duration::format(due - clock.now());
+            notes[0] += &format!(", {short} short: time moves only while the program is idle");
         }
         notes.extend(self.has_moved_busy.then(|| MOVED_BUSY.into()));
         let is_connected = status.is_some_and(|it| it.outside != Default::default());
