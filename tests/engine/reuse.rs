@@ -1,7 +1,7 @@
 //! A supervisor serves one sandbox after another. Which one a sandbox gets depends on the other
 //! tests in the process, so each case runs alone, in a copy of the test binary.
 
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use tui_test::{Fixture, Terminal, regex};
 
@@ -74,13 +74,15 @@ fn alone_it_is_replaced_once_it_has_ended() {
 #[test]
 #[ignore = "run by the test below"]
 fn alone_it_ends_if_32_are_idle() {
-    let (terminals, pids): (Vec<_>, Vec<_>) = (0..34).map(|_| launch(&fixture())).unzip();
-    // Together, since the fallback watches each program for a while at its end.
-    thread::scope(|scope| {
-        terminals
-            .into_iter()
-            .for_each(|it| _ = scope.spawn(|| drop(it)))
-    });
+    // Each has exited, since the fallback would watch 34 running programs through `ps`.
+    let launch = |_| {
+        let mut term = sh("printf $PPID >parent");
+        term.wait_exit();
+        let pid: u32 = term.sandbox().read("parent").parse().unwrap();
+        (term, pid)
+    };
+    let (terminals, pids): (Vec<_>, Vec<_>) = (0..34).map(launch).unzip();
+    drop(terminals);
     assert_eq!(pids.into_iter().filter(|pid| is_alive(*pid)).count(), 32);
 }
 

@@ -17,8 +17,8 @@ async fn on_tokio(is_timer: bool) {
     if is_timer {
         return tokio::time::sleep(SECOND * 60).await;
     }
-    let mut ticker = tokio::time::interval(SECOND);
-    for ticks in 0.. {
+    let mut ticker = tokio::time::interval_at(tokio::time::Instant::now() + SECOND, SECOND);
+    for ticks in 1.. {
         ticker.tick().await;
         show(&format!("ticks {ticks}."));
     }

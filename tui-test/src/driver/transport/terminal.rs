@@ -209,16 +209,14 @@ impl Transport for Tty {
         let mut activity = self.probe.sample();
         // A program that is blocked on one of our pipes is waiting for us.
         activity.busy |= self.pump().unwrap_or(false);
-        // Only the tracer knows a thread that it holds from one that job control has stopped, and
-        // what it takes for a runtime's threads to be at rest.
+        // Only the tracer knows a process that it holds from one that job control has stopped.
         if let Some(clock) = &self.sandbox.clock().virtual_clock {
-            let is_in_doubt = activity.stopped || activity.threads > 1;
             let is_busy = || {
                 clock
                     .ask(Request::Look)
                     .is_ok_and(|it| it.state != State::Idle)
             };
-            activity.busy = activity.busy || (is_in_doubt && is_busy());
+            activity.busy = activity.busy || (activity.stopped && is_busy());
             activity.stopped &= !activity.busy;
         }
         activity
