@@ -169,8 +169,10 @@ fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
     let mut page = Page::open(&run.folder.join("summary.html"));
     assert_eq!(page.text("#date"), "program's time 2031-03-04T09:00:00Z");
     page.click("#timeline button", "advance 3.5sclock +3.50 s");
-    page.press(",");
-    assert_eq!(page.text("#date"), "program's time 2031-03-04T09:00:03Z");
+    assert_eq!(
+        page.text("#date"),
+        "program's time 2031-03-04T09:00:03.500Z"
+    );
     assert!(
         page.text("#replay").contains("09:00:03") && !page.text("#replay").contains("09:00:04")
     );

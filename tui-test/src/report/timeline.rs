@@ -85,7 +85,11 @@ fn result_times(steps: &[Step]) -> Vec<u64> {
         let StepRecord { sent, end, .. } = step.record;
         // An input shows its effect only later: when the next wait ends or the next input begins.
         let next = next_on.get(&terminal(step)).copied().unwrap_or(u64::MAX);
-        times[index] = end.filter(|_| sent.is_none()).unwrap_or(next);
+        // One that moves the clock has waited for the program itself, and that wait may move it on.
+        let is_whole = ["advance ", "jump "]
+            .iter()
+            .any(|it| step.record.label.starts_with(it));
+        times[index] = end.filter(|_| sent.is_none() || is_whole).unwrap_or(next);
         next_on.insert(terminal(step), sent.unwrap_or(times[index]));
     }
     times
