@@ -10,19 +10,19 @@ pub fn without_libraries() -> Option<String> {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/conditions.md")]
+#[doc = include_str!("../docs/reference/conditions.md")]
 struct Conditions;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/input.md")]
+#[doc = include_str!("../docs/reference/input.md")]
 struct Input;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/panes.md")]
+#[doc = include_str!("../docs/how-to/panes.md")]
 struct Panes;
 
 #[cfg(all(doctest, target_os = "linux"))]
-#[doc = include_str!("../docs/confinement.md")]
+#[doc = include_str!("../docs/reference/confinement.md")]
 struct Confinement;
 
 #[cfg(doctest)]
@@ -35,41 +35,41 @@ struct Readme;
 struct Tutorial;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/scenarios.md")]
+#[doc = include_str!("../docs/reference/scenarios.md")]
 struct Scenarios;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/sandbox.md")]
+#[doc = include_str!("../docs/reference/sandbox.md")]
 struct Sandbox;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/helpers.md")]
+#[doc = include_str!("../docs/how-to/helpers.md")]
 struct Helpers;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/graphics.md")]
+#[doc = include_str!("../docs/reference/graphics.md")]
 struct Graphics;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/workflows.md")]
+#[doc = include_str!("../docs/reference/workflows.md")]
 struct Workflows;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/recording.md")]
+#[doc = include_str!("../docs/how-to/recording.md")]
 struct Recording;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/play-testing.md")]
+#[doc = include_str!("../docs/how-to/play-testing.md")]
 struct PlayTesting;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/terminal.md")]
+#[doc = include_str!("../docs/reference/terminal.md")]
 struct Terminal;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/explore.md")]
+#[doc = include_str!("../docs/how-to/explore.md")]
 struct Explore;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/audit.md")]
+#[doc = include_str!("../docs/how-to/audit.md")]
 struct Audit;

@@ -1,4 +1,4 @@
-//! Holds the source to the shape that `docs/architecture.md` describes.
+//! Holds the source to the shape that `docs/internals/architecture.md` describes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -1,4 +1,4 @@
-//! What `scripts/package` makes installs and runs without Rust, as in docs/install.md.
+//! What `scripts/package` makes installs and runs without Rust, as in docs/how-to/install.md.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A nextest archive runs in partitions far from where it was built, as in docs/ci.md.
+//! A nextest archive runs in partitions far from where it was built, as in docs/how-to/ci.md.
 #![cfg(target_os = "linux")]
 
 use std::fs;

@@ -1,4 +1,4 @@
-//! The app's timers, to the millisecond. docs/clock.md walks through these.
+//! The app's timers, to the millisecond. docs/how-to/clock.md walks through these.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
 use std::time::Duration;

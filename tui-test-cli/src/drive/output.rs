@@ -1,4 +1,4 @@
-//! What a command prints: lines for a person, or one JSON object (docs/drive.md).
+//! What a command prints: lines for a person, or one JSON object (docs/reference/drive.md).
 
 use serde::Serialize;
 use tui_test::__private::engine::printable;

@@ -1,4 +1,4 @@
-//! The JSON result (docs/cli.md).
+//! The JSON result (docs/reference/cli.md).
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -56,7 +56,7 @@ fn a_sound_program_passes_every_check_and_each_has_a_fault_here_and_a_row_in_the
         assert_eq!((verdict, check.get("message")), ("passed", None), "{name}");
         assert!(FAULTS.iter().any(|it| it.0 == name && it.2 != "passed"));
         assert!(listed.contains(&format!("::{name}: test")), "{listed}");
-        assert!(include_str!("../../../docs/audit.md").contains(&format!("| `{name}` |")));
+        assert!(include_str!("../../../docs/how-to/audit.md").contains(&format!("| `{name}` |")));
     }
 }
 

@@ -142,17 +142,20 @@ fn bash_completes_a_flag() {
 #[test]
 fn the_manual_has_every_flag_and_its_manifests_are_valid() {
     let folder = Folder::empty();
-    let manual = include_str!("../../../docs/cli.md");
+    let manual = include_str!("../../../docs/reference/cli.md");
     for command in ["run", "check", "init", "doctor"] {
         let help = folder.run(&format!("{command} --help")).stdout;
         let words = help.split(|c: char| !c.is_alphabetic() && c != '-');
         for flag in words.filter(|word| word.starts_with("--")) {
-            assert!(manual.contains(flag), "docs/cli.md lacks {command} {flag}");
+            assert!(
+                manual.contains(flag),
+                "docs/reference/cli.md lacks {command} {flag}"
+            );
         }
     }
     let pages = [
-        include_str!("../../../docs/workflows.md"),
-        include_str!("../../../docs/yaml.md"),
+        include_str!("../../../docs/reference/workflows.md"),
+        include_str!("../../../docs/reference/yaml.md"),
         include_str!("../../../README.md"),
     ];
     for block in pages.iter().flat_map(|it| it.split("```yaml\n").skip(1)) {

@@ -9,7 +9,7 @@ use crate::rig::*;
 #[test]
 fn the_first_manifest_of_the_manual_and_the_readme_pass() {
     for page in [
-        include_str!("../../../docs/yaml.md"),
+        include_str!("../../../docs/reference/yaml.md"),
         include_str!("../../../README.md"),
     ] {
         let block = page.split("```yaml\n").nth(1).unwrap();

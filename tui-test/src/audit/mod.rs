@@ -1,4 +1,4 @@
-//! A fixed list of what every terminal program owes its user (docs/audit.md).
+//! A fixed list of what every terminal program owes its user (docs/how-to/audit.md).
 
 mod checks;
 mod subject;

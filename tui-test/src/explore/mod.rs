@@ -1,4 +1,4 @@
-//! Plays generated steps in search of a failure, and shrinks what it finds (docs/explore.md).
+//! Plays generated steps in search of a failure, and shrinks what it finds (docs/how-to/explore.md).
 
 mod actions;
 mod confirm;

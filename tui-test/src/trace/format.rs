@@ -1,4 +1,4 @@
-//! The lines of `events.jsonl`, as they are written and read (docs/trace-format.md).
+//! The lines of `events.jsonl`, as they are written and read (docs/reference/trace-format.md).
 
 use std::collections::BTreeMap;
 

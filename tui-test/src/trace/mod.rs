@@ -1,4 +1,4 @@
-//! The append-only log of what a run did. Its stored form is in docs/trace-format.md.
+//! The append-only log of what a run did. Its stored form is in docs/reference/trace-format.md.
 //!
 //! Logging costs a lock and a push: screens are shared, not copied, and nothing is turned into
 //! text until the trace is written.

@@ -1,5 +1,5 @@
-//! YAML manifests: scenarios, which are steps (docs/yaml.md), and workflows, which say what is
-//! typed and what must show (docs/workflows.md).
+//! YAML manifests: scenarios, which are steps (docs/reference/yaml.md), and workflows, which say what is
+//! typed and what must show (docs/reference/workflows.md).
 //!
 //! [`Manifest::load`] reads and refuses, and [`Test::run`] drives the engine.
 

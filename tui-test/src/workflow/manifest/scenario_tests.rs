@@ -256,7 +256,7 @@ fn names_of<T: DeserializeOwned>(around: impl Fn(Value) -> Value) -> BTreeSet<St
 #[test]
 fn the_schema_and_the_manual_have_all_that_the_reader_has() {
     let schema: Value = serde_json::from_str(SCHEMA).unwrap();
-    let manual = include_str!("../../../../docs/yaml.md");
+    let manual = include_str!("../../../../docs/reference/yaml.md");
     let in_step = |step: &str| names_of::<Step>(|it| json!({ step: it }));
     let keys = scenario::KEYS.iter().chain(&fixture::KEYS);
     let mut steps = names_of::<Step>(|it| it);
@@ -303,7 +303,10 @@ fn the_schema_and_the_manual_have_all_that_the_reader_has() {
                 format!(" {name}: "),
             ];
             let is_listed = forms.iter().any(|it| manual.contains(it));
-            assert!(is_listed, "docs/yaml.md lacks {definition}.{name}");
+            assert!(
+                is_listed,
+                "docs/reference/yaml.md lacks {definition}.{name}"
+            );
         }
     }
 }

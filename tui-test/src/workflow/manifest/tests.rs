@@ -305,7 +305,8 @@ fn the_schema_and_the_manual_have_every_key() {
     for key in KEYS {
         assert!(properties.contains_key(key), "{key}");
         assert!(
-            include_str!("../../../../docs/workflows.md").contains(&format!("| `{key}` |")),
+            include_str!("../../../../docs/reference/workflows.md")
+                .contains(&format!("| `{key}` |")),
             "{key}"
         );
     }

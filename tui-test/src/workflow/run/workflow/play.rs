@@ -18,7 +18,7 @@ use crate::workflow::{Entry, Event, Outcome, Verdict};
 /// These reach a program that is not reading, which is what they are for.
 const SIGNALLING: [Key; 2] = [Key::char('c').ctrl(), Key::char('z').ctrl()];
 
-/// The pacing of version 1, as docs/workflows.md gives it.
+/// The pacing of version 1, as docs/reference/workflows.md gives it.
 const QUIET: Duration = Duration::from_millis(120);
 const FIRST_ANSWER: Duration = Duration::from_millis(500);
 const FIRST_SCREEN: Duration = Duration::from_secs(3);
