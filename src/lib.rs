@@ -18,7 +18,7 @@ struct Conditions;
 struct Input;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/how-to/panes.md")]
+#[doc = include_str!("../docs/reference/panes.md")]
 struct Panes;
 
 #[cfg(all(doctest, target_os = "linux"))]
@@ -51,8 +51,20 @@ struct Helpers;
 struct Graphics;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/reference/workflows.md")]
-struct Workflows;
+#[doc = include_str!("../docs/reference/yaml.md")]
+struct Yaml;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/reference/waits.md")]
+struct Waits;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/reference/snapshots.md")]
+struct Snapshots;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/how-to/recipes.md")]
+struct Recipes;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/how-to/recording.md")]

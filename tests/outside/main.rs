@@ -3,6 +3,7 @@
 mod flakes;
 mod harness;
 mod macros;
+mod manual;
 mod review;
 mod setup;
 mod soak;

@@ -1,4 +1,4 @@
-//! Snapshots as they are stored (docs/reference/snapshot-format.md).
+//! Snapshots as they are stored (docs/reference/snapshots.md).
 
 use std::path::Path;
 use std::{env, fs, io};

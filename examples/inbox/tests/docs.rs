@@ -41,7 +41,12 @@ fn each_block_in_the_docs_is_part_of_a_test() {
         include_str!("snapshots/inbox__lists_the_mail@60x12__start.snap"),
         include_str!("snapshots/inbox__moves_to_a_folder@60x12__folders.snap"),
     ];
-    for page in ["README.md", "docs/tutorial.md", "docs/how-to/clock.md"] {
+    for page in [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/how-to/recipes.md",
+        "docs/how-to/clock.md",
+    ] {
         let text = fs::read_to_string(repository().join(page)).unwrap();
         let fenced = text.split("```").skip(1).step_by(2);
         let blocks = Vec::from_iter(fenced.filter_map(|it| {

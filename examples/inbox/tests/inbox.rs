@@ -1,4 +1,4 @@
-//! The app as its user meets it. docs/tutorial.md walks through these.
+//! The app as its user meets it. docs/tutorial.md and docs/how-to/recipes.md show these.
 
 mod common;
 

@@ -1,4 +1,4 @@
-//! A screen as text for people: in failure reports, and in snapshots (docs/reference/snapshot-format.md).
+//! A screen as text for people: in failure reports, and in snapshots (docs/reference/snapshots.md).
 
 use std::borrow::Cow;
 use std::ops::Range;

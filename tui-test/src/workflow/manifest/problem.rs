@@ -15,7 +15,7 @@ const MAX_SHOWN: usize = 200;
 /// A longer line of the manifest is not quoted.
 const LONGEST_EXCERPT: usize = 200;
 
-/// The numbers are public, and listed in docs/reference/workflows.md. One is never reused.
+/// The numbers are public, and listed in docs/reference/cli.md. One is never reused.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Code {
     Unreadable = 1,
