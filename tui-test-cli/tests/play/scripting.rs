@@ -6,7 +6,8 @@ use tui_test::{App, Fixture, Terminal, tui_scenario};
 use crate::recording::has;
 use crate::support::{about, desk, drive, drive_all, exits, sh};
 
-const MANUAL: &str = include_str!("../../../docs/reference/drive.md");
+const MANUAL: &str = include_str!("../../../docs/how-to/drive.md");
+const REFERENCE: &str = include_str!("../../../docs/reference/drive.md");
 
 /// What a command prints with `--json`, which must be one object, and come with this exit status.
 #[track_caller]
@@ -321,7 +322,7 @@ fn the_guide_and_the_manual_lead_to_a_test_that_can_fail(term: &mut Terminal) {
     for line in commands.lines().take_while(|it| !it.starts_with("  help")) {
         let command = line.split_whitespace().next().unwrap();
         assert!(
-            MANUAL.contains(&format!("`{command}")),
+            REFERENCE.contains(&format!("`{command}")),
             "docs/reference/drive.md lacks {command}"
         );
     }
