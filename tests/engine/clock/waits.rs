@@ -178,6 +178,12 @@ fn a_wait_on_a_program_that_spins_moves_time_as_it_really_passes() {
 /// The program asks a server of the test's, and gives it 5 s. That answers with `answer` once it
 /// has been told to, which the program's clock must not take for no time at all.
 fn asks_a_server(delay: Option<u64>) -> Fixture {
+    let mut fixture = Fixture::new();
+    fixture.command(["bash", "-c", &client_of_a_server(delay)]);
+    fixture
+}
+
+fn client_of_a_server(delay: Option<u64>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     thread::spawn(move || {
@@ -190,13 +196,18 @@ fn asks_a_server(delay: Option<u64>) -> Fixture {
         }
         lines.count()
     });
-    let script = format!(
+    format!(
         "exec 3<>/dev/tcp/127.0.0.1/{port}; echo ready; n=0
          while read x; do echo ping >&3; read -t 5 -u 3 got || got=timeout; echo $got $((++n)); done"
-    );
-    let mut fixture = Fixture::new();
-    fixture.command(["bash", "-c", &script]);
-    fixture
+    )
+}
+
+#[test]
+fn a_command_does_not_outrun_a_slow_server() {
+    let term = launch!(sh "read x");
+    let script = format!("echo | ({})", client_of_a_server(Some(1500)));
+    let output = term.sandbox().run(["bash", "-c", &script]);
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "ready\npong 1\n");
 }
 
 #[test]

@@ -16,6 +16,8 @@ const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 /// How long time stands still after a request to a server outside, and after an answer.
 const AFTER_REQUEST: Duration = Duration::from_secs(1);
 const AFTER_ANSWER: Duration = Duration::from_millis(250);
+/// How long after an answer a wait still moves time no faster than the real clock.
+const PACED_AFTER_ANSWER: Duration = Duration::from_secs(2);
 
 /// Scales every limit for a slow machine, and holds the overall deadline. Clones share it.
 #[derive(Clone, Debug)]
@@ -91,6 +93,14 @@ impl Clock {
             |quiet: Option<Duration>, time| quiet.is_some_and(|it| it < self.scaled(time));
         is_within(status.outside.asked, AFTER_REQUEST)
             || is_within(status.outside.answered, AFTER_ANSWER)
+    }
+
+    /// Whether a wait must move time no faster than it really passes, because a server outside has
+    /// been asked, or may have more to say.
+    pub fn follows_outside(&self, status: &Status) -> bool {
+        let answered = status.outside.answered;
+        status.outside.asked.is_some()
+            || answered.is_some_and(|it| it < self.scaled(PACED_AFTER_ANSWER))
     }
 
     /// The program's time. Compare it with no other `Instant`.

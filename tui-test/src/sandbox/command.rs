@@ -108,7 +108,7 @@ impl Sandbox {
         let Deadline { end, due, .. } = self.clock().deadline_in(self.0.timeout);
         let mut printed = [Vec::new(), Vec::new()];
         let mut buffer = vec![0; 64 << 10];
-        let mut status = None;
+        let (mut status, mut moved_at) = (None, Instant::now());
         let cause = loop {
             let left = end.saturating_duration_since(Instant::now());
             if left.is_zero() || (status.is_none() && self.clock().program_time() > due) {
@@ -119,7 +119,7 @@ impl Sandbox {
             }
             let fds = [stdout.as_fd(), stderr.as_fd(), child.as_fd()];
             let ready = match status {
-                None => self.await_command(&fds, left, due)?,
+                None => self.await_command(&fds, left, due, &mut moved_at)?,
                 Some(_) => wait_readable(&fds[..2], Some(Duration::ZERO)),
             };
             for (index, mut pipe) in [&stdout, &stderr].into_iter().enumerate() {
@@ -149,25 +149,31 @@ impl Sandbox {
     }
 
     /// Waits up to `limit` for one of a command's descriptors. On a virtual clock, a command that is
-    /// idle needs time to move on: to the next timer, but not far beyond `due`.
+    /// idle needs time to move on: to the next timer, but not far beyond `due`, and no faster
+    /// since `moved_at` than a server outside could answer.
     fn await_command(
         &self,
         fds: &[BorrowedFd<'_>],
         limit: Duration,
         due: Instant,
+        moved_at: &mut Instant,
     ) -> Result<Vec<bool>> {
         let Some(clock) = &self.clock().virtual_clock else {
             return Ok(wait_readable(fds, Some(limit)));
         };
         let status = clock.ask(Request::Look)?;
         let is_idle = status.state == State::Idle && !self.clock().awaits_outside(&status);
+        let is_due = |next: &Duration| {
+            !self.clock().follows_outside(&status) || *next <= status.now + moved_at.elapsed()
+        };
         let to = match status.state {
             State::Spinning => Some(status.now + COMMAND_TICK),
-            _ => status.next.filter(|_| is_idle),
+            _ => status.next.filter(|next| is_idle && is_due(next)),
         };
         let ready = wait_readable(fds, Some(to.map_or(COMMAND_TICK, |_| Duration::ZERO)));
         if let Some(to) = to.filter(|_| !ready.contains(&true)) {
             clock.ask(Request::Step(to.min(clock.since_start(due) + COMMAND_TICK)))?;
+            *moved_at = Instant::now();
         }
         Ok(ready)
     }

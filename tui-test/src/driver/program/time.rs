@@ -23,8 +23,6 @@ const TICK: Duration = Duration::from_millis(5);
 
 /// A server that keeps talking holds time up for no longer than this. Then it moves as it really does.
 const MAX_HOLD: Duration = Duration::from_secs(1);
-/// How long after an answer from outside a wait still moves time no faster than the real clock.
-const PACED_AFTER_ANSWER: Duration = Duration::from_secs(2);
 
 /// How much real time a wait that has run out leaves for something from outside, such as a file.
 const GRACE: Duration = Duration::from_millis(500);
@@ -329,10 +327,8 @@ impl Mover {
     ) -> Result<Next<Ended<T>>> {
         let (now, real_now) = (status.now, program.clock.now());
         let (is_spinning, real_time) = (status.state == State::Spinning, real_now - self.moved_at);
-        let answered = status.outside.answered;
-        let is_paced = status.outside.asked.is_some()
-            || answered.is_some_and(|it| it < program.clock.scaled(PACED_AFTER_ANSWER));
-        let is_paced = self.held_since.is_some() || (is_paced && self.goal != Goal::Skip);
+        let is_paced = self.held_since.is_some()
+            || (self.goal != Goal::Skip && program.clock.follows_outside(&status));
         if is_spinning && now < limit && !std::mem::replace(&mut program.has_moved_busy, true) {
             program.tell(&Event::Notice(MOVED_BUSY));
         }

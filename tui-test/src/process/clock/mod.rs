@@ -28,7 +28,8 @@ pub(crate) struct VirtualClock {
     /// The date at its start, and the `Instant` that stands for that.
     start: (Duration, Instant),
     requests: Mutex<UnixStream>,
-    latest: Mutex<Option<Status>>,
+    /// As of the last request. The time changes only by one.
+    elapsed: Mutex<Duration>,
     /// The tracer writes here, once, why the clock cannot work.
     faults: UnixStream,
     fault: OnceLock<String>,
@@ -53,7 +54,7 @@ impl VirtualClock {
         let clock = Self {
             start: (start, Instant::now()),
             requests: Mutex::new(requests),
-            latest: Mutex::new(None),
+            elapsed: Mutex::default(),
             faults,
             fault: OnceLock::new(),
         };
@@ -65,7 +66,7 @@ impl VirtualClock {
         let status = request.write(&socket).and_then(|()| Status::read(&socket));
         self.check()?;
         let status = status.failed_to(|| "reach the sandbox's clock")?;
-        *lock(&self.latest) = Some(status);
+        *lock(&self.elapsed) = status.now;
         Ok(status)
     }
 
@@ -79,13 +80,8 @@ impl VirtualClock {
         self.fault.get().map_or(Ok(()), |it| Err(refusal(it)))
     }
 
-    /// The answer to the last request. The time changes only by a request.
-    fn latest(&self) -> Option<Status> {
-        *lock(&self.latest)
-    }
-
     pub fn elapsed(&self) -> Duration {
-        self.latest().map_or(Duration::ZERO, |it| it.now)
+        *lock(&self.elapsed)
     }
 
     pub fn now(&self) -> Instant {
