@@ -156,7 +156,6 @@ struct Watch<'a> {
     /// half drawn, and do not.
     any_screen: Standing,
     idle_screen: Option<Standing>,
-    last_change: Option<(Screen, Screen)>,
     /// The processor time and the output count at a busy program's last change.
     at_change: Option<(Duration, u64)>,
     timers: SeenTimers,
@@ -224,7 +223,6 @@ impl Readiness {
             any_screen: Standing::new(program.screen(), program),
             redraws: program.redraws().count,
             idle_screen: None,
-            last_change: None,
             at_change: None,
             timers: SeenTimers::default(),
             changed_at: began,
@@ -236,8 +234,8 @@ impl Readiness {
             is_animated: false,
         };
         let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
-        let finish =
-            finish.unwrap_or_else(|| Finish::TimedOut(watch.last_change.take().map(Box::new)));
+        let last_change = || watch.readiness.last_change.clone().map(Box::new);
+        let finish = finish.unwrap_or_else(|| Finish::TimedOut(last_change()));
         if matches!(finish, Finish::Finished) {
             watch.learn(program);
         }
@@ -263,7 +261,7 @@ impl Watch<'_> {
             .any_screen
             .follow(whole.unwrap_or(program.screen()), program)
         {
-            (self.last_change, self.at_change) = (Some(change), None);
+            (self.readiness.last_change, self.at_change) = (Some(change), None);
             self.moving_since.get_or_insert(now);
         }
         let Patience {
@@ -502,6 +500,7 @@ impl Watch<'_> {
         }
         if self.patience.must_stand {
             self.readiness.settled_at = Some(program.bytes_read());
+            self.readiness.last_change = None;
         }
     }
 }

@@ -59,6 +59,8 @@ pub(crate) struct Readiness {
     settled_at: Option<u64>,
     /// The frame that was last found whole since any input, and how long it had been idle on that.
     whole: Option<(Screen, Duration)>,
+    /// The last change of the masked screen since any input, if it has not stood still since.
+    last_change: Option<(Screen, Screen)>,
     last_input: Option<Sent>,
     /// The virtual time that it has been given since then.
     span: Option<clocked::Span>,
@@ -256,11 +258,11 @@ impl Readiness {
 
     /// Forgets what has been learned since `hints` were taken.
     pub(super) fn restore(&mut self, hints: PacingHints) {
-        (self.hints, self.settled_at) = (hints, None);
+        (self.hints, self.settled_at, self.last_change) = (hints, None, None);
     }
 
     pub(super) fn unsettle(&mut self) {
-        (self.settled_at, self.whole) = (None, None);
+        (self.settled_at, self.whole, self.last_change) = (None, None, None);
     }
 
     /// Whether a wait has just watched `screen` stand for `time`. That counts once.
