@@ -23,6 +23,7 @@ pub struct Page {
     replies: BufReader<ChildStdout>,
     session: Value,
     calls: u64,
+    has_loaded: bool,
     _home: TempDir,
     _turn: MutexGuard<'static, ()>,
 }
@@ -40,6 +41,7 @@ impl Page {
             browser,
             session: Value::Null,
             calls: 0,
+            has_loaded: false,
             _home: home,
             _turn: turn,
         };
@@ -47,15 +49,46 @@ impl Page {
         let attach = json!({"targetId": target["targetId"], "flatten": true});
         page.session = page.call("Target.attachToTarget", attach)["sessionId"].take();
         page.call("Runtime.enable", json!({}));
+        // The blank page's own load must not be taken for the next one's.
+        page.wait_for("document.readyState == 'complete'");
+        page.call("Page.enable", json!({}));
         page.go(file);
         page
     }
 
     pub fn go(&mut self, file: &Path) {
         let url = format!("file://{}", file.display());
-        let reply = self.call("Page.navigate", json!({"url": url}));
-        assert!(reply["errorText"].is_null(), "{reply}");
-        self.wait_for("location.protocol == 'file:' && document.readyState == 'complete'");
+        self.load(|page| {
+            let reply = page.call("Page.navigate", json!({"url": url}));
+            assert!(reply["errorText"].is_null(), "{reply}");
+        });
+    }
+
+    /// Does what leads to another page, or to the same one afresh, and waits for that.
+    pub fn load(&mut self, leave: impl FnOnce(&mut Self)) {
+        self.has_loaded = false;
+        leave(self);
+        while !self.has_loaded {
+            self.receive("a load");
+        }
+    }
+
+    pub fn set_width(&mut self, width: u32) {
+        let window =
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", window);
+        self.eval("new Promise(done => requestAnimationFrame(() => done()))");
+    }
+
+    fn receive(&mut self, awaited: &str) -> Value {
+        let mut bytes = Vec::new();
+        self.replies.read_until(0, &mut bytes).unwrap();
+        bytes.pop().expect("chromium has exited, or is not on PATH");
+        let reply: Value = serde_json::from_slice(&bytes).unwrap();
+        let threw = reply["method"] == "Runtime.exceptionThrown";
+        assert!(!threw && reply["error"].is_null(), "{awaited}: {reply}");
+        self.has_loaded |= reply["method"] == "Page.loadEventFired";
+        reply
     }
 
     /// Fails the test if the page has thrown an exception meanwhile.
@@ -68,12 +101,7 @@ impl Page {
         let pipe = self.browser.stdin.as_mut().unwrap();
         pipe.write_all(format!("{request}\0").as_bytes()).unwrap();
         loop {
-            let mut bytes = Vec::new();
-            self.replies.read_until(0, &mut bytes).unwrap();
-            bytes.pop().expect("chromium has exited, or is not on PATH");
-            let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
-            let threw = reply["method"] == "Runtime.exceptionThrown";
-            assert!(!threw && reply["error"].is_null(), "{method}: {reply}");
+            let mut reply = self.receive(method);
             if reply["id"] == self.calls {
                 return reply["result"].take();
             }
@@ -97,6 +125,38 @@ impl Page {
     pub fn text(&mut self, selector: &str) -> String {
         let text = self.eval(&format!("document.querySelector({selector:?}).textContent"));
         text.as_str().unwrap().to_owned()
+    }
+
+    pub fn texts(&mut self, selector: &str) -> Value {
+        self.eval(&format!(
+            "[...document.querySelectorAll({selector:?})].map(it => it.textContent)"
+        ))
+    }
+
+    /// For each mark that matches and is not hidden: its row, its column, and how many cells it covers.
+    pub fn marks(&mut self, selector: &str) -> Value {
+        self.eval(&format!(
+            "[...document.querySelectorAll({selector:?})].filter(it => it.checkVisibility({{visibilityProperty: true}})).map(it => {{ \
+             const [box, row] = [it, it.parentNode.firstChild].map(it => it.getBoundingClientRect()); \
+             const cell = row.width / getComputedStyle(it).getPropertyValue('--cols'); \
+             return [(box.y - row.y) / row.height, (box.x - row.x) / cell, box.width / cell].map(it => Math.round(it) + 0) }})"
+        ))
+    }
+
+    /// Whether all of it is in the window, and in what scrolls around it.
+    pub fn is_in_view(&mut self, selector: &str) -> bool {
+        self.eval(&format!(
+            "new Promise(done => new IntersectionObserver(([it]) => \
+             done(it.intersectionRatio > .99 && it.intersectionRect.width > 0)).observe(document.querySelector({selector:?})))"
+        )) == true
+    }
+
+    /// What the clipboard gives a text field.
+    pub fn pasted(&mut self) -> Value {
+        self.eval("document.body.appendChild(document.createElement('textarea')).focus()");
+        let paste = json!({"type": "keyDown", "commands": ["paste"]});
+        self.call("Input.dispatchKeyEvent", paste);
+        self.eval("{ const field = document.activeElement; field.remove(); field.value }")
     }
 
     /// Clicks the first element that matches `selector` and holds `text`.

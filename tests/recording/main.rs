@@ -5,6 +5,8 @@ mod authoring;
 mod browser;
 mod folders;
 mod page;
+mod page_controls;
+mod page_failures;
 mod secrets;
 mod subjects;
 mod support;

@@ -1,4 +1,4 @@
-//! The summary page, in a real browser.
+//! The summary page, in a real browser. It is slow to start, so a test uses it for many checks.
 
 use std::fs;
 
@@ -9,12 +9,21 @@ use crate::subjects::MARKUP;
 use crate::support::*;
 
 #[test]
-fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard() {
+fn the_page_shows_what_the_run_did() {
     // The page needs no other file.
     let alone = Suite::new();
     let file = alone.root().join("alone.html");
     fs::copy(tour().folder.join("summary.html"), &file).unwrap();
     let mut page = Page::open(&file);
+    the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard(&mut page);
+    a_programs_text_title_and_links_stay_text(&mut page);
+    images_are_stored_once_and_come_back_in_the_page_and_the_frames(&mut page);
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    a_virtual_clock_shows_in_the_trace_and_on_the_page(&mut page);
+    each_screen_is_shown_in_the_theme_that_it_had(&mut page);
+}
+
+fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard(page: &mut Page) {
     assert_eq!(page.text("#verdict"), "passed");
     assert!(page.text("#replay").contains("count 0"));
     assert!(page.text("#checks").contains("it is quietno bell"));
@@ -22,15 +31,15 @@ fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard() {
 
     page.click("#timeline button", "Add one");
     assert!(page.text("#replay").contains("count 1"));
-    assert!(page.text("#before").contains("count 0") && page.text("#after").contains("count 1"));
-    assert_eq!(page.text("#changes"), "1 cell changed");
-    let under_the_mark = "{ const mark = $('#after .changed'); mark.scrollIntoView(); \
+    assert!(page.text(".before").contains("count 0") && page.text(".after").contains("count 1"));
+    assert_eq!(page.text(".after .quiet"), "1 cell changed");
+    let under_the_mark = "{ const mark = $('.after .changed'); mark.scrollIntoView(); \
         const box = mark.getBoundingClientRect(); \
         const at = document.caretRangeFromPoint(box.x + 1, box.y + box.height / 2); \
         at.startContainer.data[at.startOffset] }";
     assert_eq!(page.eval(under_the_mark), "1");
     let selected =
-        "getSelection().selectAllChildren($('#after .screen')); `${getSelection()}`.trim()";
+        "getSelection().selectAllChildren($('.after .screen')); `${getSelection()}`.trim()";
     assert_eq!(page.eval(selected), "menu 日本\ncount 1\n[Save]");
 
     // "Saved" is on red, in the fourth row.
@@ -46,9 +55,10 @@ fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard() {
         page.eval("[video.hidden, $('#replay').hidden]"),
         json!([false, true])
     );
-    assert_eq!(is_saved_in_video(&mut page), false);
+    page.click("#timeline button", "Add one");
+    assert_eq!(is_saved_in_video(page), false);
     page.click("#timeline button", "until \"Saved\"");
-    assert_eq!(is_saved_in_video(&mut page), true);
+    assert_eq!(is_saved_in_video(page), true);
     assert!(page.text("#step-facts").contains("key to screen"));
     page.press("v");
 
@@ -70,32 +80,10 @@ fn the_timeline_seeks_the_replay_and_the_video_by_mouse_and_keyboard() {
     assert_eq!(backgrounds, ["rgb(243, 244, 246)", "rgb(14, 17, 22)"]);
 }
 
-#[test]
-fn a_failure_opens_on_its_step_with_the_nearest_miss_and_the_source() {
-    let suite = Suite::new();
-    let run = suite.run("fails_if_asked", &[("FAIL", "1")]);
-    let mut page = Page::open(&run.folder.join("summary.html"));
-    assert!(
-        page.text("#headline")
-            .contains("for \"cuont 1\", after pressing +")
-    );
-    assert!(
-        page.text("#details")
-            .contains("nearest: \"count 1\" at row 1, column 0")
-    );
-    assert_eq!(page.text("#source .here").trim(), "term.wait_for(text);");
-    assert_eq!(
-        page.eval("document.querySelectorAll('#failure .nearest').length"),
-        1
-    );
-    assert!(page.text("[aria-current]").contains("cuont"));
-}
-
-#[test]
-fn a_programs_text_title_and_links_stay_text() {
+fn a_programs_text_title_and_links_stay_text(page: &mut Page) {
     let suite = Suite::new();
     let run = suite.run("markup", &[]);
-    let mut page = Page::open(&run.folder.join("summary.html"));
+    page.go(&run.folder.join("summary.html"));
     let places = "#headline, #timeline, #checks, #stills figcaption, #programs, #replay .bar, #replay .screen";
     for place in places.split(", ") {
         assert!(page.text(place).contains(MARKUP), "{place}");
@@ -110,8 +98,7 @@ fn a_programs_text_title_and_links_stay_text() {
     assert_eq!(link, run.folder.join("summary.html").to_str().unwrap());
 }
 
-#[test]
-fn images_are_stored_once_and_come_back_in_the_page_and_the_frames() {
+fn images_are_stored_once_and_come_back_in_the_page_and_the_frames(page: &mut Page) {
     let suite = Suite::new();
     let run = suite.run("paints", &[]);
     assert_eq!(
@@ -123,7 +110,7 @@ fn images_are_stored_once_and_come_back_in_the_page_and_the_frames() {
     assert!(run.all("notice", "text").to_string().contains("ENODATA"));
 
     fs::remove_dir_all(run.folder.join("frames")).unwrap();
-    let mut page = Page::open(&show(&run.folder).unwrap());
+    page.go(&show(&run.folder).unwrap());
     let still =
         "-v error -i frames/still-1-blue.png -vf crop=1:1:50:50 -f rawvideo -pix_fmt rgb24 -";
     assert_eq!(run.tool("ffmpeg", still), [0, 0, 255]);
@@ -131,21 +118,20 @@ fn images_are_stored_once_and_come_back_in_the_page_and_the_frames() {
     // The colour of the replay's image, and its place in cells.
     let image = "(async () => { const image = $('#replay img'); await image.decode(); \
         const pen = new OffscreenCanvas(1, 1).getContext('2d'); pen.drawImage(image, 0, 0); \
-        const [box, grid] = [image, $('#replay .screen')].map(it => it.getBoundingClientRect()); \
-        const cells = [(box.x - grid.x) / grid.width * 20, (box.y - grid.y) / grid.height * 6, box.width / grid.width * 20]; \
+        const [box, grid] = [image, $('#replay .row')].map(it => it.getBoundingClientRect()); \
+        const cells = [(box.x - grid.x) / grid.width * 20, (box.y - grid.y) / grid.height, box.width / grid.width * 20]; \
         return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3), ...cells.map(Math.round)] })()";
     assert_eq!(page.eval(image), json!([255, 0, 0, 2, 1, 8]));
     page.press("j");
     assert_eq!(page.eval(image), json!([0, 0, 255, 2, 1, 8]));
     assert!(
-        page.text("#changes").contains("and the images")
+        page.text(".after .quiet").contains("and the images")
             && page.text("#programs").contains("ENODATA")
     );
 }
 
-#[test]
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
+fn a_virtual_clock_shows_in_the_trace_and_on_the_page(page: &mut Page) {
     const START: u64 = 1_930_381_200_000_000;
     let suite = Suite::new();
     let run = suite.run("on_a_clock", &[]);
@@ -154,6 +140,9 @@ fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
         [&advance["clock"], &advance["clock_end"]],
         [START, START + 3_500_000]
     );
+    assert!(advance["moves_clock"] == true && run.step("wait \"ready\"")["moves_clock"].is_null());
+    // No key was sent.
+    assert!(run.step("until \"09:00:04\"")["key_to_screen"].is_null());
     let drawn = run.all("screen", "clock");
     for second in 0..=4 {
         assert!(
@@ -166,7 +155,7 @@ fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
     }
     assert!(tour().step("press +")["clock"].is_null());
 
-    let mut page = Page::open(&run.folder.join("summary.html"));
+    page.go(&run.folder.join("summary.html"));
     assert_eq!(page.text("#date"), "program's time 2031-03-04T09:00:00Z");
     page.click("#timeline button", "advance 3.5sclock +3.50 s");
     assert_eq!(
@@ -176,15 +165,19 @@ fn a_virtual_clock_shows_in_the_trace_and_on_the_page() {
     assert!(
         page.text("#replay").contains("09:00:03") && !page.text("#replay").contains("09:00:04")
     );
+    assert!(
+        page.text("#facts")
+            .contains("virtual clock from 2031-03-04T09:00:00Z")
+    );
     page.go(&tour().folder.join("summary.html"));
     assert_eq!(page.text("#date"), "");
+    assert!(!page.text("#facts").contains("clock"));
 }
 
-#[test]
-fn each_screen_is_shown_in_the_theme_that_it_had() {
+fn each_screen_is_shown_in_the_theme_that_it_had(page: &mut Page) {
     let suite = Suite::new();
     let run = suite.run("turns_light", &[]);
-    let mut page = Page::open(&run.folder.join("summary.html"));
+    page.go(&run.folder.join("summary.html"));
     page.click("#timeline button", "light theme");
     let mut colors = |id: &str| {
         page.eval(&format!(
@@ -192,11 +185,11 @@ fn each_screen_is_shown_in_the_theme_that_it_had() {
         ))
     };
     assert_eq!(
-        colors("#before"),
+        colors(".before"),
         json!(["rgb(229, 229, 229)", "rgb(0, 0, 0)"])
     );
     assert_eq!(
-        colors("#after"),
+        colors(".after"),
         json!(["rgb(0, 0, 0)", "rgb(255, 255, 255)"])
     );
 }

@@ -178,3 +178,67 @@ fn turns_light(term: &mut Terminal) {
     term.wait_for("ready");
     term.set_theme(tui_test::Theme::Light);
 }
+
+/// With `CHANGED`, one word differs, another has only a new colour, and a wide character is new.
+fn order(fx: &mut Fixture) {
+    let (total, color, item) = match std::env::var_os("CHANGED") {
+        Some(_) => (47, 31, "茶"),
+        None => (42, 32, "日"),
+    };
+    let text = format!("{item} total {total}\n\x1b[{color}mpaid\x1b[m </script>");
+    fx.command(["sh", "-c", r#"printf %s "$0"; cat"#, &text]);
+}
+
+#[tui_scenario(fixture = order, size = "20x3")]
+#[ignore = "a subject"]
+fn snapshots(term: &mut Terminal) {
+    term.wait_for("</script>");
+    term.snapshot("plain");
+    term.snapshot_styled("styled");
+    term.snapshot_png("picture", tui_test::Tolerance::EXACT);
+    if std::env::var_os("CHANGED").is_some() {
+        term.snapshot("unseen");
+    }
+    if std::env::var_os("LATE_SECRET").is_some() {
+        term.type_secret("total");
+    }
+}
+
+/// Writes a long log and one that looks like a page, and a line far to the right.
+const WIDE: &str = r#"
+seq 60000 >app.log; echo "$0" | tee -a app.log >page.html
+printf 'left\033[3;171H日本 balance 17'; cat"#;
+
+#[tui_scenario(command = ["sh", "-c", WIDE, MARKUP], size = "200x8", fixture = |fx| { fx.log("app.log").log("page.html"); })]
+#[ignore = "a subject"]
+fn fails_twice(term: &mut Terminal) {
+    term.wait_for("balance");
+    term.check("the sum", false, "it was 3");
+    term.open_terminal(["echo", "it's done"]).wait_for("done");
+    term.still("both");
+    give_up_on(term, "日本 balance 71");
+}
+
+const CRASH: &str = r#"
+echo ready; read x; echo 'Traceback (most recent call last):'
+seq 300 | sed 's/.*/  File "app.py", line &, in draw/'; echo "ValueError: $0"; exit 1"#;
+
+#[tui_scenario(command = ["sh", "-c", CRASH, MARKUP], size = "80x6")]
+#[ignore = "a subject"]
+fn crashes(term: &mut Terminal) {
+    term.wait_for("ready");
+    term.press("enter").until("saved");
+}
+
+const DIES_ON_X: &str = r#"
+stty raw -echo; printf 'x delete'
+while IFS= read -r -N1 key; do
+  [ "$key" != x ] || { printf '\r\nTraceback (most recent call last):\r\nKeyError: x'; exit 1; }
+done"#;
+
+#[tui_scenario(command = ["bash", "-c", DIES_ON_X], size = "40x6")]
+#[ignore = "a subject"]
+fn explores(fx: Fixture) {
+    let mut search = tui_test::Explore::new(&fx);
+    search.seed(1).jobs(1).key('x', 1000).fail_fast().run();
+}

@@ -72,6 +72,10 @@ pub fn tour() -> &'static Run {
 }
 
 impl Run {
+    pub fn page(&self) -> PathBuf {
+        self.folder.join("summary.html")
+    }
+
     pub fn read(&self, name: &str) -> String {
         let read = fs::read_to_string(self.folder.join(name));
         read.unwrap_or_else(|error| panic!("{name}: {error}\n{}", self.printed))
@@ -130,6 +134,17 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = paths.collect();
     paths.sort();
     paths
+}
+
+/// The page of a trace that is written out here, with these fields in its `run.json`.
+pub fn page_of(suite: &Suite, name: &str, mut run: Value, events: &[Value]) -> PathBuf {
+    let folder = suite.root().join(name);
+    (run["format"], run["version"]) = ("tui-test-trace".into(), 1.into());
+    let lines = String::from_iter(events.iter().map(|it| format!("{it}\n")));
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("run.json"), run.to_string()).unwrap();
+    fs::write(folder.join("events.jsonl"), lines).unwrap();
+    show(&folder).unwrap()
 }
 
 /// As `tui-test show`.

@@ -73,7 +73,7 @@ fn three_partitions_of_a_moved_archive_make_one_index() {
         let part = at % 3 + 1;
         let page = format!("runs-{part}/far-away/greet__greets_{name}/summary.html");
         assert!(
-            index.contains(&format!("href=\"{page}\"")),
+            index.contains(&format!("href=\"{page}?index=../../../index.html\"")),
             "{page}\n{index}"
         );
         assert!(machine.join(page).is_file());

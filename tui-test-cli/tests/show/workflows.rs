@@ -115,3 +115,51 @@ fn a_pass_clears_its_failure_from_a_numbered_folder_and_no_other() {
     assert!(!path("a-2").exists());
     assert!(path("a/.DS_Store").exists() && path("a-3/run.json").exists());
 }
+
+#[test]
+fn a_changed_snapshot_is_in_the_trace_and_the_pages_command_accepts_it() {
+    let desk = Desk::new(&[]);
+    let write = |word: &str| {
+        let manifest = format!(
+            "terminal_scenarios:
+  - {{ name: it's drawn, command: [/bin/echo, say {word}], size: 20x2, steps: [wait: say, snapshot: end] }}
+terminal_workflows:
+  - {{ name: piped, command: /bin/echo, args: [say {word}], expect: ['\"say\"'], snapshot: true }}"
+        );
+        fs::write(desk.path("tui-test.yaml"), manifest).unwrap();
+    };
+    write("old");
+    assert_eq!(desk.command("run --update-snapshots", false).0, 0);
+    write("new");
+    assert_eq!(desk.command("run", false).0, 1);
+    for (folder, step) in [("it-s drawn.2", Some(1)), ("piped", None)] {
+        let read = |name| desk.read(&format!("target/tui-test/tui-test.yaml/{folder}/{name}"));
+        let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+        let (run, events) = (json(&read("run.json")), read("events.jsonl"));
+        let event = (events.lines().map(json)).find(|it| it["type"] == "snapshot");
+        let event = event.expect(&events);
+        assert!(event["stored"].to_string().contains("│ say old"), "{event}");
+        assert!(event["new"].to_string().contains("│ say new"), "{event}");
+        assert!(event["step"].as_u64() == step && run["failure"]["soft"] == true);
+
+        let rerun = run["rerun"]
+            .as_str()
+            .unwrap()
+            .replacen("tui-test", "\"$0\"", 1);
+        let mut accept = std::process::Command::new("sh");
+        accept.args([
+            "-c",
+            &format!("INSTA_UPDATE=always {rerun}"),
+            env!("CARGO_BIN_EXE_tui-test"),
+        ]);
+        assert!(
+            accept
+                .current_dir(desk.path(""))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    assert_eq!(desk.command("run", false).0, 0);
+}

@@ -113,8 +113,10 @@ impl Finding {
         };
         let mut recorder = Recorder::start(plan, &self.failure.trace)?;
         recorder.attach("report.txt", format!("{self}\n{}\n", self.screen()));
+        let steps = (1..).zip(self.labels());
+        let steps = String::from_iter(steps.map(|(number, it)| format!("\n{number:4}. {it}")));
         let fault = Fault {
-            message: &format!("{}\n{}", self.failure.message, self.summary()),
+            message: &format!("{}\n{}{steps}", self.failure.message, self.summary()),
             location: None,
             base: Path::new(""),
             screen: Some(&self.failure.view.screen),

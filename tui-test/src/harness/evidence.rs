@@ -11,7 +11,7 @@ use super::Scenario;
 use super::snapshot::{FAILURE, file_stem};
 use crate::driver::{RunVariant, View};
 use crate::error::Result;
-use crate::report::{Fault, Plan, Recorder};
+use crate::report::{Fault, Plan, Recorder, shell_word};
 use crate::sandbox::Sandbox;
 use crate::screen::render::snapshot_text;
 use crate::terminal::{Failure, Run, RunState, SnapshotSite, warn};
@@ -47,7 +47,10 @@ pub(super) struct Evidence<'a> {
 }
 
 fn rerun(scenario: &Scenario, variant: RunVariant) -> String {
-    let (target, name) = (scenario.source.cargo_target(), scenario.test_name());
+    let (target, name) = (
+        scenario.source.cargo_target(),
+        shell_word(&scenario.test_name()),
+    );
     let ignored = scenario.ignore.map_or("", |_| " --ignored");
     format!("{variant}cargo test {target}{name} -- --exact{ignored}")
 }
@@ -90,6 +93,9 @@ impl<'a> Evidence<'a> {
             location: state.blamed.map(ToString::to_string).or(failure.location),
             ..failure
         });
+        if failure.is_none() && !state.mismatches.is_empty() {
+            self.recorder.failed_softly();
+        }
         let mismatches = std::mem::take(&mut state.mismatches);
         let Some(mut failure) = Failure::merge(failure, mismatches) else {
             return;

@@ -14,6 +14,7 @@ use crate::report::picture::{diff, render};
 use crate::screen::{Image, Screen, Tolerance};
 use crate::snapshot::Stored;
 use crate::terminal::Terminal;
+use crate::trace::Sides;
 
 impl Terminal {
     /// As [`snapshot`](Self::snapshot), but keeps a PNG of the screen with its text and images.
@@ -24,14 +25,15 @@ impl Terminal {
     pub fn snapshot_png(&mut self, name: &str, tolerance: Tolerance) {
         let caller = Location::caller();
         let matches = |path: &Path, _: &Stored, screen: &Screen| {
-            let png = fs::read(path.with_extension("snap.png")).unwrap_or_default();
-            let canvas = render(screen);
-            let actual = Image::new(canvas.width, canvas.height, canvas.rgba);
-            decode::png(&png, false).is_ok_and(|stored| actual.matches(&stored, tolerance))
+            stored_picture(path).is_some_and(|stored| picture(screen).matches(&stored, tolerance))
+        };
+        let sides = |path: &Path, _: Option<&Stored>, screen: &Screen| {
+            Sides::Picture(stored_picture(path), picture(screen), tolerance.channel)
         };
         self.compare_with(
             &name.to_owned().into(),
             matches,
+            sides,
             |site, stem, screen, notes| {
                 let canvas = render(screen);
                 let png = canvas.png();
@@ -48,6 +50,16 @@ impl Terminal {
             },
         );
     }
+}
+
+fn picture(screen: &Screen) -> Image {
+    let canvas = render(screen);
+    Image::new(canvas.width, canvas.height, canvas.rgba)
+}
+
+/// The PNG beside a snapshot's file.
+fn stored_picture(path: &Path) -> Option<Image> {
+    decode::png(&fs::read(path.with_extension("snap.png")).ok()?, false).ok()
 }
 
 fn diff_path(caller: &'static Location<'static>, stem: &str) -> PathBuf {

@@ -12,6 +12,7 @@ use crate::screen::{Region, Screen};
 use crate::snapshot::{Stored, description, is_updating};
 use crate::step::Snapshot;
 use crate::terminal::{Failure, SnapshotSite, Terminal, catch, warn};
+use crate::trace::{Mismatch, Sides};
 
 /// The name of the pending snapshot that a failure leaves.
 pub(super) const FAILURE: &str = "failure";
@@ -66,18 +67,22 @@ impl Terminal {
             styled,
             within,
         };
-        self.compare_with(&snapshot, matches, |site, stem, screen, _| {
+        let sides = |_: &Path, stored: Option<&Stored>, screen: &Screen| {
+            Sides::text(stored.map(|it| &*it.text), render(screen).trim())
+        };
+        self.compare_with(&snapshot, matches, sides, |site, stem, screen, _| {
             (site.assert)(stem, &render(screen))
         });
     }
 
-    /// `matches` gets the stored snapshot with its path, and `assert` the file's stem. Both get a
-    /// masked screen. Before `assert` panics, it may leave notes.
+    /// `matches` and `sides` get the stored snapshot with its path, and `assert` the file's stem. All
+    /// get a masked screen. Before `assert` panics, it may leave notes.
     #[track_caller]
     pub(super) fn compare_with(
         &mut self,
         snapshot: &Snapshot,
         matches: impl Fn(&Path, &Stored, &Screen) -> bool,
+        sides: impl FnOnce(&Path, Option<&Stored>, &Screen) -> Sides,
         assert: impl FnOnce(&SnapshotSite, &str, &Screen, &Arc<OnceLock<Vec<String>>>),
     ) {
         let (caller, name) = (Location::caller(), &*snapshot.name);
@@ -144,6 +149,11 @@ impl Terminal {
             if plain_test.is_some() {
                 self.fail(&error);
             }
+            self.executor().trace().mismatch(Mismatch {
+                name: name.into(),
+                file: format!("{stem}.snap"),
+                sides: sides(&path, stored.as_ref(), &picture),
+            });
             let mut state = self.run().state();
             let failure = Failure::of(&error, caller, view, &state.trace);
             state.mismatches.push(failure);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::mismatch::Mismatch;
 use super::run::read_file;
 use crate::error::{Error, Result};
 use crate::screen::{Cell, Position, Row, Screen, Status, Theme};
@@ -16,6 +17,9 @@ const MAX_ROWS: usize = 32 << 20;
 
 /// Well above what the emulator puts in a cell. Each mark is drawn, so more could take minutes.
 const MAX_IN_CELL: usize = 32;
+
+/// Of the snapshots that did not match, the first are shown.
+const MAX_MISMATCHES: usize = 200;
 
 pub(super) type Step = Line<StepRecord>;
 
@@ -34,7 +38,8 @@ pub(super) struct Events {
     pub steps: Vec<Step>,
     pub stills: Vec<(String, TimedScreen)>,
     pub failure: Option<Screen>,
-    /// Launches, exits, checks, notices and losses.
+    pub mismatches: Vec<Mismatch>,
+    /// Launches, exits, checks, crashes, notices and losses.
     pub notes: Vec<Line>,
     #[cfg(feature = "graphics")]
     pub images: super::images::ImageStore,
@@ -98,11 +103,19 @@ impl Events {
                     self.stills.push((record.name.unwrap_or_default(), drawn));
                 }
                 Record::Failure(record) => self.failure = Some(draw(&record, None)?.screen),
+                Record::Snapshot(record) if self.mismatches.len() < MAX_MISMATCHES => {
+                    let mismatch = Mismatch::of_texts(record);
+                    #[cfg(feature = "graphics")]
+                    let mismatch = mismatch
+                        .with_pictures(&mut self.images)
+                        .map_err(|it| (number, it))?;
+                    self.mismatches.push(mismatch);
+                }
                 Record::Step(step) => drop(steps.insert(
                     step.id,
                     Line::new(time, line.terminal, step).at_clock(clock),
                 )),
-                Record::Resize { .. } | Record::Skipped => {}
+                Record::Resize { .. } | Record::Snapshot(_) | Record::Skipped => {}
                 _ => self.notes.push(line),
             }
         }

@@ -7,8 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use super::run::read_file;
+use crate::emulator::CELL_PIXELS;
 use crate::emulator::graphics::decode;
-use crate::screen::{Image, Images, Placed, Rect, Screen};
+use crate::screen::{Image, Images, Placed, Rect, Screen, Status};
 use crate::trace::{IMAGES, Piece, pieces};
 
 /// Of all the images, decoded.
@@ -96,6 +97,27 @@ impl ImageStore {
             placed: placed.into(),
             ..Images::default()
         }))
+    }
+
+    /// An image, and a screen that has nothing else.
+    pub fn alone(&mut self, name: &str) -> Result<(Image, Screen), String> {
+        let image = self.image(name)?;
+        let whole = [0, 0, image.width().into(), image.height().into()];
+        let cells = |pixels: u32, cell: u16| pixels.div_ceil(cell.into()).clamp(1, 1000) as u16;
+        let rows = vec![Default::default(); cells(image.height(), CELL_PIXELS.1).into()];
+        let status = Status {
+            cursor_visible: false,
+            ..Status::default()
+        };
+        let blank = Screen::new(cells(image.width(), CELL_PIXELS.0), rows.into(), status);
+        let piece = Piece {
+            file: name.into(),
+            source: whole,
+            target: whole,
+            clip: whole,
+            z: 0,
+        };
+        Ok((image, self.place(blank, &[piece])?))
     }
 
     /// For the page: a screen's images, each by its name in [`sources`](Self::sources).

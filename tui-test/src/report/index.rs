@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, Lock, SUMMARY};
+use super::link::{relative, url};
 use super::page::{self, GENERATOR, escape};
 use super::run::{RunFile, Verdict, read_file, write};
 use crate::error::{Context, Result};
 
-const INDEX: &str = "index.html";
+pub(super) const INDEX: &str = "index.html";
 
 /// Writes the index of the runs under `root`, after pruning them if asked to.
 pub(super) fn refresh(root: &Path, prune: bool) -> Result<()> {
@@ -22,17 +23,31 @@ pub(super) fn refresh(root: &Path, prune: bool) -> Result<()> {
     }
     let path = root.join(INDEX);
     match may_replace(&path) {
-        true => write(&path, html(root, runs, &[])),
+        true => write(&path, html(&path, runs, &[])),
         false => Ok(()),
     }
 }
 
-pub(super) fn may_replace(path: &Path) -> bool {
-    let is_ours = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains(GENERATOR);
-    fs::symlink_metadata(path).is_err() || read_file(path, 64 << 20).is_ok_and(is_ours)
+fn is_ours(path: &Path) -> bool {
+    read_file(path, 64 << 20).is_ok_and(|it| String::from_utf8_lossy(&it).contains(GENERATOR))
 }
 
-pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[String]) -> String {
+pub(super) fn may_replace(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_err() || is_ours(path)
+}
+
+/// The link from a run's page to the index of its suite, if that is where a test leaves it.
+#[cfg(feature = "render")]
+pub(super) fn above(folder: &Path) -> Option<String> {
+    let mut links = ["../", "../../"]
+        .into_iter()
+        .map(|up| format!("{up}{INDEX}"));
+    links.find(|it| is_ours(&folder.join(it)))
+}
+
+/// The page that is to be written at `index`. Each link tells the run's page the way back.
+pub(super) fn html(index: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[String]) -> String {
+    let base = index.parent().unwrap_or(index);
     runs.sort_by_cached_key(|(folder, run)| (run.verdict, folder.clone()));
     let counts = [Verdict::Failed, Verdict::Unfinished, Verdict::Passed].map(|verdict| {
         let count = runs.iter().filter(|(_, run)| run.verdict == verdict);
@@ -46,10 +61,13 @@ pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[S
              <th>Verdict<th>Test<th class=\"number\">Steps<th class=\"number\">Time</thead><tbody>\n";
     for (folder, run) in &runs {
         let (word, name) = (run.verdict.word(), escape(&run.name));
-        let path = relative(base, folder);
+        let (page, back) = (
+            relative(base, folder).join(SUMMARY),
+            relative(folder, index),
+        );
         let (name, note) = match folder.join(SUMMARY).exists() {
             true => (
-                format!("<a href=\"{}\">{name}</a>", url(&path.join(SUMMARY))),
+                format!("<a href=\"{}?index={}\">{name}</a>", url(&page), url(&back)),
                 run.headline().to_owned(),
             ),
             false => (
@@ -76,22 +94,4 @@ pub(super) fn html(base: &Path, mut runs: Vec<(PathBuf, RunFile)>, left_out: &[S
     }
     body += "<p class=\"quiet\">A test that passed is listed only if it was recorded.</p></main>";
     page::document("Test runs", &body)
-}
-
-fn relative(base: &Path, path: &Path) -> PathBuf {
-    let pairs = base.components().zip(path.components());
-    let shared = pairs.take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| "..".as_ref());
-    let down = path.components().skip(shared).map(|it| it.as_os_str());
-    up.chain(down).collect()
-}
-
-fn url(path: &Path) -> String {
-    let encoded = path.as_os_str().as_encoded_bytes().iter().map(|&byte| {
-        match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        }
-    });
-    encoded.collect()
 }

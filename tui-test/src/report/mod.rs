@@ -7,16 +7,20 @@ mod cast;
 mod events;
 #[cfg(feature = "render")]
 mod ffmpeg;
+mod files;
 mod folder;
 #[cfg(feature = "graphics")]
 mod images;
 mod index;
+mod link;
 mod media;
+mod mismatch;
 mod page;
 #[cfg(feature = "render")]
 pub(crate) mod picture;
 mod recorder;
 mod run;
+mod shell;
 #[cfg(feature = "render")]
 mod stored;
 #[cfg(test)]
@@ -26,5 +30,6 @@ mod timeline;
 mod video;
 
 pub(crate) use recorder::{Fault, Plan, Recorder, chosen_root};
+pub use shell::shell_word;
 #[cfg(feature = "render")]
 pub use stored::StoredRun;

@@ -1,16 +1,16 @@
 //! Takes one run from its start to a folder with everything in it.
 
 use std::env;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
 use super::build::build;
 use super::folder::{self, Lock};
 use super::index;
+use super::link::{relative, url};
 use super::media::Effort;
-use super::run::{Excerpt, Failure, RunFile, Verdict, write};
+use super::run::{Excerpt, Failure, RunFile, Verdict, read_end, write};
 use crate::error::{Context, Result};
 use crate::sandbox::Sandbox;
 use crate::screen::Screen;
@@ -63,6 +63,7 @@ pub(crate) struct Recorder {
     claimed: Option<(PathBuf, Lock)>,
     /// Further files for the folder, each with its path there.
     attached: Vec<(PathBuf, Vec<u8>)>,
+    is_soft: bool,
 }
 
 impl Recorder {
@@ -81,6 +82,7 @@ impl Recorder {
             stream: None,
             claimed: None,
             attached: Vec::new(),
+            is_soft: false,
         };
         if recorder.plan.record {
             let folder = recorder.folder()?;
@@ -95,6 +97,11 @@ impl Recorder {
         self.attached.push((name.into(), text.into_bytes()));
     }
 
+    /// The test ran to its end, and the fault is its first failed check or snapshot.
+    pub fn failed_softly(&mut self) {
+        self.is_soft = true;
+    }
+
     /// Reads the logs that the fixture named, for `logs/`.
     pub fn attach_logs(&mut self, sandbox: &Sandbox) {
         let secrets = self.trace.secrets();
@@ -106,8 +113,8 @@ impl Recorder {
                 .filter(|path| path.exists())?;
             let name = path.strip_prefix(sandbox.home());
             let name = name.or(path.strip_prefix(sandbox.root())).ok()?;
-            let bytes =
-                tail(&path).unwrap_or_else(|it| format!("failed to read it: {it}\n").into());
+            let (_, bytes) = read_end(&path, MAX_LOG)
+                .unwrap_or_else(|it| (0, format!("failed to read it: {it}\n").into()));
             Some((Path::new("logs").join(name), secrets.file(bytes)))
         });
         self.attached.extend(logs);
@@ -134,7 +141,9 @@ impl Recorder {
         if fault.is_none() && !self.plan.record {
             return self.clear_failure().map(|()| None);
         }
-        self.run.duration = Some(self.began.elapsed().as_micros() as u64);
+        // A finding's trace is whole before its recorder starts.
+        let duration = self.began.elapsed().max(self.trace.length());
+        self.run.duration = Some(duration.as_micros() as u64);
         let folder = self.folder()?;
         self.run.verdict = fault.as_ref().map_or(Verdict::Passed, |_| Verdict::Failed);
         if let Some(fault) = fault {
@@ -158,7 +167,9 @@ impl Recorder {
             true => Effort::Full,
             false => Effort::Quick,
         };
-        build(&folder, effort)?;
+        let index = self.plan.root.join(index::INDEX);
+        let link = index::may_replace(&index).then(|| url(&relative(&folder, &index)));
+        build(&folder, effort, link)?;
         index::refresh(&self.plan.root, self.plan.prune)?;
         Ok(Some(folder))
     }
@@ -192,15 +203,9 @@ impl Recorder {
             message: cut(&secrets.text(fault.message)),
             location: fault.location.map(str::to_owned),
             source,
+            soft: Some(self.is_soft),
         }
     }
-}
-
-fn tail(path: &Path) -> io::Result<Vec<u8>> {
-    let (mut log, mut bytes) = (File::open(path)?, Vec::new());
-    let start = log.metadata()?.len().saturating_sub(MAX_LOG);
-    log.seek(SeekFrom::Start(start))?;
-    log.take(MAX_LOG).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// An `assert_eq!` of two large values would make `run.json` slow for the index to read.

@@ -1,7 +1,7 @@
 //! `run.json`: which run a folder holds, and how it ended.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -60,6 +60,9 @@ pub(super) struct Failure {
     pub message: String,
     pub location: Option<String>,
     pub source: Option<Excerpt>,
+    /// It is the first failed check or snapshot. Release 0.1 does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soft: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -144,6 +147,15 @@ pub(super) fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
         }
     };
     Err(Error::new(format!("failed to {}: {problem}", what())))
+}
+
+/// The end of a file, and where that begins.
+pub(super) fn read_end(path: &Path, max_bytes: u64) -> io::Result<(u64, Vec<u8>)> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let start = file.metadata()?.len().saturating_sub(max_bytes);
+    file.seek(SeekFrom::Start(start))?;
+    file.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok((start, bytes))
 }
 
 pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

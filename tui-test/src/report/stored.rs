@@ -33,7 +33,7 @@ impl StoredRun {
             let busy =
                 format!("`{name}` is still being written; try again when its test has ended");
             let _lock = Lock::if_free(folder).ok_or_else(|| Error::new(busy))?;
-            build(folder, Effort::Full)?;
+            build(folder, Effort::Full, index::above(folder))?;
         }
         let run = RunFile::read(folder)?;
         Ok(Self(
@@ -57,6 +57,7 @@ impl StoredRun {
             return error.map_err(|error| error.note("choose another file with --index"));
         }
         let base = fs::canonicalize(parent).failed_to(what)?;
-        write(path, index::html(&base, runs, left_out))
+        let whole = base.join(path.file_name().unwrap_or_default());
+        write(path, index::html(&whole, runs, left_out))
     }
 }

@@ -3,7 +3,8 @@ use super::events::Events;
 use super::run::RunFile;
 use super::timeline::Timeline;
 use crate::emulator::Emulator;
-use crate::screen::render::snapshot_styled;
+use crate::screen::parse::{from_plain_text, from_snapshot};
+use crate::screen::render::{snapshot_styled, snapshot_text};
 use crate::trace::{Trace, TraceWriter};
 
 #[test]
@@ -62,4 +63,42 @@ fn an_inputs_result_is_the_screen_that_the_next_step_found() {
         .iter()
         .map(|it| it.before.zip(it.after).unwrap());
     assert_eq!(pairs.collect::<Vec<_>>(), [(0, 1), (1, 3), (1, 3), (3, 4)]);
+}
+
+#[test]
+fn a_step_that_moves_the_clock_ends_on_its_own_screen() {
+    let after = |step: &str| {
+        let screen = |time| format!(r#"{{"type":"screen","time":{time},"cols":2,"rows":2}}"#);
+        let step = format!(r#"{{"type":"step","time":5,"sent":6,"end":15,{step}}}"#);
+        let folder = tempfile::tempdir().unwrap();
+        let lines = [screen(0), screen(10), screen(20), step].join("\n");
+        std::fs::write(folder.path().join("events.jsonl"), lines).unwrap();
+        let events = Events::read(folder.path()).unwrap();
+        Timeline::new(&RunFile::new("", "", 0), &events).chapters[0].after
+    };
+    assert_eq!(after(r#""moves_clock":true"#), Some(1));
+    assert_eq!(after(r#""label":"advance 1s""#), Some(2));
+}
+
+#[test]
+fn a_snapshot_comes_back_as_a_screen_and_a_damaged_one_does_no_harm() {
+    let pieces = "a|b c|日|e\u{301}|│|\"|\r\n|\x1b[H|\x1b[2;9H|\x1b[K|\x1b[m|\x1b[1;3;91m|\x1b[7;44m|\
+                  \x1b[2;9;5m|\x1b[4:3;58;5;200m|\x1b[38;2;1;2;3m|\x1b[?25l|\x1b[?25h";
+    let pieces: Vec<&str> = pieces.split('|').collect();
+    let (mut random, mut emulator) = (fastrand::Rng::with_seed(6), Emulator::new(12, 4));
+    for _ in 0..300 {
+        (0..5).for_each(|_| emulator.feed(random.choice(&pieces).unwrap().as_bytes()));
+        for render in [snapshot_text, snapshot_styled] {
+            let text = render(&emulator.screen());
+            assert_eq!(render(&from_snapshot(&text).unwrap()), text);
+
+            let mut chars: Vec<char> = text.chars().collect();
+            let at = random.usize(..chars.len());
+            chars[at] = random
+                .choice("\n\t90-日\u{301}".chars().collect::<Vec<_>>())
+                .unwrap();
+            let damaged = String::from_iter(chars);
+            snapshot_styled(&from_snapshot(&damaged).unwrap_or_else(|| from_plain_text(&damaged)));
+        }
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! The page's replay and the video both follow this timeline, so one position seeks both.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -82,14 +82,18 @@ fn result_times(steps: &[Step]) -> Vec<u64> {
     let mut next_on: HashMap<usize, u64> = HashMap::new();
     let mut times = vec![0; steps.len()];
     for (index, step) in steps.iter().enumerate().rev() {
-        let StepRecord { sent, end, .. } = step.record;
+        let StepRecord {
+            sent,
+            end,
+            moves_clock,
+            ..
+        } = step.record;
         // An input shows its effect only later: when the next wait ends or the next input begins.
         let next = next_on.get(&terminal(step)).copied().unwrap_or(u64::MAX);
         // One that moves the clock has waited for the program itself, and that wait may move it on.
-        let is_whole = ["advance ", "jump "]
-            .iter()
-            .any(|it| step.record.label.starts_with(it));
-        times[index] = end.filter(|_| sent.is_none() || is_whole).unwrap_or(next);
+        times[index] = end
+            .filter(|_| sent.is_none() || moves_clock)
+            .unwrap_or(next);
         next_on.insert(terminal(step), sent.unwrap_or(times[index]));
     }
     times
@@ -106,7 +110,8 @@ impl<'a> Timeline<'a> {
             Record::Check(check) if !check.ok => check.step,
             _ => None,
         });
-        let failed_checks: Vec<u64> = failed_checks.collect();
+        let snapshots = events.mismatches.iter().filter_map(|it| it.record.step);
+        let failed_softly: HashSet<u64> = failed_checks.chain(snapshots).collect();
         let mut timeline = Self::default();
         let mut purpose = None;
         for (step, result) in events.steps.iter().zip(result_times(&events.steps)) {
@@ -126,7 +131,7 @@ impl<'a> Timeline<'a> {
             let chapter = Chapter {
                 step: Some(step),
                 caption: purpose.unwrap_or(&record.label).clone(),
-                failed: record.end.is_none() || failed_checks.contains(&record.id),
+                failed: record.end.is_none() || failed_softly.contains(&record.id),
                 before,
                 after: track.at(result),
                 ..Chapter::default()
@@ -147,12 +152,32 @@ impl<'a> Timeline<'a> {
                 Verdict::Unfinished => "The trace stops here".into(),
             },
             failed: run.verdict != Verdict::Passed,
-            before: timeline.chapters.last().and_then(|chapter| chapter.after),
+            // An input that nothing has waited for is what led here.
+            before: (track.before_input).or(timeline.chapters.last().and_then(|it| it.after)),
             after: track.at(u64::MAX),
             ..Chapter::default()
         };
         timeline.add(end, track, u64::MAX);
         timeline
+    }
+
+    /// The chapter of the failure in the run's headline, or the last one if no step is to blame.
+    pub fn headline_chapter(&self, run: &RunFile) -> usize {
+        let steps = || self.chapters.iter().filter_map(|it| it.step).enumerate();
+        let last_steps: HashMap<usize, usize> =
+            steps().map(|(at, it)| (terminal(it), at)).collect();
+        // A test that has gone on from a failed step did not end there.
+        let is_last = |at, step| last_steps[&terminal(step)] == at;
+        let hard = steps()
+            .filter(|(at, it)| it.record.end.is_none() && is_last(*at, it))
+            .last();
+        let soft = steps().find(|(at, it)| it.record.end.is_some() && self.chapters[*at].failed);
+        let blamed = match run.failure.as_ref().and_then(|it| it.soft) {
+            Some(true) => soft,
+            Some(false) => hard,
+            None => hard.or(soft),
+        };
+        blamed.map_or(self.chapters.len() - 1, |(at, _)| at)
     }
 
     /// Plays the track on to `result`.

@@ -49,9 +49,14 @@ impl Screen {
     /// A copy in which these cells have this style.
     #[cfg(test)]
     pub(crate) fn with_style(&self, places: &[Position], style: super::Style) -> Screen {
-        self.edited(places.iter().map(|at| (*at, ())), |cells, col, ()| {
-            cells[col].style = style;
-        })
+        self.with_styles(places.iter().map(|at| (*at, style)))
+    }
+
+    pub(super) fn with_styles(
+        &self,
+        styles: impl Iterator<Item = (Position, super::Style)>,
+    ) -> Screen {
+        self.edited(styles, |cells, col, style| cells[col].style = style)
     }
 
     /// A copy with other characters in these cells, which then are not echo. No column moves: the

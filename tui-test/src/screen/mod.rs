@@ -10,6 +10,7 @@ mod highlight;
 mod images;
 mod label;
 mod modes;
+pub(crate) mod parse;
 mod region;
 pub(crate) mod render;
 mod row;

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Secrets;
-use super::format::{Bytes, Check, Exit, HelperRecord, Line, Record, ScreenRecord, StepRecord};
+use super::format::{
+    Bytes, Check, Exit, HelperRecord, Line, Record, ScreenRecord, SnapshotRecord, StepRecord,
+};
 use super::log::{Entry, Event};
 use super::span::Span;
 use super::steps::Step;
+use super::{Mismatch, Secrets, Sides};
 use crate::screen::{Screen, Theme};
 use crate::system::ExitStatusExt;
 
@@ -53,6 +55,7 @@ impl Encoder {
             location: step.place(),
             helpers: helpers.collect(),
             wait: step.is_wait,
+            moves_clock: step.moves_clock,
             sent: step.sent.map(|at| self.time(at)),
             end: step.end.map(|at| self.time(at)),
             clock_end: step.clock.map(|it| micros(it[1])),
@@ -76,6 +79,11 @@ impl Encoder {
             }),
             &Event::Resize(cols, rows) => Record::Resize { cols, rows },
             Event::Notice(text) => Record::Notice { text: hide(text) },
+            Event::Crash(text) => Record::Crash { text: hide(text) },
+            Event::Snapshot(mismatch, step, known) => Record::Snapshot(SnapshotRecord {
+                step: *step,
+                ..self.snapshot(mismatch, known)
+            }),
             Event::Output(bytes) => Record::Output(self.bytes(bytes)),
             Event::Input(bytes) => Record::Input(self.bytes(bytes)),
             Event::Still(name, screen) => Record::Still(ScreenRecord {
@@ -110,6 +118,32 @@ impl Encoder {
         };
         let line = Line::new(self.time(entry.at), Some(entry.terminal), record);
         Some(line.at_clock(entry.clock.map(micros)))
+    }
+
+    /// `known` are the secrets that its pictures are without.
+    #[cfg_attr(not(feature = "graphics"), allow(unused_variables))]
+    fn snapshot(&mut self, mismatch: &Mismatch, known: &Arc<Secrets>) -> SnapshotRecord {
+        let hide = |text: &str| self.secrets.text(text);
+        let mut record = SnapshotRecord {
+            name: hide(&mismatch.name),
+            file: hide(&mismatch.file),
+            ..SnapshotRecord::default()
+        };
+        match &mismatch.sides {
+            Sides::Text(stored, new) => {
+                (record.stored, record.new) = (stored.as_deref().map(hide), Some(hide(new)));
+            }
+            #[cfg(feature = "graphics")]
+            Sides::Picture(stored, new, tolerance) if Arc::ptr_eq(known, &self.secrets) => {
+                record.stored_image = stored.as_ref().map(|it| self.images.add_image(it));
+                record.new_image = Some(self.images.add_image(new));
+                record.tolerance = *tolerance;
+            }
+            // A later secret cannot be taken out of pixels.
+            #[cfg(feature = "graphics")]
+            Sides::Picture(..) => {}
+        }
+        record
     }
 
     fn bytes(&self, bytes: &[u8]) -> Bytes {

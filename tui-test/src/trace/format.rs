@@ -50,6 +50,10 @@ pub(crate) enum Record {
     Screen(ScreenRecord),
     Still(ScreenRecord),
     Failure(ScreenRecord),
+    Snapshot(SnapshotRecord),
+    Crash {
+        text: String,
+    },
     Notice {
         text: String,
     },
@@ -105,6 +109,8 @@ pub(crate) struct StepRecord {
     #[serde(skip_serializing_if = "is_empty")]
     pub wait: bool,
     #[serde(skip_serializing_if = "is_empty")]
+    pub moves_clock: bool,
+    #[serde(skip_serializing_if = "is_empty")]
     pub sent: Option<u64>,
     #[serde(skip_serializing_if = "is_empty")]
     pub end: Option<u64>,
@@ -114,6 +120,26 @@ pub(crate) struct StepRecord {
     pub key_to_screen: Option<u64>,
     #[serde(skip_serializing_if = "is_empty")]
     pub clicks: Vec<(u32, u32)>,
+}
+
+/// A snapshot that is new or has changed. It has texts or images.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SnapshotRecord {
+    pub name: String,
+    pub file: String,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub step: Option<u64>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub stored: Option<String>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub new: Option<String>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub stored_image: Option<String>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub new_image: Option<String>,
+    #[serde(skip_serializing_if = "is_empty")]
+    pub tolerance: u8,
 }
 
 #[derive(Serialize, Deserialize)]

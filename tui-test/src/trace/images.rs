@@ -62,12 +62,15 @@ pub(crate) fn pieces(screen: &Screen, mut file: impl FnMut(&Image) -> String) ->
 
 impl ImageStore {
     pub fn add(&mut self, screen: &Screen) -> Vec<Piece> {
-        pieces(screen, |image| {
-            let name = file_name(image);
-            let entry = self.0.entry(name.clone());
-            entry.or_insert_with(|| Some(image.clone()));
-            name
-        })
+        pieces(screen, |image| self.add_image(image))
+    }
+
+    /// Gives its file's name.
+    pub fn add_image(&mut self, image: &Image) -> String {
+        let name = file_name(image);
+        let entry = self.0.entry(name.clone());
+        entry.or_insert_with(|| Some(image.clone()));
+        name
     }
 
     /// Writes the images that are new, and returns how many bytes that took.

@@ -8,8 +8,8 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Secrets;
 use super::steps::Step;
+use super::{Mismatch, Secrets};
 use crate::screen::Screen;
 
 const MAX_STEPS: usize = 10_000;
@@ -33,11 +33,14 @@ pub(super) enum Event {
     Exit(ExitStatus),
     Resize(u16, u16),
     Notice(String),
+    Crash(String),
     Output(Vec<u8>),
     Input(Vec<u8>),
     Screen(Screen),
     Still(String, Screen),
     Failure(Screen),
+    /// With its step, and the secrets that were known when it was taken.
+    Snapshot(Box<Mismatch>, Option<u64>, Arc<Secrets>),
     Check {
         name: String,
         ok: bool,
@@ -75,16 +78,18 @@ enum Kind {
     StepScreens,
     Frames,
     Stills,
+    Snapshots,
 }
 
 /// In the order of [`Kind`]: the name under which losses are counted, and the budget in bytes.
-const QUEUES: [(&str, usize); 6] = [
+const QUEUES: [(&str, usize); 7] = [
     ("notes", 2 << 20),
     ("notes", 256 << 10),
     ("output", 1 << 20),
     ("screens", 16 << 20),
     ("screens", 8 << 20),
     ("stills", 16 << 20),
+    ("snapshots", 64 << 20),
 ];
 
 #[derive(Default)]
@@ -176,12 +181,19 @@ impl Log {
             }
             Event::Launch(words) => (Kind::Notes, words.iter().map(String::len).sum()),
             Event::Check { name, detail, .. } => (Kind::Notes, name.len() + detail.len()),
+            Event::Snapshot(it, ..) => (Kind::Snapshots, it.sides.bytes()),
+            Event::Crash(text) => (Kind::Notes, text.len()),
             Event::Notice(text) => (Kind::Notices, text.len()),
             Event::Exit(_) | Event::Resize(..) => (Kind::Notes, 0),
         };
         let now = Instant::now();
         self.push(kind, (now, None), terminal, event, weight);
         now
+    }
+
+    pub fn add_mismatch(&mut self, terminal: usize, step: Option<u64>, mismatch: Mismatch) {
+        let secrets = Arc::clone(&self.secrets);
+        self.add(terminal, Event::Snapshot(mismatch.into(), step, secrets));
     }
 
     fn push(

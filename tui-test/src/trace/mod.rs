@@ -10,6 +10,7 @@ mod helper;
 #[cfg(feature = "graphics")]
 mod images;
 mod log;
+mod mismatch;
 mod secret;
 mod span;
 mod steps;
@@ -20,14 +21,16 @@ mod writer;
 
 use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 pub(crate) use file::{PARTIAL, replace_entry};
 pub use file::{create_file, write_file};
-pub(crate) use format::{Line, Record, ScreenRecord, StepRecord};
+pub(crate) use format::{Line, Record, ScreenRecord, SnapshotRecord, StepRecord};
 pub use helper::HelperGuard;
 pub(crate) use helper::{HelperCall, open_helpers};
 #[cfg(feature = "graphics")]
 pub(crate) use images::{IMAGES, Piece, pieces};
+pub(crate) use mismatch::{Mismatch, Sides, near_first_difference};
 pub(crate) use secret::Secrets;
 pub(crate) use span::Span;
 pub(crate) use stream::{EVENTS, Stream};
@@ -70,6 +73,19 @@ impl Trace {
     /// Keeps the screen that the failure report shows.
     pub fn failed_on(&self, screen: &Screen) {
         self.log().add(0, Event::Failure(screen.clone()));
+    }
+
+    /// Keeps a snapshot that belongs to no step.
+    #[cfg(feature = "workflow")]
+    pub fn mismatch(&self, mismatch: Mismatch) {
+        self.log().add_mismatch(0, None, mismatch);
+    }
+
+    /// The time from the trace's start to the end of its latest step.
+    pub fn length(&self) -> Duration {
+        let log = self.log();
+        let end = log.steps.back().map(|it| it.end.unwrap_or(it.at));
+        end.map_or(Duration::ZERO, |end| end - log.began)
     }
 
     /// Where the test made its latest call.

@@ -26,6 +26,8 @@ pub(super) struct Step {
     /// The `#[tui_steps]` helpers it ran in, outermost first.
     pub helpers: Vec<Arc<HelperCall>>,
     pub is_wait: bool,
+    /// It moves a virtual clock, and waits for the program to follow.
+    pub moves_clock: bool,
     pub at: Instant,
     /// When the program was ready for this step's input.
     pub sent: Option<Instant>,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::log::Event;
 use super::secret::Typing;
 use super::steps::Step;
-use super::{Secrets, Trace, open_helpers};
+use super::{Mismatch, Secrets, Trace, open_helpers};
 use crate::screen::Screen;
 
 /// Gives the time since 1970 on a virtual clock.
@@ -22,8 +22,8 @@ pub(crate) struct TraceWriter {
     clock: Option<ReadClock>,
     /// The latest step.
     step: Option<u64>,
-    /// When the latest input began, and when its last bytes were written.
-    sent: Instant,
+    /// When the latest input began, and when its last bytes were written. Moving the clock sends nothing.
+    sent: Option<Instant>,
     written: Instant,
     drawn: Instant,
     key_to_screen: Option<Duration>,
@@ -50,7 +50,7 @@ impl TraceWriter {
             trace,
             clock,
             step: None,
-            sent: now,
+            sent: None,
             written: now,
             drawn: now,
             key_to_screen: None,
@@ -137,6 +137,16 @@ impl TraceWriter {
         self.add(Event::Notice(text.to_owned()));
     }
 
+    /// All of what the program printed as it crashed, which a failure's message may cut short.
+    pub fn crash(&self, report: &str) {
+        self.add(Event::Crash(report.to_owned()));
+    }
+
+    /// The latest step's snapshot is new, or has changed.
+    pub fn mismatch(&self, mismatch: Mismatch) {
+        (self.trace.log()).add_mismatch(self.terminal, self.step, mismatch);
+    }
+
     pub fn still(&self, name: &str, screen: &Screen) {
         self.add(Event::Still(name.to_owned(), self.hide(screen)));
     }
@@ -166,6 +176,7 @@ impl TraceWriter {
             origin,
             helpers: open_helpers(),
             is_wait,
+            moves_clock: false,
             at: Instant::now(),
             sent: None,
             end: None,
@@ -206,7 +217,7 @@ impl TraceWriter {
     /// An input is about to be sent to a program that shows `screen`.
     pub fn sending(&mut self, screen: &Screen) {
         let now = Instant::now();
-        (self.sent, self.written) = (now, now);
+        (self.sent, self.written) = (Some(now), now);
         self.change_step(|step| step.sent = step.sent.or(Some(now)));
         self.typed_secrets.retain_mut(Typing::finish);
         if let Some(secret) = self.next_secret.take() {
@@ -214,11 +225,18 @@ impl TraceWriter {
         }
     }
 
+    /// What is being sent is only the passing of time.
+    pub fn moving_clock(&mut self) {
+        self.sent = None;
+        self.change_step(|step| step.moves_clock = true);
+    }
+
     /// The newest screen shows what the last input was meant to bring about.
     pub fn effect_seen(&mut self) {
         // The first half of a click may have done it, before the second was written.
         let since_key = self.drawn.checked_duration_since(self.written);
-        self.key_to_screen = since_key.or(self.drawn.checked_duration_since(self.sent));
+        self.key_to_screen =
+            (self.sent).and_then(|sent| since_key.or(self.drawn.checked_duration_since(sent)));
     }
 }
 

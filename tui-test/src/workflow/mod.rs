@@ -13,12 +13,12 @@ mod run;
 mod screens;
 mod snapshot;
 
+pub use crate::report::shell_word;
 pub use keys::Entry;
 pub use manifest::{
     Form, Manifest, Problem, Refusal, SCHEMA, Scenario, Test, Workflow, WrittenStep,
 };
 pub use outcome::{Event, Options, Outcome, Verdict};
-pub use run::shell_word;
 
 /// The text with escapes in place of whatever would act on a terminal.
 pub fn printable(text: &str) -> String {

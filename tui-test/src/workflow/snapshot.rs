@@ -16,7 +16,7 @@ use crate::driver::Timing;
 use crate::error::{Context, Result};
 use crate::sandbox::in_ci;
 use crate::snapshot::{Stored, description, is_updating};
-use crate::trace::write_file;
+use crate::trace::{Mismatch, Sides, write_file};
 
 /// Of removed lines, and of added ones.
 const MAX_DIFFERENCES: usize = 10;
@@ -40,6 +40,7 @@ fn file_safe(name: &str) -> String {
 /// Where one snapshot of a test is stored.
 pub(super) struct SnapshotFile<'a> {
     test: &'a Test,
+    name: String,
     path: PathBuf,
 }
 
@@ -80,14 +81,15 @@ impl<'a> SnapshotFile<'a> {
             .unwrap_or_default()
             .to_string_lossy();
         let size = size.map_or(String::new(), |(cols, rows)| format!("@{cols}x{rows}"));
-        let name = name.map_or(String::new(), |it| format!("__{}", file_safe(it)));
+        let end = name.map_or(String::new(), |it| format!("__{}", file_safe(it)));
         let file = format!(
-            "{}__{}{size}{name}.snap",
+            "{}__{}{size}{end}.snap",
             file_safe(&manifest),
             file_safe(owner)
         );
         Self {
             test,
+            name: name.unwrap_or(owner).into(),
             path: test.folder().join("snapshots").join(file),
         }
     }
@@ -119,8 +121,13 @@ impl<'a> SnapshotFile<'a> {
         write_file(path, text.as_bytes()).failed_to(|| format!("write `{}`", path.display()))
     }
 
-    /// How `text` differs from the stored snapshot, if it does.
-    pub fn compare(&self, text: &str, timing: Timing, options: &Options) -> Result<Option<String>> {
+    /// How `text` differs from the stored snapshot, if it does: in words, and for the trace.
+    pub fn compare(
+        &self,
+        text: &str,
+        timing: Timing,
+        options: &Options,
+    ) -> Result<Option<(String, Mismatch)>> {
         let (path, folder) = (&self.path, self.test.folder());
         let pending = path.with_extension("snap.new");
         note_reference(path).failed_to(|| "tell cargo-insta of the snapshot")?;
@@ -158,7 +165,16 @@ impl<'a> SnapshotFile<'a> {
         lines.push(format!(
             "if it is right, run this manifest with `tui-test run --update-snapshots`{review}"
         ));
-        Ok(Some(lines.join("\n")))
+        let mismatch = Mismatch {
+            name: self.name.clone(),
+            file: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            sides: Sides::text(old.as_deref(), text),
+        };
+        Ok(Some((lines.join("\n"), mismatch)))
     }
 }
 

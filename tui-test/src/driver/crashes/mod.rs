@@ -88,9 +88,14 @@ impl Crash {
         })
     }
 
+    /// All of the program's own report.
+    pub fn text(&self) -> Option<&str> {
+        self.report.as_ref().map(|it| it.text.trim_end())
+    }
+
     /// The program's own report, for ours.
     pub fn quote(&self) -> Vec<String> {
-        let lines = self.report.iter().flat_map(|it| it.text.trim_end().lines());
+        let lines = self.text().into_iter().flat_map(str::lines);
         let mut lines: Vec<String> = lines
             .map(|it| format!("  | {it}").trim_end().into())
             .collect();

@@ -58,6 +58,7 @@ impl Executor {
         let driver = &mut self.driver;
         driver.sender(doing, deadline).begin(false)?;
         let program = &mut driver.program;
+        program.observers.trace.moving_clock();
         // There is no key for the program to answer.
         driver.readiness.note_input(program, Cause::Other, true);
         let end = clock.after(time);

@@ -148,7 +148,10 @@ impl Program {
             })?;
         }
         match self.crash() {
-            Some(crash) => Err(crash.error(&self.name).followed_by(&self.after())),
+            Some(crash) => Err(self
+                .traced(crash)
+                .error(&self.name)
+                .followed_by(&self.after())),
             None => Ok(()),
         }
     }
@@ -196,11 +199,17 @@ impl Program {
 
     /// The report of a crash that the test has been waiting for, but not in this form.
     pub(in crate::driver) fn report(&self) -> Vec<String> {
-        self.observers.crashes.report().quote()
+        self.traced(self.observers.crashes.report()).quote()
     }
 
     fn crash_notes(&mut self) -> Vec<String> {
-        self.crash().map(|it| it.quote()).unwrap_or_default()
+        (self.crash().map(|it| self.traced(it).quote())).unwrap_or_default()
+    }
+
+    /// Keeps the whole report of a crash that an error is about to quote.
+    fn traced(&self, crash: Crash) -> Crash {
+        (crash.text().iter()).for_each(|it| self.observers.trace.crash(it));
+        crash
     }
 
     /// Reasons for a timeout that the screen does not show.

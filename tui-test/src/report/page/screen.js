@@ -1,15 +1,4 @@
-"use strict";
-// Draws a screen as selectable text. Whatever came from the run is set as text, never as markup.
-
-const data = JSON.parse(document.getElementById("data").textContent);
-const $ = (selector) => document.querySelector(selector);
-
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
+// Draws a screen as selectable text.
 
 // The emulator's cell, in pixels, and its palette.
 const CELL = [10, 20];
@@ -53,32 +42,6 @@ function drawRow(spans) {
   return row;
 }
 
-// One string a column, which differs when the cell looks different.
-function cellsOf(screen, row) {
-  return (data.rows[screen.rows[row]] ?? []).flatMap(({ text, width, ...style }) => {
-    const look = JSON.stringify(style);
-    const isBare = !(style.bg !== undefined || style.inverse || style.underline || style.strikethrough);
-    const cell = (character) => (character === " " && isBare ? undefined : character + look);
-    return width ? Array(width).fill(cell(text)) : [...text].map(cell);
-  });
-}
-
-// The runs of cells that differ, each as [row, column, length].
-function changedCells(before, after) {
-  const runs = [];
-  for (let row = 0; row < Math.max(before.rows.length, after.rows.length); row++) {
-    if (before.rows[row] === after.rows[row]) continue;
-    const [old, now] = [cellsOf(before, row), cellsOf(after, row)];
-    for (let col = 0; col < Math.max(old.length, now.length); col++) {
-      if (old[col] === now[col]) continue;
-      const last = runs.at(-1);
-      if (last && last[0] === row && last[1] + last[2] === col) last[2]++;
-      else runs.push([row, col, 1]);
-    }
-  }
-  return runs;
-}
-
 // The part of an image that shows, to be placed over its `clip`.
 function drawImage({ file, source, target, clip, z }) {
   const { url, width, height } = data.images[file];
@@ -91,16 +54,16 @@ function drawImage({ file, source, target, clip, z }) {
   return make("div", z < 0 ? "over image under" : "over image", image);
 }
 
-const launches = data.notes.filter((note) => note.type === "launch");
+const cellAt = ([x, y]) => [Math.floor(y / CELL[1]), Math.floor(x / CELL[0])];
 
-// `marks` are [class, row, column, length], and `clicks` are pixels.
-function drawScreen(index, marks = [], clicks = []) {
+// `marks` are [class, row, column, length].
+function drawScreen(index, marks = []) {
   const screen = data.screens[index];
   if (!screen) return make("p", "quiet", "The trace has no screen from this moment.");
   const rows = screen.rows.length;
   const grid = make("div", "screen", ...screen.rows.map((row) => drawRow(data.rows[row])));
   const place = (element, row, col, height, width) => {
-    const percent = (part, whole) => (part === undefined ? "" : `${(100 * part) / whole}%`);
+    const percent = (part, whole) => `${(100 * part) / whole}%`;
     Object.assign(element.style, {
       top: percent(row, rows), height: percent(height, rows),
       left: percent(col, screen.cols), width: percent(width, screen.cols),
@@ -115,11 +78,31 @@ function drawScreen(index, marks = [], clicks = []) {
   for (const [kind, row, col, length] of [...cursor, ...marks]) {
     if (row < rows && col < screen.cols) place(make("div", `over ${kind}`), row, col, 1, Math.min(length, screen.cols - col));
   }
-  for (const [x, y] of clicks) place(make("div", "over click"), y / CELL[1], x / CELL[0]);
 
-  const which = launches.length > 1 && screen.terminal !== null ? `terminal ${screen.terminal + 1}` : "";
-  const heading = [which, `${screen.cols}x${rows}`, screen.title].filter(Boolean).join("  ·  ");
-  const frame = make("div", screen.light ? "window light" : "window", make("div", "bar", heading), grid);
+  const heading = [terminalName(screen.terminal), `${screen.cols}x${rows}`, screen.title].filter(Boolean).join("  ·  ");
+  const frame = make("div", screen.light ? "window light" : "window", make("div", "bar", heading), make("div", "scroll", grid));
   frame.style.setProperty("--cols", screen.cols);
   return frame;
+}
+
+// Two screens that scroll together: side by side if most of each then shows, or else one above the other.
+// Each is [class, caption, screen].
+function drawPair(...sides) {
+  const figures = sides.map(([kind, caption, screen]) => make("figure", kind, make("figcaption", "", ...caption), screen));
+  const pair = make("div", "pair", ...figures);
+  pair.style.setProperty("--cols", Math.max(...sides.map(([, , it]) => +it.style.getPropertyValue("--cols"))));
+  const views = [...pair.querySelectorAll(".scroll")];
+  let follower;
+  for (const view of views) {
+    view.addEventListener("scroll", () => {
+      // A narrower one stops short, and must not pull the other back.
+      if (follower === view) return (follower = null);
+      const other = views.find((it) => it !== view);
+      const place = () => `${other?.scrollLeft} ${other?.scrollTop}`;
+      const was = place();
+      other?.scrollTo(view.scrollLeft, view.scrollTop);
+      follower = place() === was ? null : other;
+    });
+  }
+  return pair;
 }

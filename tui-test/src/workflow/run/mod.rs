@@ -8,8 +8,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use record::shell_word;
-
 use super::{Form, Options, Outcome, Test, Verdict};
 use crate::driver::{RunVariant, RunVariants, secret_from};
 use crate::error::{Error, ErrorKind, Result};

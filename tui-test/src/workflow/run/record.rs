@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::error::Result;
 use crate::remote::pause_at_failure;
-use crate::report::{Fault, Plan, Recorder, chosen_root};
+use crate::report::{Fault, Plan, Recorder, chosen_root, shell_word};
 use crate::terminal::Run;
 use crate::workflow::{Options, Outcome, Test, Verdict, printable};
 
@@ -46,6 +46,9 @@ impl Test {
             base: Path::new(""),
             screen: view.as_ref().map(|view| &view.screen),
         });
+        if outcome.is_mismatch {
+            recorder.failed_softly();
+        }
         if fault.is_some() {
             recorder.attach("report.txt", report(&outcome));
         }
@@ -144,26 +147,4 @@ fn report(outcome: &Outcome) -> String {
         message(outcome),
         outcome.last_view.as_deref().unwrap_or_default()
     )
-}
-
-/// A word as a shell must be given it.
-pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:,@%+".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    if !word.contains(char::is_control) {
-        return format!("'{}'", word.replace('\'', r"'\''"));
-    }
-    let escaped = word.chars().map(|c| match c {
-        '\n' => r"\n".to_owned(),
-        '\'' | '\\' => format!("\\{c}"),
-        c if c.is_control() => c
-            .to_string()
-            .bytes()
-            .map(|byte| format!("\\{byte:03o}"))
-            .collect(),
-        c => c.to_string(),
-    });
-    format!("$'{}'", escaped.collect::<String>())
 }

@@ -124,9 +124,10 @@ impl Player<'_> {
             .warning
             .map(|it| format!("the snapshot {:?}: {it}", snapshot.name));
         self.warnings.extend(warning);
-        if let Some(difference) =
+        if let Some((difference, mismatch)) =
             file.compare(render(&picture).trim(), shot.timing, self.options)?
         {
+            executor.trace().mismatch(mismatch);
             self.mismatches
                 .push((self.line, difference, View::showing(&shot.screen, executor)));
         }

@@ -43,10 +43,13 @@ impl Job<'_> {
                 .compare(&text, Timing::Finished, self.options)
         }) {
             Ok(None) => outcome,
-            Ok(Some(difference)) => Outcome {
-                is_mismatch: true,
-                ..Outcome::new(Verdict::Failed, difference)
-            },
+            Ok(Some((difference, mismatch))) => {
+                self.run.state().trace.mismatch(mismatch);
+                Outcome {
+                    is_mismatch: true,
+                    ..Outcome::new(Verdict::Failed, difference)
+                }
+            }
             Err(error) => Outcome::new(Verdict::Blocked, error),
         }
     }
