@@ -208,8 +208,9 @@ pub fn spell_keys(keys: &[Key]) -> String {
     let spelled = |escaped: bool| -> String {
         let each = keys.iter().map(|key| match key.as_text() {
             Some('<') if escaped => "<lt>".into(),
-            Some(c) => c.into(),
-            None => format!("<{key}>"),
+            // Shift+Space types a space, and is still another key.
+            Some(c) if Key::char(c) == *key => c.into(),
+            _ => format!("<{key}>"),
         });
         each.collect()
     };

@@ -1,4 +1,4 @@
-use crate::input::{IntoKey, Key, parse_keys};
+use crate::input::{IntoKey, Key, parse_keys, spell_keys};
 use crate::screen::Modes;
 use crate::seeds::for_each_seed;
 
@@ -104,6 +104,7 @@ fn random_text_parses_and_encodes_without_a_panic() {
         };
         let keys = parse_keys(&text);
         assert!(keys.len() <= text.chars().count());
+        assert_eq!(parse_keys(&spell_keys(&keys)), keys, "{text:?}");
         for key in keys.into_iter().chain(text.parse()) {
             match key.encode(modes) {
                 Ok(bytes) => assert!(!bytes.is_empty(), "{key}"),
@@ -112,4 +113,10 @@ fn random_text_parses_and_encodes_without_a_panic() {
             assert_eq!(key.to_string().parse::<Key>().unwrap(), key, "{text:?}");
         }
     });
+}
+
+#[test]
+fn spelling_keeps_the_shift_of_a_space() {
+    let text = "A <shift+space>";
+    assert_eq!(spell_keys(&parse_keys(text)), text);
 }
