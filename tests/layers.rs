@@ -20,7 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["app", "panes"],
     &["remote", "workflow", "explore", "audit"],
     &["harness"],
-    &["private", "__private"],
+    &["private", "__private", "fuzz"],
 ];
 
 const LIBRARY: &str = "tui-test/src/lib.rs";

@@ -48,6 +48,9 @@ mod emulator;
 mod error;
 #[cfg(feature = "explore")]
 mod explore;
+#[cfg(all(any(fuzzing, test), feature = "graphics", feature = "workflow"))]
+#[doc(hidden)]
+pub mod fuzz;
 mod harness;
 mod input;
 pub mod panes;

@@ -204,7 +204,7 @@ impl Screen {
     }
 
     /// Whether nothing at all differs.
-    #[cfg(test)]
+    #[cfg(any(test, fuzzing))]
     pub(crate) fn identical(&self, other: &Screen) -> bool {
         (self.cols, &self.lines, &self.status) == (other.cols, &other.lines, &other.status)
     }
