@@ -95,3 +95,22 @@ impl Log {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn the_page_gets_only_so_many_logs_and_none_through_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [logs, other] = [LOGS, "other"].map(|it| folder.path().join(it));
+    fs::create_dir(&other).unwrap();
+    for number in 0..MAX_LOGS + 2 {
+        fs::write(other.join(number.to_string()), "text").unwrap();
+    }
+    std::os::unix::fs::symlink(&other, &logs).unwrap();
+    assert!(Files::read(folder.path()).logs.is_empty());
+
+    fs::remove_file(&logs).unwrap();
+    fs::rename(&other, &logs).unwrap();
+    std::os::unix::fs::symlink(logs.join("0"), logs.join("link")).unwrap();
+    let files = Files::read(folder.path());
+    assert_eq!((files.logs.len(), files.more_logs), (MAX_LOGS, 2));
+}
