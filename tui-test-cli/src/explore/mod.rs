@@ -37,7 +37,7 @@ pub(crate) struct Args {
     /// Also end the search after this many steps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_steps: Option<u64>,
-    /// How many copies of the program run at once [default: one for each processor, up to 8]
+    /// How many copies of the program run at once [default: two for each processor, up to 8]
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
     /// Stop at the first finding

@@ -86,6 +86,8 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
         let weight = plan.weight_of(*key).filter(|it| *it > 0);
         keys.extend(weight.map(|it| (*key, it as f32)));
     }
+    // A key that is forbidden may be here by another name.
+    keys.retain(|it| !plan.forbids(it.0));
     let typed = [Plain, Shown, Number, Symbols, Wide, Combining, Emoji];
     let pasted = [Plain, Wide, Emoji, Long, Lines, Empty];
     (keys.into_iter().map(|it| (Action::Key(it.0), it.1)))
@@ -114,8 +116,9 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
 }
 
 impl Action {
-    pub fn needs_mouse(self) -> bool {
-        matches!(self, Self::Click | Self::OtherClick | Self::Wheel)
+    pub fn is_possible(self, now: &Reading) -> bool {
+        !matches!(self, Self::Click | Self::OtherClick | Self::Wheel)
+            || now.screen.modes().mouse_tracking()
     }
 
     /// It takes as long as dozens of others.

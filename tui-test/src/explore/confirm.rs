@@ -1,5 +1,6 @@
 //! From a failure that was seen once to a finding: it is replayed, shrunk and confirmed.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding, Kind};
@@ -8,7 +9,7 @@ use super::reading::Reader;
 use super::search::Search;
 use super::shrink::Shrinker;
 use super::trial::Ending;
-use super::walk::{Trail, Witness};
+use super::walk::{Footprint, Trail, Witness};
 use crate::error::Result;
 
 /// How long one failure is shrunk for at most.
@@ -31,7 +32,11 @@ struct Manner {
     /// It gives the program the time that the end of a test does.
     ends: bool,
     patience: Duration,
+    /// It fails if it does so in one of this many runs, and that this many times in a row.
     tries: usize,
+    times: usize,
+    /// It leaves a trail.
+    reads: bool,
 }
 
 struct Case<'a> {
@@ -43,6 +48,14 @@ struct Case<'a> {
     trail: Trail,
     /// A launch has failed.
     broken: Result<()>,
+}
+
+/// A replay that has failed in the same way.
+struct Recurrence {
+    failure: Failure,
+    /// How many of the moves that took.
+    count: usize,
+    trail: Option<Trail>,
 }
 
 /// `None` for a hang that does not recur, which the machine may have caused.
@@ -65,6 +78,8 @@ pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>
         ends: true,
         patience: search.plan.hang_after,
         tries: 1,
+        times: 1,
+        reads: false,
     };
     let mut manner = Manner {
         glances: search.guide().paints_late() && !search.limits.is_unguided,
@@ -80,7 +95,7 @@ pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>
         },
     );
     let recurs_at = (0..TRIES_WHEN_FLAKY)
-        .position(|_| guess.is_some() || case.replay(&found, manner, false).is_some());
+        .position(|_| guess.is_some() || case.recurs(&found, manner).is_some());
     if let Some(tries) = recurs_at {
         manner.tries = if tries > 0 { TRIES_WHEN_FLAKY } else { 1 };
         let moves = case.shrink(guess.unwrap_or_else(|| found.clone()), manner);
@@ -90,13 +105,29 @@ pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>
     if recurs_at.is_some() && best.1.0 < best.1.1 {
         let paced = best.0.iter().flat_map(|it| [Move::Pause, it.clone()]);
         let paced = Vec::from_iter(paced);
-        let is_steady = (0..3).all(|_| case.replay(&paced, as_test, false).is_some());
+        let is_steady = case
+            .recurs(
+                &paced,
+                Manner {
+                    times: 3,
+                    ..as_test
+                },
+            )
+            .is_some();
         let (moves, tries) = match best.1.0 {
             _ if is_steady => (paced, 1),
             0 => (found.clone(), 1),
             _ => (best.0.clone(), TRIES_WHEN_FLAKY),
         };
-        let moves = case.shrink_steadily(moves, Manner { tries, ..as_test }, is_steady);
+        let times = if is_steady { 3 } else { 1 };
+        let moves = case.reduce(
+            moves,
+            Manner {
+                tries,
+                times,
+                ..as_test
+            },
+        );
         let rate = case.rate(&moves, as_test);
         if rate.0 > 0 && (rate.0 == rate.1 || best.1.0 == 0 || moves.len() < best.0.len()) {
             best = (moves, rate);
@@ -108,6 +139,7 @@ pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>
         _ => best,
     };
     let finding = Finding {
+        context: case.trail.last().map(|it| it.context),
         failure: case.failure,
         draws: search.draws,
         found_in: found.len(),
@@ -128,14 +160,15 @@ impl Case<'_> {
         self.is_stopped() || Instant::now() > self.give_up
     }
 
-    /// If the same failure recurs, after how many of the moves.
-    fn replay(&mut self, moves: &[Move], manner: Manner, reads: bool) -> Option<usize> {
-        let launched = Some(self.search).filter(|_| !self.is_stopped())?.launch();
-        let mut trial = launched.map_err(|it| self.broken = Err(it)).ok()?;
+    fn replay(&self, moves: &[Move], manner: Manner) -> Result<Option<Recurrence>> {
+        if self.is_stopped() {
+            return Ok(None);
+        }
+        let mut trial = self.search.launch()?;
         trial.patience = manner.patience;
         let mut state = trial.begin(self.search.draws);
         let (mut reader, mut trail, mut count) = (Reader::default(), Vec::new(), 0);
-        let mut now = reads.then(|| reader.read(trial.screen(), None));
+        let mut now = manner.reads.then(|| reader.read(trial.screen(), None));
         for step in moves {
             match state {
                 Ok(()) if !self.search.is_interrupted() => {}
@@ -145,22 +178,60 @@ impl Case<'_> {
             (state, count) = (trial.play(step, manner.glances).map(drop), count + 1);
             if let Some(before) = now.take() {
                 let after = now.insert(reader.read(trial.screen(), Some((&before, step))));
-                trail.push((before.kind, after.has_changed || state.is_err()));
+                let is_effective = after.has_changed || state.is_err() || *step == Move::Relaunch;
+                trail.push(Footprint::new(&before, is_effective));
             }
         }
         if state.is_ok() && manner.ends {
             state = trial.end();
         }
-        let Err(Ending::Failed(failure)) = state else {
-            return None;
-        };
-        (failure.signature == self.failure.signature).then(|| {
-            self.failure = *failure;
-            if reads {
-                self.trail = trail;
-            }
-            count
+        Ok(match state {
+            Err(Ending::Failed(it)) if it.signature == self.failure.signature => Some(Recurrence {
+                failure: *it,
+                count,
+                trail: manner.reads.then_some(trail),
+            }),
+            _ => None,
         })
+    }
+
+    fn replay_often(&self, moves: &[Move], manner: Manner) -> Result<Option<Recurrence>> {
+        let mut longest: Option<Recurrence> = None;
+        for _ in 0..manner.times {
+            let mut tries = (0..manner.tries).map(|_| self.replay(moves, manner));
+            let Some(run) = tries.find_map(Result::transpose).transpose()? else {
+                return Ok(None);
+            };
+            longest = longest.filter(|it| it.count > run.count).or(Some(run));
+        }
+        Ok(longest)
+    }
+
+    /// Plays them side by side, and says of each after how many of its moves the failure has recurred.
+    /// It keeps the failure of the first.
+    fn recur(&mut self, all: &[Vec<Move>], manner: Manner) -> Vec<Option<usize>> {
+        let case = &*self;
+        let runs = thread::scope(|scope| {
+            let spawn = |it| scope.spawn(move || case.replay_often(it, manner));
+            let threads = Vec::from_iter(all.iter().map(Vec::as_slice).map(spawn));
+            Vec::from_iter(threads.into_iter().map(|it| it.join()))
+        });
+        let mut counts = vec![None; all.len()];
+        for (at, run) in runs.into_iter().enumerate().rev() {
+            match run.unwrap_or_else(|it| std::panic::resume_unwind(it)) {
+                Ok(Some(run)) => {
+                    (self.failure, counts[at]) = (run.failure, Some(run.count));
+                    run.trail.into_iter().for_each(|it| self.trail = it);
+                }
+                Ok(None) => {}
+                Err(error) => self.broken = Err(error),
+            }
+        }
+        counts
+    }
+
+    fn recurs(&mut self, moves: &[Move], manner: Manner) -> Option<usize> {
+        self.recur(&[moves.to_vec()], manner)[0]
     }
 
     fn rate(&mut self, moves: &[Move], manner: Manner) -> (usize, usize) {
@@ -169,43 +240,34 @@ impl Case<'_> {
             _ => RUNS,
         };
         let (mut failed, mut runs) = (0, 0);
-        while runs < if failed == runs { least } else { most } {
-            let recurs = self.replay(moves, manner, false).is_some();
+        while let left @ 1.. = (if failed == runs { least } else { most }) - runs {
+            let counts = self.recur(&vec![moves.to_vec(); left.min(self.search.room())], manner);
             if self.is_stopped() {
                 break;
             }
-            (failed, runs) = (failed + usize::from(recurs), runs + 1);
+            (failed, runs) = (
+                failed + counts.iter().flatten().count(),
+                runs + counts.len(),
+            );
         }
         (failed, runs)
     }
 
-    fn reduce(
-        &mut self,
-        moves: Vec<Move>,
-        fails: impl Fn(&mut Self, &[Move]) -> Option<usize>,
-    ) -> Vec<Move> {
-        let plan = self.search.plan;
+    fn reduce(&mut self, moves: Vec<Move>, manner: Manner) -> Vec<Move> {
+        let search = self.search;
         let mut shrinker = Shrinker {
             moves,
-            fails: &mut |moves| fails(Some(&mut *self).filter(|it| !it.is_cut_short())?, moves),
-            forbids: &|key| plan.forbids(key),
-            size: plan.fixture.launch.size,
+            fail: &mut |all| match self.is_cut_short() {
+                true => vec![None; all.len()],
+                false => self.recur(all, manner),
+            },
+            room: &|| search.room(),
+            forbids: &|key| search.plan.forbids(key),
+            size: search.plan.fixture.launch.size,
             passing: Vec::new(),
         };
         shrinker.shrink();
         shrinker.moves
-    }
-
-    fn recurs(&mut self, moves: &[Move], manner: Manner) -> Option<usize> {
-        (0..manner.tries).find_map(|_| self.replay(moves, manner, false))
-    }
-
-    /// With `is_steady`, it takes only moves that fail three times in a row.
-    fn shrink_steadily(&mut self, moves: Vec<Move>, manner: Manner, is_steady: bool) -> Vec<Move> {
-        let times = if is_steady { 3 } else { 1 };
-        self.reduce(moves, |case, moves| {
-            (0..times).try_fold(0, |most, _| Some(case.recurs(moves, manner)?.max(most)))
-        })
     }
 
     fn shrink(&mut self, mut moves: Vec<Move>, patient: Manner) -> Vec<Move> {
@@ -218,8 +280,18 @@ impl Case<'_> {
             let is_late =
                 self.recurs(&moves, hasty).is_none() || self.drop_last(&mut moves, patient);
             let manner = if is_late { patient } else { hasty };
-            moves = self.reduce(moves, |case, moves| case.recurs(moves, manner));
-            if self.is_cut_short() || self.replay(&moves, manner, true).is_none() {
+            moves = self.reduce(moves, manner);
+            if self.is_cut_short()
+                || self
+                    .recurs(
+                        &moves,
+                        Manner {
+                            reads: true,
+                            ..manner
+                        },
+                    )
+                    .is_none()
+            {
                 return moves;
             }
             match self.guess(&moves, manner) {
@@ -232,7 +304,7 @@ impl Case<'_> {
 
     fn drop_last(&mut self, moves: &mut Vec<Move>, manner: Manner) -> bool {
         let earlier = moves.split_last().map(|it| it.1);
-        let count = earlier.and_then(|it| self.replay(it, manner, false));
+        let count = earlier.and_then(|it| self.recurs(it, manner));
         count.map(|it| moves.truncate(it)).is_some()
     }
 
@@ -241,7 +313,7 @@ impl Case<'_> {
     fn guess(&mut self, moves: &[Move], manner: Manner) -> Option<Vec<Move>> {
         let effective = |from: usize| {
             let rest = moves.iter().zip(&self.trail).skip(from);
-            rest.filter(|it| it.1.1).map(|it| it.0.clone())
+            rest.filter(|it| it.1.is_effective).map(|it| it.0.clone())
         };
         let guide = self.search.guide();
         let mut all: Vec<Vec<Move>> = vec![effective(0).collect()];
@@ -249,25 +321,18 @@ impl Case<'_> {
             .iter()
             .flat_map(|it| self.trail.len().checked_sub(*it))
         {
-            let route = guide.routes.shortest(self.trail[at].0);
+            let route = guide.routes.shortest(self.trail[at].kind);
             let route = route.filter(|_| !self.search.limits.is_unguided);
-            all.push(
-                route
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .chain(effective(at))
-                    .collect(),
-            );
+            all.push(route.into_iter().flatten().chain(effective(at)).collect());
             all.push(effective(at).collect());
         }
         drop(guide);
         all.retain(|it| it.len() < moves.len());
         all.sort_by_key(|it| cost(it));
         all.dedup();
-        all.into_iter().find_map(|mut guess| {
-            guess.truncate(self.replay(&guess, manner, false)?);
-            Some(guess)
+        all.chunks(self.search.room()).find_map(|some| {
+            let counts = self.recur(some, Manner { tries: 1, ..manner });
+            (some.iter().zip(counts)).find_map(|(guess, count)| Some(guess[..count?].to_vec()))
         })
     }
 }

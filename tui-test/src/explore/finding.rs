@@ -44,6 +44,8 @@ pub struct Finding {
     pub(super) moves: Vec<Move>,
     /// The program draws a first screen.
     pub(super) draws: bool,
+    /// Of the screen before the last move.
+    pub(super) context: Option<u64>,
     /// How many steps first led to it.
     pub found_in: usize,
     /// In how many fresh sandboxes the steps have failed, and in how many they were played.

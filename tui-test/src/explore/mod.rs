@@ -1,10 +1,12 @@
 //! Plays generated steps in search of a failure, and shrinks what it finds (docs/how-to/explore.md).
 
 mod actions;
+mod choice;
 mod confirm;
 mod finding;
 mod guide;
 mod hints;
+mod line;
 mod moves;
 mod reading;
 mod routes;
@@ -28,7 +30,7 @@ pub use search::{Event, Limits, Progress, search};
 use crate::error::{Error, OrPanic, Result};
 use crate::input::{IntoKey, Key};
 use crate::sandbox::{Fixture, Sandbox};
-use crate::screen::Screen;
+use crate::screen::{Modes, Screen};
 use crate::terminal::{Run, Terminal, warn};
 
 const SEED: &str = "TUI_TEST_EXPLORE_SEED";
@@ -73,14 +75,15 @@ pub struct Explore {
 }
 
 impl Explore {
-    /// A search of 60 seconds from a random seed, on each processor.
+    /// A search of 60 seconds from a random seed, with two jobs for each processor and at most 8.
     pub fn new(fixture: &Fixture) -> Self {
         let processors = thread::available_parallelism().map_or(1, NonZero::get);
         Self {
             fixture: fixture.clone(),
             seed: None,
             budget: Duration::from_secs(60),
-            jobs: processors.min(8),
+            // A job often waits for the program's timers.
+            jobs: (2 * processors).min(8),
             hang_after: Duration::from_secs(3),
             fails_fast: false,
             is_confined: true,
@@ -237,8 +240,14 @@ impl Explore {
         self.keys.iter().rfind(given).map(|it| it.1)
     }
 
+    /// Also by another name, as Enter is Ctrl-M and the end of a pasted line.
     fn forbids(&self, key: Key) -> bool {
-        self.weight_of(key) == Some(0)
+        let bytes = |key: Key| key.encode(Modes::default()).ok();
+        let mut named = self.keys.iter().filter_map(|it| it.0.as_ref().ok());
+        named.any(|&it| {
+            self.weight_of(it) == Some(0)
+                && (it == key || bytes(it).is_some_and(|it| Some(it) == bytes(key)))
+        })
     }
 }
 

@@ -47,6 +47,13 @@ impl Move {
         matches!(self, Self::Press(key) if [CTRL_C, CTRL_Z, Key::char('\\').ctrl()].contains(key))
     }
 
+    pub fn key(&self) -> Option<Key> {
+        match self {
+            Self::Press(key) => Some(*key),
+            _ => None,
+        }
+    }
+
     /// The text that it sends.
     pub fn text(&self) -> String {
         match self {

@@ -2,96 +2,33 @@
 //! out, or every step would seem to lead somewhere new.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
-use super::hints;
+use super::line::{Line, Word, hash};
 use super::moves::Move;
 use crate::input::Key;
-use crate::screen::{Position, Screen};
+use crate::screen::Screen;
 
 /// Shorter words are too easily made by chance.
 const SHORTEST_WORD: usize = 3;
 
-/// The most symbols before a word that count as its mark, as in `> [x] Milk`.
-const LONGEST_MARK: usize = 4;
+/// In bytes.
+const LONG_WORD: usize = 30;
+
+/// Screens with more rows of words than this are not told apart by their count.
+const FEW_ROWS: usize = 12;
 
 /// Of more words that have gone from the screen, none is taken for an edited one.
 const MAX_EDITED: usize = 400;
 
-pub(super) fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
-pub(super) struct Word {
-    pub text: String,
-    pub at: Position,
-    id: u64,
-    /// With its style and mark, which show a selection.
-    look: u64,
-}
-
-#[derive(Default)]
-struct Line {
-    words: Vec<Word>,
-    hints: Vec<Key>,
-    corners: usize,
-}
-
-impl Line {
-    fn read(screen: &Screen, row: u16) -> Self {
-        let text = screen.row_str(row);
-        let mut line = Self {
-            hints: hints::in_row(text),
-            corners: text.matches(['┌', '╭', '╔', '┏']).count(),
-            ..Self::default()
-        };
-        let (mut word, mut mark, mut styles) = (String::new(), String::new(), Vec::new());
-        let (mut left, mut start) = (text.len(), 0);
-        for col in 0..=screen.cols() {
-            let cell = screen.cell(row, col).filter(|_| left > 0);
-            let shown = cell.map_or(" ", |it| it.text());
-            left = left.saturating_sub(shown.len());
-            let first = shown.chars().next();
-            if let Some(cell) = cell.filter(|_| first.is_none_or(char::is_alphabetic)) {
-                if word.is_empty() {
-                    start = col;
-                }
-                word += shown;
-                styles.push(cell.style());
-                continue;
-            }
-            // A menu marks its shortcut by the style of one letter.
-            if let [first, second, third, ..] = styles[..]
-                && first != second
-                && second == third
-            {
-                let letter = word.chars().next().filter(char::is_ascii);
-                (line.hints).extend(letter.map(|it| Key::char(it.to_ascii_lowercase())));
-            }
-            if matches!(&*word, "x" | "X") {
-                mark += &word;
-            } else if !word.is_empty() {
-                line.words.push(Word {
-                    at: Position::new(row, start),
-                    id: hash(&word),
-                    look: hash((&word, styles.last(), std::mem::take(&mut mark))),
-                    text: word.clone(),
-                });
-            }
-            word.clear();
-            styles.clear();
-            let is_drawing =
-                |c: char| matches!(c, '\u{2500}'..='\u{259f}' | '\u{2800}'..='\u{28ff}');
-            let is_mark = |c: &char| *c != ' ' && !c.is_numeric() && !is_drawing(*c);
-            if mark.chars().count() < LONGEST_MARK {
-                mark.extend(first.filter(is_mark));
-            }
-            if cell.is_none() {
-                break;
-            }
-        }
-        line
+/// Programs go wrong in another way for each: an accent that combines, an emoji, a wide character,
+/// and any other that takes several bytes.
+fn script_of(c: char) -> u8 {
+    match c {
+        '\u{300}'..='\u{36f}' => 4,
+        '\u{1f000}'.. => 3,
+        '\u{2e80}'.. => 2,
+        _ => 1,
     }
 }
 
@@ -103,8 +40,15 @@ pub(super) struct Reading {
     pub kind: u64,
     /// The same for screens on which keys are likely to mean the same.
     pub context: u64,
-    /// The program's own words.
-    pub words: Vec<u64>,
+    /// The same for those among them that have the same titles.
+    pub page: u64,
+    /// The same for screens of one page on which the same parts have come last, as a selection has.
+    /// Unlike the kinds, these do not multiply with all else that the screen shows.
+    pub spot: u64,
+    /// Its parts. A screen with a part that is new is worth coming back to.
+    pub features: Vec<u64>,
+    /// Its size is not the one at the launch.
+    pub is_resized: bool,
     /// The last move has changed the screen, or moved the cursor.
     pub has_changed: bool,
     /// The last move's text was drawn, as a field would draw it.
@@ -117,8 +61,12 @@ impl Reading {
     }
 
     pub fn all_words(&self) -> impl Iterator<Item = &Word> {
-        self.lines.iter().flat_map(|it| &it.words)
+        words_of(&self.lines)
     }
+}
+
+fn words_of(lines: &[Rc<Line>]) -> impl Iterator<Item = &Word> {
+    lines.iter().flat_map(|it| &it.words)
 }
 
 /// Reads the screens of one launch, in order.
@@ -127,6 +75,8 @@ pub(super) struct Reader {
     /// The words that our typing or our resizing has made.
     ours: HashSet<u64>,
     theirs: HashSet<u64>,
+    /// What we have typed that is not ASCII.
+    foreign: HashSet<char>,
     first_size: Option<(u16, u16)>,
 }
 
@@ -153,26 +103,32 @@ impl Reader {
         let typed = last.map(|it| it.1.text()).unwrap_or_default();
         self.sort_words(&lines, last.map_or(&[], |it| &it.0.lines), &typed);
 
-        let size = (screen.cols(), screen.rows());
-        let first = *self.first_size.get_or_insert(size);
-        let is_theirs = |word: &&Word| self.theirs.contains(&word.id);
-        let words = || lines.iter().flat_map(|it| &it.words);
-        let mut looks = Vec::from_iter(words().filter(is_theirs).map(|it| it.look));
-        looks.sort_unstable();
-        looks.dedup();
-        let ours = words().filter(|it| self.ours.contains(&it.id));
-        let typing = ours
-            .map(|it| (it.text.len() > 30, !it.text.is_ascii()))
-            .max();
+        self.foreign.extend(typed.chars().filter(|c| !c.is_ascii()));
 
-        // The last words are most often a footer, which names the mode.
-        let footer = (lines.iter().rev()).find_map(|it| it.words.iter().find(is_theirs));
-        let context = hash((
-            footer.map(|it| it.id),
-            lines.iter().map(|it| it.corners).sum::<usize>(),
-            screen.cursor_visible(),
-            screen.modes().alternate_screen(),
-        ));
+        let size = (screen.cols(), screen.rows());
+        let is_resized = size != *self.first_size.get_or_insert(size);
+        let before = last.map(|it| it.0);
+        // Another size shows other words, and says little of where the program is.
+        let (context, page) = match before.filter(|_| is_resized) {
+            Some(before) => (before.context, before.page),
+            None => self.context_and_page(&screen, &lines),
+        };
+        // A program may do something else with a list that has become empty.
+        let filled = (lines.iter().filter(|it| !it.words.is_empty()).count()).min(FEW_ROWS);
+        let mut features = self.looks(&lines);
+        features.extend([page, hash((context, filled))]);
+        features.push(hash((context, self.typing(&lines))));
+        features.sort_unstable();
+        features.dedup();
+        let kind = hash(&features);
+        let spot = before.map_or(kind, |before| {
+            let is_new = |it: &&u64| before.features.binary_search(it).is_err();
+            match before.kind == kind || (before.page == page && (is_resized || before.is_resized))
+            {
+                true => before.spot,
+                false => hash((page, filled, Vec::from_iter(features.iter().filter(is_new)))),
+            }
+        });
         let count = |screen: &Screen, c: char| -> usize {
             let rows = (0..screen.rows()).map(|row| screen.row_str(row).matches(c).count());
             rows.sum()
@@ -186,13 +142,12 @@ impl Reader {
                 })
         };
         Reading {
-            // Each size shows other words, and most of them fewer.
-            kind: match size == first {
-                true => hash((looks, typing, context)),
-                false => hash((size.0 < first.0, size.1 < first.1, context)),
-            },
+            kind,
+            spot,
             context,
-            words: words().filter(is_theirs).map(|it| it.id).collect(),
+            page,
+            features,
+            is_resized,
             has_changed: last.is_none_or(|(before, _)| {
                 !before.screen.same_cells(&screen)
                     || (screen.cursor_visible() && before.screen.cursor() != screen.cursor())
@@ -201,6 +156,46 @@ impl Reader {
             screen,
             lines,
         }
+    }
+
+    fn context_and_page(&self, screen: &Screen, lines: &[Rc<Line>]) -> (u64, u64) {
+        let is_theirs = |word: &&Word| self.theirs.contains(&word.id);
+        // The last words are most often a footer, which names the mode.
+        let footer = (lines.iter().rev()).find_map(|it| it.words.iter().find(is_theirs));
+        let context = hash((
+            footer.map(|it| it.id),
+            lines.iter().map(|it| it.corners.len()).sum::<usize>(),
+            screen.cursor_visible(),
+            screen.modes().alternate_screen(),
+        ));
+        let titles = lines.iter().flat_map(|line| {
+            let title = |&corner: &u16| line.words.iter().find(|it| it.at.col > corner);
+            line.corners.iter().filter_map(title)
+        });
+        let titles = words_of(lines).take(1).chain(titles).filter(is_theirs);
+        (
+            context,
+            hash((context, Vec::from_iter(titles.map(|it| it.id)))),
+        )
+    }
+
+    /// Each of the program's own words, as it is drawn and with the word before it.
+    fn looks(&self, lines: &[Rc<Line>]) -> Vec<u64> {
+        let theirs = words_of(lines).filter(|it| self.theirs.contains(&it.id));
+        Vec::from_iter(theirs.map(|word| {
+            let follows = word.follows.filter(|it| !self.ours.contains(it));
+            word.look ^ follows.unwrap_or(0).rotate_left(1)
+        }))
+    }
+
+    /// Whether a long word of ours is shown, and the oddest script.
+    fn typing(&self, lines: &[Rc<Line>]) -> (bool, Option<u8>) {
+        let foreign = lines.iter().flat_map(|it| &it.foreign);
+        let ours = foreign.filter(|c| self.foreign.contains(c));
+        (
+            words_of(lines).any(|it| it.text.len() > LONG_WORD && self.ours.contains(&it.id)),
+            ours.map(|c| script_of(*c)).max(),
+        )
     }
 
     /// Decides whose each new word is.

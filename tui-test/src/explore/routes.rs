@@ -4,11 +4,17 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use super::line::hash;
 use super::moves::{Move, cost};
+use super::reading::Reading;
 
-/// These two bound the memory, for a program whose screens never repeat.
+/// These bound the memory, for a program whose screens never repeat.
 const MAX_KINDS: usize = 20_000;
+const MAX_FEATURES: usize = 200_000;
 const LONGEST_ROUTE: usize = 48;
+
+/// Of more landmarks, this many are drawn to choose from.
+const SAMPLE: usize = 200;
 
 #[derive(Default)]
 struct Route {
@@ -16,9 +22,13 @@ struct Route {
     moves: Option<Vec<Move>>,
     /// Fewer, pieced together from other routes. The program may know what its screen does not show.
     shortcut: Option<Vec<Move>>,
-    /// It was the first to show some word.
-    is_landmark: bool,
     visits: u32,
+    /// Of how many features this is the nearest screen. With any, it is a landmark.
+    features: u32,
+    /// Shared by landmarks that one key has led to in one context, as in a long list.
+    /// A large family must not crowd out the others.
+    family: u64,
+    /// How often a launch has made for it.
     starts: u32,
 }
 
@@ -30,9 +40,11 @@ impl Route {
 
 #[derive(Default)]
 pub(super) struct Routes {
+    by_kind: HashMap<u64, Route>,
+    /// For each feature, the kind with the shortest route that has it.
+    nearest: HashMap<u64, u64>,
     /// In the order of their discovery, so that a seed gives the same choices.
-    all: Vec<Route>,
-    by_kind: HashMap<u64, usize>,
+    landmarks: Vec<u64>,
 }
 
 /// An index, each as likely as its weight.
@@ -46,60 +58,90 @@ pub(super) fn pick(weights: &[f32], rng: &mut Rng) -> Option<usize> {
 
 impl Routes {
     pub fn len(&self) -> usize {
-        self.all.len()
-    }
-
-    fn get(&self, kind: u64) -> Option<&Route> {
-        self.by_kind.get(&kind).map(|&at| &self.all[at])
+        self.by_kind.len()
     }
 
     pub fn visits(&self, kind: u64) -> u32 {
-        self.get(kind).map_or(0, |it| it.visits)
+        self.by_kind.get(&kind).map_or(0, |it| it.visits)
     }
 
-    pub fn shortest(&self, kind: u64) -> Option<&Vec<Move>> {
-        self.get(kind)?.best()
+    pub fn shortest(&self, kind: u64) -> Option<Vec<Move>> {
+        self.by_kind.get(&kind)?.best().cloned()
     }
 
-    /// `moves` have led to `kind`, the last of them from the kind `from`. True the first time.
-    pub fn arrive(&mut self, kind: u64, from: u64, moves: &[Move], is_landmark: bool) -> bool {
-        let is_new = self.get(kind).is_none();
-        if is_new && self.len() < MAX_KINDS {
-            self.by_kind.insert(kind, self.len());
-            self.all.push(Route::default());
-        }
-        let Some(&at) = self.by_kind.get(&kind) else {
+    fn length(&self, kind: u64) -> usize {
+        let best = self.by_kind.get(&kind).and_then(Route::best);
+        best.map_or(LONGEST_ROUTE, Vec::len)
+    }
+
+    /// Notes a screen that `moves` have led to, the last of them from the kind `from`. True if it has
+    /// a new feature.
+    pub fn arrive(&mut self, now: &Reading, from: Option<u64>, moves: &[Move]) -> bool {
+        let (is_known, known) = (self.visits(now.kind) > 0, self.length(now.kind));
+        // Each size shows other words, and most of them fewer.
+        if now.is_resized || (self.len() >= MAX_KINDS && !is_known) {
             return false;
-        };
-        let length = |moves: Option<&Vec<Move>>| moves.map_or(LONGEST_ROUTE, Vec::len);
-        let known = length(self.all[at].best()).min(moves.len());
-        let shortcut = (self.shortest(from).zip(moves.last()))
-            .filter(|(start, _)| start.len() + 1 < known)
-            .map(|(start, last)| [start, std::slice::from_ref(last)].concat());
-        let route = &mut self.all[at];
-        if moves.len() < length(route.moves.as_ref()) {
+        }
+        let shortcut = (from
+            .and_then(|it| self.by_kind.get(&it)?.best())
+            .zip(moves.last()))
+        .filter(|(start, _)| start.len() + 1 < known.min(moves.len()))
+        .map(|(start, last)| [start, std::slice::from_ref(last)].concat());
+        let route = self.by_kind.entry(now.kind).or_default();
+        if moves.len() < route.moves.as_ref().map_or(LONGEST_ROUTE, Vec::len) {
             route.moves = Some(moves.into());
             route.shortcut.take_if(|it| it.len() >= moves.len());
         }
         route.shortcut = shortcut.or(route.shortcut.take());
-        route.is_landmark |= is_landmark;
         route.visits += 1;
-        is_new
+        let way = route.best().and_then(|it| it.last());
+        route.family = hash((way.map(Move::key), now.context));
+        (!is_known || self.length(now.kind) < known) && self.claim_features(now)
     }
 
-    /// The moves to a screen that has been seen little.
-    pub fn choose(&mut self, rng: &mut Rng) -> Vec<Move> {
-        let wants_landmark = rng.bool();
-        let weight = |it: &Route| match it.best() {
-            Some(moves) if it.is_landmark || !wants_landmark => {
-                ((it.visits + 20 * it.starts + 5) as f32 * (cost(moves) + 5) as f32).recip()
+    fn claim_features(&mut self, now: &Reading) -> bool {
+        let (known, length) = (self.nearest.len(), self.length(now.kind));
+        for &feature in &now.features {
+            let old = self.nearest.get(&feature).copied();
+            if old.map_or(known < MAX_FEATURES, |it| length < self.length(it)) {
+                self.nearest.insert(feature, now.kind);
+                old.inspect(|&it| self.count_feature(it, -1));
+                self.count_feature(now.kind, 1);
             }
-            _ => 0.0,
+        }
+        self.nearest.len() > known
+    }
+
+    fn count_feature(&mut self, kind: u64, change: i32) {
+        let route = self.by_kind.entry(kind).or_default();
+        route.features = route.features.saturating_add_signed(change);
+        match (route.features, change) {
+            (0, _) => self.landmarks.retain(|it| *it != kind),
+            (1, 1) => self.landmarks.push(kind),
+            _ => {}
+        }
+    }
+
+    /// The moves from a launch to a landmark that has been seen little.
+    pub fn choose_start(&mut self, rng: &mut Rng) -> Vec<Move> {
+        let sample = match self.landmarks.len() {
+            ..=SAMPLE => self.landmarks.clone(),
+            all => Vec::from_iter((0..SAMPLE).map(|_| self.landmarks[rng.usize(..all)])),
         };
-        let Some(at) = pick(&Vec::from_iter(self.all.iter().map(weight)), rng) else {
+        let routes = Vec::from_iter(sample.iter().map(|it| &self.by_kind[it]));
+        let mut families: HashMap<u64, f32> = HashMap::new();
+        (routes.iter()).for_each(|it| *families.entry(it.family).or_default() += 1.0);
+        let weight = |it: &&Route| {
+            it.best().map_or(0.0, |moves| {
+                let seen = it.visits as f32 / 10.0 + it.starts as f32 + 1.0;
+                let crowd = families[&it.family].sqrt();
+                1.0 / (seen.powf(1.5) * crowd * (cost(moves) + 5) as f32)
+            })
+        };
+        let at = pick(&Vec::from_iter(routes.iter().map(weight)), rng);
+        let Some(route) = at.and_then(|at| self.by_kind.get_mut(&sample[at])) else {
             return Vec::new();
         };
-        let route = &mut self.all[at];
         route.starts += 1;
         // A shortcut that does lead there becomes the route.
         (route.shortcut.take().or(route.moves.clone())).unwrap_or_default()

@@ -1,7 +1,7 @@
 //! Runs the jobs of a search, and tells of what they find.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -13,8 +13,8 @@ use super::Explore;
 use super::confirm::confirm;
 use super::finding::{Finding, Kind};
 use super::guide::Guide;
+use super::line::hash;
 use super::moves::Move;
-use super::reading::hash;
 use super::trial::{Ending, Trial};
 use super::walk::{Witness, walk};
 use crate::driver::RunVariant;
@@ -75,7 +75,22 @@ pub(super) struct Search<'a> {
     is_ended: AtomicBool,
     /// The signatures that have been reported, or are being shrunk.
     seen: Mutex<HashSet<String>>,
-    found: Mutex<Vec<(Kind, Vec<Move>)>>,
+    found: Mutex<Vec<Identity>>,
+    /// How many failures are being shrunk.
+    shrinking: AtomicUsize,
+}
+
+/// What tells findings apart once they are shrunk.
+#[derive(PartialEq)]
+enum Identity {
+    /// A report that is wrapped at another width may name its place in other words.
+    Moves(Kind, Vec<Move>),
+    /// A hang has no report, only the context of the screen at which it has stopped.
+    Hang(Option<u64>),
+}
+
+fn hang_signature(context: Option<u64>) -> String {
+    format!("Hang {context:?}")
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -106,6 +121,7 @@ pub fn search(
         is_ended: AtomicBool::new(false),
         seen: Mutex::default(),
         found: Mutex::default(),
+        shrinking: AtomicUsize::new(0),
     };
     tell(Event::Progress(search.progress()));
     search.draws = search.look_at_start()?;
@@ -186,7 +202,10 @@ impl<'a> Search<'a> {
 
     fn report(&self, witness: Witness) -> Result<()> {
         let Witness { failure, moves, .. } = &witness;
-        let signature = failure.signature.clone();
+        let signature = match failure.kind {
+            Kind::Hang => hang_signature(witness.trail.last().map(|it| it.context)),
+            _ => failure.signature.clone(),
+        };
         {
             let mut seen = lock(&self.seen);
             if (self.plan.fails_fast && !seen.is_empty()) || !seen.insert(signature.clone()) {
@@ -200,15 +219,23 @@ impl<'a> Search<'a> {
         let headline = failure.message.lines().next().unwrap_or_default();
         (self.tell)(Event::Seen(headline, self.progress()));
         let last = Vec::from_iter(moves.iter().rev().take(3).rev().map(Move::label)).join(", ");
+        self.shrinking.fetch_add(1, Ordering::Relaxed);
         let (finding, result) = confirm(self, witness);
+        self.shrinking.fetch_sub(1, Ordering::Relaxed);
         let Some(finding) = finding else {
             lock(&self.seen).remove(&signature);
             let remark = format!("a key was left unread after {last}, but that did not recur");
             (self.tell)(Event::Remark(&printable(&remark)));
             return result;
         };
-        // A report that is wrapped at another width may name its place in other words.
-        let (mut found, same) = (lock(&self.found), (finding.kind(), finding.moves.clone()));
+        let same = match finding.kind() {
+            Kind::Hang => {
+                lock(&self.seen).insert(hang_signature(finding.context));
+                Identity::Hang(finding.context)
+            }
+            kind => Identity::Moves(kind, finding.moves.clone()),
+        };
+        let mut found = lock(&self.found);
         if !found.contains(&same) {
             found.push(same);
             (self.tell)(Event::Found(&finding));
@@ -260,8 +287,18 @@ impl<'a> Search<'a> {
             || self.limits.steps.is_some_and(|most| steps >= most)
     }
 
-    pub fn knows_a_hang(&self) -> bool {
-        lock(&self.found).iter().any(|it| it.0 == Kind::Hang)
+    /// How many replays one shrinking may run at once. The other jobs need their share while they search.
+    pub fn room(&self) -> usize {
+        let shrinking = self.shrinking.load(Ordering::Relaxed).max(1);
+        (usize::from(self.is_over()) * self.plan.jobs / shrinking).max(1)
+    }
+
+    /// How long a key may stay unread in the search. A hang that is known is not waited out again.
+    pub fn patience_in(&self, context: u64) -> Duration {
+        match lock(&self.seen).contains(&hang_signature(Some(context))) {
+            true => self.short_patience(),
+            false => self.plan.hang_after,
+        }
     }
 
     /// How long a key may stay unread where a mistake does no harm. Only the full time makes a finding.

@@ -14,10 +14,17 @@ const SHORT: usize = 8;
 /// Stands for any key, as a hang needs one that stays unread.
 const ANY_KEY: Key = Key::RIGHT;
 
+/// For each list of moves that fails in the same way, how many of them that takes.
+type Replay<'a> = dyn FnMut(&[Vec<Move>]) -> Vec<Option<usize>> + 'a;
+
+/// Moves to put in the place of others.
+type Change = (Range<usize>, Vec<Move>);
+
 pub(super) struct Shrinker<'a> {
     pub moves: Vec<Move>,
-    /// If the moves fail in the same way, how many of them that takes.
-    pub fails: &'a mut dyn FnMut(&[Move]) -> Option<usize>,
+    pub fail: &'a mut Replay<'a>,
+    /// How many lists can be replayed at once.
+    pub room: &'a dyn Fn() -> usize,
     pub forbids: &'a dyn Fn(Key) -> bool,
     /// The fixture's, which is the simplest.
     pub size: (u16, u16),
@@ -26,30 +33,56 @@ pub(super) struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// Takes `moves` if they fail.
-    fn attempt(&mut self, mut moves: Vec<Move>) -> bool {
-        if moves == self.moves || self.passing.contains(&moves) {
-            return false;
+    /// Takes the first of `all` that fails, and gives its index.
+    fn attempt(&mut self, all: impl IntoIterator<Item = Vec<Move>>) -> Option<usize> {
+        let mut all = all.into_iter().enumerate();
+        loop {
+            let untried =
+                (all.by_ref()).filter(|(_, it)| *it != self.moves && !self.passing.contains(it));
+            let (indexes, some): (Vec<_>, Vec<_>) = untried.take((self.room)()).unzip();
+            let counts = (self.fail)(Some(&some).filter(|it| !it.is_empty())?);
+            let mut first = None;
+            for ((index, mut moves), count) in indexes.into_iter().zip(some).zip(counts) {
+                match count {
+                    None => self.passing.push(moves),
+                    Some(count) if first.is_none() => {
+                        moves.truncate(count);
+                        (self.moves, first) = (moves, Some(index));
+                    }
+                    Some(_) => {}
+                }
+            }
+            if first.is_some() {
+                return first;
+            }
         }
-        let Some(count) = (self.fails)(&moves) else {
-            self.passing.push(moves);
-            return false;
-        };
-        moves.truncate(count);
-        self.moves = moves;
-        true
     }
 
-    fn replace(&mut self, range: Range<usize>, with: &[Move]) -> bool {
-        range.end <= self.moves.len()
-            && self.attempt([&self.moves[..range.start], with, &self.moves[range.end..]].concat())
+    /// Makes the first of these changes that keeps the failure, and gives its index.
+    fn replace(&mut self, changes: impl IntoIterator<Item = Change>) -> Option<usize> {
+        let moves = self.moves.clone();
+        self.attempt(changes.into_iter().map(|(range, with)| {
+            let [start, end] = [range.start, range.end].map(|it| it.min(moves.len()));
+            [&moves[..start], &with, &moves[end..]].concat()
+        }))
     }
 
-    /// Goes on until nothing can be dropped or made simpler.
+    /// Goes on until nothing can be dropped or made simpler. Each replay may wait for timers, so
+    /// what drops many moves at once comes first.
     pub fn shrink(&mut self) {
         loop {
             let before = self.moves.clone();
-            self.drop_runs();
+            self.drop_runs(4);
+            if self.moves.len() > FEW && (self.gather_text() || self.pause_for_a_run()) {
+                continue;
+            }
+            self.drop_runs(1);
+            if self.moves.len() <= FEW {
+                self.drop_any_run();
+            }
+            if self.gather_text() {
+                continue;
+            }
             self.simplify();
             if self.moves == before && !self.drop_any_two() && !self.pause_for_any_two() {
                 return;
@@ -57,45 +90,81 @@ impl Shrinker<'_> {
         }
     }
 
-    fn drop_runs(&mut self) {
+    /// Halves, then quarters, and so on down to runs of the `shortest` length.
+    fn drop_runs(&mut self, shortest: usize) {
         let mut length = self.moves.len().div_ceil(2);
-        while length > 0 {
-            let mut start = 0;
-            while start < self.moves.len() {
-                let end = (start + length).min(self.moves.len());
-                if !self.replace(start..end, &[]) {
-                    start += if self.moves.len() > FEW { length } else { 1 };
-                }
-            }
-            length = match self.moves.len() > FEW {
-                true => length / 2,
-                false => (length - 1).min(self.moves.len().saturating_sub(1)),
+        while length >= shortest {
+            let mut from = 0;
+            let runs = |from, count| {
+                (from..count)
+                    .step_by(length)
+                    .map(|it| (it..it + length, vec![]))
             };
+            while let Some(index) = self.replace(runs(from, self.moves.len())) {
+                from += index * length;
+            }
+            length /= 2;
         }
     }
 
+    fn drop_any_run(&mut self) {
+        let runs = |count: usize| {
+            let at_each =
+                move |length| (0..count - length).map(move |it| (it..it + length, vec![]));
+            (2..count).rev().flat_map(at_each)
+        };
+        while self.replace(runs(self.moves.len())).is_some() {}
+    }
+
     fn drop_any_two(&mut self) -> bool {
-        let count = Some(self.moves.len()).filter(|it| *it <= FEW).unwrap_or(0);
-        let mut pairs = (0..count).flat_map(|first| (first + 2..count).map(move |it| (first, it)));
-        pairs.any(|(first, second)| {
-            let between = self.moves[first + 1..second].to_vec();
-            self.replace(first..second + 1, &between)
-        })
+        let moves = self.moves.clone();
+        let count = Some(moves.len()).filter(|it| *it <= FEW).unwrap_or(0);
+        let pairs = (0..count).flat_map(|first| (first + 2..count).map(move |it| (first, it)));
+        let changes = pairs.map(|(first, last)| (first..last + 1, moves[first + 1..last].to_vec()));
+        self.replace(changes).is_some()
     }
 
     /// Moves may be needed only because they take time, in which a timer fires.
+    fn pause_for_a_run(&mut self) -> bool {
+        let count = self.moves.len();
+        let runs = [count / 2, count / 4].into_iter().flat_map(|length| {
+            let starts = (0..count - length).step_by(length.div_ceil(2));
+            starts.map(move |it| (it..it + length, vec![Move::Pause]))
+        });
+        self.replace(runs).is_some()
+    }
+
     fn pause_for_any_two(&mut self) -> bool {
         let last = self.moves.len().saturating_sub(1).min(4 * FEW);
-        (1..last).any(|at| self.replace(at - 1..at + 1, &[Move::Pause]))
+        let changes = (1..last).map(|at| (at - 1..at + 1, vec![Move::Pause]));
+        self.replace(changes).is_some()
+    }
+
+    /// Text may be long enough only with all the rest, which then goes into one move.
+    fn gather_text(&mut self) -> bool {
+        let is_text = |it: &Move| matches!(it, Move::Type(_) | Move::Paste(_));
+        let moves = self.moves.clone();
+        let places = Vec::from_iter((0..moves.len()).filter(|&at| is_text(&moves[at])));
+        let text = String::from_iter(moves.iter().map(Move::text)).replace(char::is_control, "");
+        let gathered = |&place: &usize| {
+            let each = moves.iter().enumerate().filter_map(|(at, it)| match it {
+                _ if at == place => Some(Move::Type(text.as_str().into())),
+                other => Some(other.clone()).filter(|it| !is_text(it)),
+            });
+            Vec::from_iter(each)
+        };
+        places.len() > 1
+            && self
+                .attempt(places.iter().rev().take(4).map(gathered))
+                .is_some()
     }
 
     fn simplify(&mut self) {
         let mut at = 0;
         while let Some(step) = self.moves.get(at).cloned() {
-            let mut simpler = self.simpler(&step).into_iter();
-            let is_simpler = self.join_text(at)
-                || simpler.any(|it| self.replace(at..at + 1, &[it]))
-                || self.lessen(at, &step);
+            let simpler = (self.simpler(&step).into_iter()).map(|it| (at..at + 1, vec![it]));
+            let is_simpler =
+                self.join_text(at) || self.replace(simpler).is_some() || self.lessen(at, &step);
             at += usize::from(!is_simpler);
         }
     }
@@ -133,7 +202,7 @@ impl Shrinker<'_> {
         goal: usize,
         make: impl Fn(usize) -> Move,
     ) -> bool {
-        let mut fails = |it| self.replace(at..at + 1, &[make(it)]);
+        let mut fails = |it| self.replace([(at..at + 1, vec![make(it)])]).is_some();
         if value == goal || fails(goal) {
             return value != goal;
         }
@@ -165,7 +234,8 @@ impl Shrinker<'_> {
             }
             _ => None,
         };
-        joined.is_some_and(|it| self.replace(at..at + 2, &[Move::Type(it.into())]))
+        let change = joined.map(|it| (at..at + 2, vec![Move::Type(it.into())]));
+        self.replace(change).is_some()
     }
 
     /// The simplest first. None of them leads back to `step`.

@@ -101,7 +101,11 @@ fn shrunk(moves: Vec<Move>, forbidden: char, fails: impl Fn(&[Move]) -> bool) ->
     assert!(fails(&moves));
     let mut shrinker = Shrinker {
         moves,
-        fails: &mut |moves| (0..=moves.len()).find(|&count| fails(&moves[..count])),
+        fail: &mut |all| {
+            let count = |moves: &Vec<Move>| (0..=moves.len()).find(|&count| fails(&moves[..count]));
+            all.iter().map(count).collect()
+        },
+        room: &|| 3,
         forbids: &|key| key == Key::char(forbidden),
         size: (80, 24),
         passing: Vec::new(),
@@ -136,6 +140,47 @@ fn shrinking_drops_moves_that_undo_each_other() {
             && text.matches('(').count() == text.matches(')').count()
     };
     assert_eq!(shrunk(press("(a)b"), '!', fails), press("ab"));
+}
+
+#[test]
+fn shrinking_gathers_text_that_is_long_enough_only_together() {
+    let is_long = |moves: &[Move]| {
+        let mut visits = moves.split(|it| *it == Move::Press(Key::ESC));
+        let typed = |visit: &[Move]| match visit {
+            [Move::Press(Key::ENTER), rest @ ..] => rest.iter().map(|it| it.text().len()).sum(),
+            _ => 0,
+        };
+        visits.by_ref().map(typed).sum::<usize>() >= 12
+    };
+    let visit = [
+        Move::Press(Key::ENTER),
+        Move::Type("abcd".into()),
+        Move::Press(Key::ESC),
+    ];
+    let moves = Vec::from_iter(visit.iter().cycle().take(9).cloned());
+    let wanted = [Move::Press(Key::ENTER), Move::Type("a".repeat(12).into())];
+    assert_eq!(shrunk(moves, '!', is_long), wanted);
+}
+
+#[test]
+fn shrinking_puts_a_pause_for_moves_that_only_take_time() {
+    let is_late = |moves: &[Move]| match moves {
+        [first, between @ .., last] if first.text() == "a" && last.text() == "b" => {
+            between.len() >= 30 || between.contains(&Move::Pause)
+        }
+        _ => false,
+    };
+    let moves = shrunk(press(&format!("a{}b", "x".repeat(40))), '!', is_late);
+    assert_eq!(moves, [press("a"), vec![Move::Pause], press("b")].concat());
+}
+
+#[test]
+fn a_forbidden_key_is_forbidden_by_each_of_its_names() {
+    let mut plan = super::Explore::new(&crate::sandbox::Fixture::new());
+    plan.forbid("enter").forbid("tab").key("tab", 1);
+    let is_forbidden = |key: &str| plan.forbids(key.parse().unwrap());
+    assert!(is_forbidden("ctrl+m") && plan.forbids(Key::char('\n')));
+    assert!(!is_forbidden("m") && !is_forbidden("tab") && !is_forbidden("ctrl+i"));
 }
 
 #[test]

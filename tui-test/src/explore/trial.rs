@@ -194,17 +194,24 @@ impl<'a> Trial<'a> {
     /// A program may have stopped itself, or notice a key only with the next. A pager that follows a
     /// file reads none, and says to press Ctrl-C.
     fn can_be_woken(&self, it: &mut Executor) -> bool {
+        let allowed = |key: &Key| !self.plan.forbids(*key);
+        let Some(key) = [Key::RIGHT, Key::LEFT, Key::SPACE]
+            .into_iter()
+            .find(allowed)
+        else {
+            return it.activity().stopped;
+        };
         let mut type_on = || {
-            it.type_ahead(b" ")?;
+            it.type_ahead(&key.encode(it.screen().modes())?)?;
             it.refuse_hang(self.patience / 6)
         };
         if type_on().is_ok() || it.activity().stopped {
             return true;
         }
-        if !it.terminal_acts_on(0x03) {
+        if !it.terminal_acts_on(0x03) || !allowed(&CTRL_C) {
             return false;
         }
-        let steps = [Step::Press(CTRL_C), Step::Press(Key::RIGHT)];
+        let steps = [Step::Press(CTRL_C), Step::Press(key)];
         let deadline = it.deadline(Some(self.patience));
         let sent = (steps.iter()).try_for_each(|step| {
             it.play(step, String::new(), deadline)?;

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::actions::Action;
+use super::actions::{Action, Size};
+use super::choice::Bias;
 use super::finding::Failure;
 use super::moves::Move;
 use super::reading::{Reader, Reading};
@@ -13,14 +14,34 @@ use crate::error::Result;
 /// The most moves of one launch.
 const LONGEST_WALK: usize = 400;
 
-/// A walk ends after one of these counts of moves without a new kind of screen.
-const DULL_MOVES: [usize; 3] = [30, 60, 120];
+/// A walk ends at one of these. Each move that shows nothing new adds to its dullness, and the more
+/// for a screen that has been seen often.
+const MAX_DULLNESS: [f32; 3] = [22.0, 60.0, 150.0];
 
 /// A key that is held is pressed until it changes nothing, or this often.
 const MAX_REPEATS: usize = 40;
 
-/// For each move: the kind of screen before it, and whether it has changed that or ended the run.
-pub(super) type Trail = Vec<(u64, bool)>;
+/// What is known of a move that has been played.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint {
+    /// Of the screen before it.
+    pub kind: u64,
+    pub context: u64,
+    /// It has changed the screen, or ended the run.
+    pub is_effective: bool,
+}
+
+impl Footprint {
+    pub fn new(before: &Reading, is_effective: bool) -> Self {
+        Self {
+            kind: before.kind,
+            context: before.context,
+            is_effective,
+        }
+    }
+}
+
+pub(super) type Trail = Vec<Footprint>;
 
 /// A failure as it was first seen.
 pub(super) struct Witness {
@@ -39,15 +60,13 @@ struct Walk<'a> {
     guests: usize,
     played: Vec<Move>,
     trail: Trail,
-    /// Those of them that have changed the screen.
+    /// Those of them that have changed the screen, other than by its size.
     route: Vec<Move>,
+    dullness: f32,
 }
 
 pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<Witness>> {
     let mut trial = search.launch()?;
-    if search.knows_a_hang() {
-        trial.patience = search.short_patience();
-    }
     let began = trial.begin(search.draws);
     let mut reader = Reader::default();
     let mut walk = Walk {
@@ -60,6 +79,7 @@ pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<Witness>
         played: Vec::new(),
         trail: Vec::new(),
         route: Vec::new(),
+        dullness: 0.0,
     };
     Ok(match began.and_then(|()| walk.go()) {
         Err(Ending::Failed(failure)) => Some(Witness {
@@ -74,73 +94,95 @@ pub(super) fn walk(search: &Search<'_>, rng: &mut Rng) -> Result<Option<Witness>
 impl Walk<'_> {
     fn go(&mut self) -> Result<(), Ending> {
         let (search, is_guided) = (self.search, !self.search.limits.is_unguided);
-        search.guide().arrive(&self.now, self.now.kind, &[]);
+        search.guide().routes.arrive(&self.now, None, &[]);
         if is_guided && self.rng.u8(..8) > 0 {
-            let route = search.guide().routes.choose(self.rng);
+            let route = search.guide().routes.choose_start(self.rng);
             for step in route.into_iter().take_while(|_| !search.is_over()) {
                 self.play(step, None)?;
             }
         }
-        let is_biased = self.rng.bool();
-        let bias = [0; 251].map(|_| match self.rng.u8(..6) {
-            0 | 1 if is_biased => 0.1,
-            2 if is_biased => 4.0,
-            _ => 1.0,
-        });
+        let bias = Bias::draw(self.rng);
         self.wander(&bias)?;
         // Either takes half a second of a program that ticks.
-        match self.rng.u8(..3) {
+        match self.rng.u8(..8) {
             0 if self.may_relaunch() && !search.is_over() => {
                 self.play(Move::Relaunch, None)?;
                 self.wander(&bias)
             }
-            0 => self.trial.end(),
+            1 => self.trial.end(),
             _ => Ok(()),
         }
     }
 
     /// Plays moves until they stop leading anywhere new.
-    fn wander(&mut self, bias: &[f32]) -> Result<(), Ending> {
-        let (search, is_guided) = (self.search, !self.search.limits.is_unguided);
-        let patience = DULL_MOVES[self.rng.usize(..DULL_MOVES.len())];
-        let (mut dull, mut repeats, mut action) = (0, 0, Action::Pause);
-        while dull < patience && self.played.len() < LONGEST_WALK && !search.is_over() {
-            if repeats == 0 {
-                action = match is_guided {
-                    true => (search.guide()).choose(&self.now, search.plan, bias, self.rng),
-                    false => search.guide().choose_blindly(&self.now, self.rng),
-                };
-                repeats = match (action, self.rng.u8(..24)) {
-                    (Action::Key(_), 0) if is_guided => MAX_REPEATS,
-                    (Action::Key(_), 1..4) if is_guided => 3,
-                    _ => 1,
-                };
-            }
-            (dull, repeats) = (dull + 1, repeats - 1);
-            let step = action.make(&self.now, search.plan, self.rng);
-            let modes = self.now.screen.modes();
-            if matches!(step, Move::Press(key) if !self.trial.takes(key, modes)) {
+    fn wander(&mut self, bias: &Bias) -> Result<(), Ending> {
+        let (search, limit) = (
+            self.search,
+            MAX_DULLNESS[self.rng.usize(..MAX_DULLNESS.len())],
+        );
+        self.dullness = 0.0;
+        while self.dullness < limit && self.played.len() < LONGEST_WALK && !search.is_over() {
+            if search.limits.is_unguided {
+                let (action, dullness) = (
+                    search.guide().choose_blindly(&self.now, self.rng),
+                    self.dullness,
+                );
+                self.act(action)?;
+                self.dullness = dullness + 1.0;
                 continue;
             }
-            if self.play(step, Some(action))? && is_guided {
-                dull = 0;
-            }
-            if !self.now.has_changed || self.now.is_echo {
-                repeats = 0;
+            let action = (search.guide()).choose(&self.now, search.plan, bias, self.rng);
+            match (action, self.rng.usize(..32)) {
+                (Action::Key(_), 0) => self.repeat(action, MAX_REPEATS)?,
+                (Action::Key(_), it @ 1..6) => self.repeat(action, 2 + it % 3)?,
+                // Mostly there and back, since the guide can read only the usual size.
+                (Action::Resize(size), ..24) if size != Size::Usual => {
+                    self.act(action)?;
+                    self.act(Action::Resize(Size::Usual))?;
+                }
+                _ => self.act(action)?,
             }
         }
         Ok(())
     }
 
-    /// Says whether it has led to a new kind of screen. An `action` is learned from.
-    fn play(&mut self, step: Move, action: Option<Action>) -> Result<bool, Ending> {
+    /// Stops once it changes nothing, only types, or goes back and forth.
+    fn repeat(&mut self, action: Action, times: usize) -> Result<(), Ending> {
+        let (page, mut screens) = (self.now.page, Vec::new());
+        for _ in 0..times {
+            screens.push(self.now.screen.clone());
+            self.act(action)?;
+            let now = &self.now;
+            let is_back = matches!(&screens[..], [_, .., it, _] if it.same_cells(&now.screen));
+            let has_left = now.page != page && times < 4;
+            if !now.has_changed || now.is_echo || is_back || has_left || self.search.is_over() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Ending> {
+        match action.make(&self.now, self.search.plan, self.rng) {
+            Move::Press(key) if !self.trial.takes(key, self.now.screen.modes()) => {
+                self.search.guide().learn(action, &self.now, None);
+                self.dullness += 1.0;
+                Ok(())
+            }
+            step => self.play(step, Some(action)),
+        }
+    }
+
+    /// An `action` is learned from.
+    fn play(&mut self, step: Move, action: Option<Action>) -> Result<(), Ending> {
         let search = self.search;
         let glances = !search.limits.is_unguided && search.guide().paints_late();
         search.count_step();
         self.played.push(step.clone());
+        self.trial.patience = search.patience_in(self.now.context);
         let played = self.trial.play(&step, glances).and_then(|was_late| {
             let now = (self.reader).read(self.trial.screen(), Some((&self.now, &step)));
-            let is_known = search.guide().routes.visits(now.kind) > 0;
+            let is_known = now.kind == self.now.kind || search.guide().routes.visits(now.kind) > 0;
             match is_known || self.trial.guests() <= self.guests {
                 true => Ok((now, was_late)),
                 false => Err(Ending::Stuck),
@@ -148,7 +190,7 @@ impl Walk<'_> {
         });
         let is_effective =
             step == Move::Relaunch || played.as_ref().map_or(true, |it| it.0.has_changed);
-        self.trail.push((self.now.kind, is_effective));
+        self.trail.push(Footprint::new(&self.now, is_effective));
         let (now, was_late) = match played {
             Ok(both) => both,
             Err(ending) => {
@@ -159,17 +201,24 @@ impl Walk<'_> {
             }
         };
         let before = std::mem::replace(&mut self.now, now);
-        if is_effective {
+        let is_on_route = is_effective && !matches!(step, Move::Resize(..));
+        let from = (is_on_route && !before.is_resized).then_some(before.kind);
+        if is_on_route {
             self.route.push(step);
         }
         let mut guide = search.guide();
         guide.glances.0 += u32::from(glances && (was_late || !self.now.has_changed));
         guide.glances.1 += u32::from(was_late);
-        let is_new = guide.arrive(&self.now, before.kind, &self.route);
+        let is_new = guide.routes.arrive(&self.now, from, &self.route);
         if let Some(action) = action {
             guide.learn(action, &before, Some((&self.now, is_new)));
         }
-        Ok(is_new)
+        let visits = guide.routes.visits(self.now.kind) as f32;
+        self.dullness = match is_new {
+            true => 0.0,
+            false => self.dullness + ((visits + 2.0) / 20.0).powf(0.6),
+        };
+        Ok(())
     }
 
     /// In the same sandbox, where the program finds what it has saved. A preparation is for a fresh one.
@@ -177,7 +226,7 @@ impl Walk<'_> {
         self.search.plan.preparation.is_none()
     }
 
-    fn relaunch(&mut self, last: Move, ending: Ending) -> Result<bool, Ending> {
+    fn relaunch(&mut self, last: Move, ending: Ending) -> Result<(), Ending> {
         match ending {
             Ending::Quit if last != Move::Relaunch && self.may_relaunch() => {
                 self.route.push(last);
