@@ -89,6 +89,10 @@ impl App {
                 .select(Some(self.table.offset() + usize::from(row)));
             self.mode = Mode::Reading;
         }
+        if let (Event::Paste(text), Mode::Search) = (event, &self.mode) {
+            self.query.extend(text.chars().filter(|c| !c.is_control()));
+            self.search_at = Some(Instant::now() + DEBOUNCE);
+        }
         let Some(key) = event.as_key_press_event() else {
             return Ok(None);
         };

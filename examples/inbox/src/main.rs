@@ -6,10 +6,15 @@ mod view;
 
 use std::io::{self, stdout};
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fs};
 
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture, EventStream};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    EventStream,
+};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::Terminal;
@@ -24,11 +29,14 @@ const TICK: Duration = Duration::from_millis(250);
 
 fn take_terminal() -> io::Result<()> {
     terminal::enable_raw_mode()?;
+    // Without this a paste would be taken for commands.
+    execute!(stdout(), EnableBracketedPaste)?;
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)
 }
 
 fn give_terminal_back() -> io::Result<()> {
     terminal::disable_raw_mode()?;
+    execute!(stdout(), DisableBracketedPaste)?;
     execute!(stdout(), DisableMouseCapture)?;
     execute!(stdout(), LeaveAlternateScreen, cursor::Show)
 }
@@ -47,10 +55,10 @@ fn edit() -> io::Result<Option<String>> {
     is_written.then(|| fs::read_to_string(draft)).transpose()
 }
 
-async fn run() -> io::Result<()> {
+async fn run(must_end: &AtomicBool) -> io::Result<()> {
     let mut screen = Terminal::new(CrosstermBackend::new(stdout()))?;
     let (mut app, mut events, mut tick) = (App::open()?, EventStream::new(), interval(TICK));
-    loop {
+    while !must_end.load(Ordering::Relaxed) {
         screen.draw(|frame| view::draw(frame, &mut app))?;
         let due = app.next_timer();
         let event = tokio::select! {
@@ -74,11 +82,15 @@ async fn run() -> io::Result<()> {
             None => {}
         }
     }
+    Ok(())
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> io::Result<()> {
+    // The next tick sees it.
+    let must_end = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&must_end))?;
     take_terminal()?;
-    let result = run().await;
+    let result = run(&must_end).await;
     give_terminal_back().and(result)
 }

@@ -78,3 +78,11 @@ fn ends_with_its_window(term: &mut Terminal) {
     term.wait_for("Inbox");
     term.close().until(exited());
 }
+
+#[tui_scenario(fixture = mailbox)]
+fn takes_a_paste_for_text_and_ends_on_sigterm(term: &mut Terminal) {
+    term.press("/").until("Search:");
+    term.paste("lun\nch").until("Search: lunch");
+    term.signal(tui_test::Signal::Terminate);
+    term.assert_restored();
+}

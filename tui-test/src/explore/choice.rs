@@ -22,6 +22,8 @@ pub(super) struct Bias {
     each: [f32; 251],
     text: f32,
     resizes: f32,
+    /// Of all that is expected to change the screen.
+    likely: f32,
 }
 
 impl Bias {
@@ -34,9 +36,18 @@ impl Bias {
                 _ => 1.0,
             }),
             text: [0.01, 1.0, 1.0, 1.0][rng.usize(..4)],
-            resizes: [0.3, 0.3, 1.0, 6.0][rng.usize(..4)],
+            resizes: [0.2, 0.3, 1.0, 5.0][rng.usize(..4)],
+            likely: 1.0,
         }
     }
+
+    /// Stays on one screen, and tries what has not been tried there.
+    pub const SWEEP: Self = Self {
+        each: [1.0; 251],
+        text: 1.0,
+        resizes: 0.3,
+        likely: 0.01,
+    };
 }
 
 enum Weight {
@@ -67,6 +78,10 @@ impl Candidate {
         matches!(self.action, Action::Key(key) if key.as_text().is_some())
     }
 
+    fn is_common(&self) -> bool {
+        self.is_hinted || self.weight > 1.0
+    }
+
     /// It has changed this page more often than a timer could explain.
     fn is_bound(&self) -> bool {
         let page = self.tallies[2];
@@ -76,7 +91,7 @@ impl Candidate {
     fn odds(&self) -> Odds {
         let [anywhere, context, page, spot] = self.tallies;
         let unknown = Odds {
-            change: 0.5 * f32::from(self.weight > 1.0 || self.is_hinted),
+            change: 0.5 * f32::from(self.is_common()),
             ..Odds::default()
         };
         // Down does nothing in an empty list, and must not be given up for that.
@@ -91,19 +106,16 @@ impl Candidate {
     /// A key that most programs bind is tried at each spot, and any other in each context.
     fn long_shot(&self) -> f32 {
         let [anywhere, context, page, spot] = self.tallies;
-        let is_common = self.is_hinted || self.weight > 1.0;
         let misses = (1.0 + anywhere.tries - anywhere.odds.change).min(4.0);
         let due = match (context.tries, page.tries, spot.tries) {
-            (_, 0.0, _) if self.is_hinted => 8.0,
-            (_, 0.0, _) if is_common => 3.0,
-            (.., 0.0) if is_common => 0.6,
-            _ if is_common => 0.03,
+            (.., 0.0) if self.is_common() => 0.6,
+            _ if self.is_common() => 0.03,
             (0.0, ..) => self.weight / misses,
             (_, 0.0, _) => self.weight * 0.05,
             _ => 0.002,
         };
         // What it does may not show, or may need some state.
-        due + f32::from(self.is_hinted)
+        due + 1.5 * f32::from(self.is_hinted)
     }
 }
 
@@ -130,7 +142,7 @@ impl Choice<'_> {
         }
         let most = LONG_SHOTS * (1.0 + 60.0 / (20.0 + self.scopes[2].steps));
         let scale = |weight: Weight| match weight {
-            Weight::Likely(it) => it * (LIKELY / likely).min(20.0),
+            Weight::Likely(it) => it * (LIKELY / likely).min(20.0) * self.bias.likely,
             Weight::LongShot(it) => it * (most / long_shots).min(1.0),
             Weight::Fixed(it) => it,
         };
@@ -180,6 +192,10 @@ impl Choice<'_> {
                 Likely(it.weight.max(least) * goes_on * lean * promise)
             }
             _ if self.now.is_resized => Fixed(0.0),
+            // This is due only once for each page, and fades where the pages never end.
+            _ if it.is_common() && page.tries == 0.0 => {
+                Fixed(goes_on * 20.0 / (5.0 + context.tries))
+            }
             _ => LongShot(it.long_shot() * goes_on),
         }
     }

@@ -116,7 +116,7 @@ impl Reader {
         // A program may do something else with a list that has become empty.
         let filled = (lines.iter().filter(|it| !it.words.is_empty()).count()).min(FEW_ROWS);
         let mut features = self.looks(&lines);
-        features.extend([page, hash((context, filled))]);
+        features.extend([page, hash(filled)]);
         features.push(hash((context, self.typing(&lines))));
         features.sort_unstable();
         features.dedup();

@@ -16,7 +16,9 @@ const LONGEST_WALK: usize = 400;
 
 /// A walk ends at one of these. Each move that shows nothing new adds to its dullness, and the more
 /// for a screen that has been seen often.
-const MAX_DULLNESS: [f32; 3] = [22.0, 60.0, 150.0];
+const MAX_DULLNESS: [f32; 4] = [10.0, 25.0, 60.0, 200.0];
+
+const LONGEST_SWEEP: usize = 20;
 
 /// A key that is held is pressed until it changes nothing, or this often.
 const MAX_REPEATS: usize = 40;
@@ -100,6 +102,7 @@ impl Walk<'_> {
             for step in route.into_iter().take_while(|_| !search.is_over()) {
                 self.play(step, None)?;
             }
+            self.sweep()?;
         }
         let bias = Bias::draw(self.rng);
         self.wander(&bias)?;
@@ -112,6 +115,20 @@ impl Walk<'_> {
             1 => self.trial.end(),
             _ => Ok(()),
         }
+    }
+
+    /// A walk soon leaves the rare screen that it was launched for, and would seldom try a key there
+    /// that does nothing elsewhere.
+    fn sweep(&mut self) -> Result<(), Ending> {
+        let (search, kind) = (self.search, self.now.kind);
+        for _ in 0..self.rng.usize(..=LONGEST_SWEEP) {
+            if self.now.kind != kind || search.is_over() {
+                break;
+            }
+            let action = (search.guide()).choose(&self.now, search.plan, &Bias::SWEEP, self.rng);
+            self.act(action)?;
+        }
+        Ok(())
     }
 
     /// Plays moves until they stop leading anywhere new.
