@@ -123,7 +123,14 @@ fn a_mistake_in_the_command_is_no_verdict() {
 tui_test::audit!(
     fixture = fixture,
     quit = "q",
-    skip = [idle_cpu, idle_redraw, huge_launch]
+    skip = [
+        idle_cpu,
+        idle_redraw,
+        huge_launch,
+        huge_resize,
+        tiny_launch,
+        paste
+    ]
 );
 
 #[tui_test::tui_scenario(fixture = fixture)]

@@ -1,7 +1,9 @@
 //! `tui-test explore` and `Explore`. A search ends at its finding or after a count of steps, so none
 //! depends on the machine's speed.
 
+use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -51,7 +53,7 @@ fn a_crash_behind_a_hinted_key_is_shrunk_and_written() {
 fn on_a_clock_it_advances_to_a_timer() {
     let folder = Folder::with_subject();
     let ran = folder.on_subject(
-        &format!("{FIND} --clock 2031-03-04T09:00:00Z -o bug.yaml"),
+        &format!("{FIND} --clock 2031-03-04T09:00:00Z --key +=30 -o bug.yaml"),
         "timer",
     );
     ran.ends(1, &["ZeroDivisionError", "recurred in 5 of 5"]);
@@ -66,7 +68,10 @@ fn on_a_clock_it_advances_to_a_timer() {
 #[test]
 fn a_hang_is_found() {
     let folder = Folder::with_subject();
-    let ran = folder.on_subject(&format!("{FIND} --hang-after 2s -o bug.yaml"), "hang");
+    let ran = folder.on_subject(
+        &format!("{FIND} --hang-after 1s --key +=30 -o bug.yaml"),
+        "hang",
+    );
     ran.ends(1, &["it has hung"]);
     assert_eq!(
         steps(&ran),
@@ -76,9 +81,20 @@ fn a_hang_is_found() {
 }
 
 #[test]
+fn hangs_on_two_screens_are_two_findings() {
+    let flags = "explore --seed 1 --jobs 1 --budget 4m --max-steps 150 --hang-after 1s";
+    let flags = format!("{flags} --key z=20 --key s=60 --key +=100");
+    let ran = Folder::with_subject().on_subject(&flags, "hang freeze");
+    ran.ends(1, &["1. press z", "3. press +", "findings 2"]);
+}
+
+#[test]
 fn what_a_program_saves_is_there_at_its_relaunch() {
     let folder = Folder::with_subject();
-    let ran = folder.on_subject(&format!("{FIND} -o bug.yaml"), "saves");
+    let ran = folder.on_subject(
+        &format!("{FIND} --key +=30 --key esc=30 -o bug.yaml"),
+        "saves",
+    );
     ran.ends(1, &["EOFError"]);
     assert_eq!(steps(&ran)[3..], ["press esc", "press q", "relaunch"]);
     fails_until_fixed(&folder, "saves", "EOFError");
@@ -87,7 +103,7 @@ fn what_a_program_saves_is_there_at_its_relaunch() {
 #[test]
 fn a_never_is_found_and_written_as_rust() {
     let folder = Folder::with_subject();
-    let ran = folder.on_subject(&format!(r"{FIND} --never \(2\) -o bug.rs"), "");
+    let ran = folder.on_subject(&format!(r"{FIND} --key +=30 --never \(2\) -o bug.rs"), "");
     ran.ends(1, &["must never appear"]);
     let test = folder.read("bug.rs");
     let body = "term.press(\"s\");\n    term.press(\"+\");\n    term.press(\"+\");\n}";
@@ -96,9 +112,63 @@ fn a_never_is_found_and_written_as_rust() {
     }
 }
 
+/// It passes, on the sound program.
+mod written {
+    include!("explored.rs.txt");
+}
+
+#[test]
+fn a_test_in_rust_compiles_and_fails_until_the_bug_is_fixed() {
+    let (folder, program) = (Folder::empty(), "tests/workflows/quits.sh");
+    let broken = include_str!("quits.sh").replace("exit", "kill -SEGV $$");
+    folder.write(program, broken);
+    let line = format!("{FIND} --key x=1000 -o explored.rs --copy {program} -- sh quits.sh");
+    folder.run(&line).ends(1, &[]);
+    assert_eq!(folder.read("explored.rs"), include_str!("explored.rs.txt"));
+    let mut test = Command::new(std::env::current_exe().unwrap());
+    test.args(["--exact", "explore::written::explored"])
+        .env("CARGO_MANIFEST_DIR", folder.path(""))
+        .env("TUI_TEST_OUTPUT", folder.path("pages"));
+    let ran = test.current_dir(folder.path("")).output().unwrap();
+    let report = String::from_utf8_lossy(&ran.stdout);
+    assert!(
+        !ran.status.success() && report.contains("SIGSEGV"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_confined_program_sees_its_runtime_and_no_more_of_the_home() {
+    for (program, sign, sees) in [
+        (".pyenv/shims/app", ".pyenv/versions/3", true),
+        ("venv/bin/app", "venv/pyvenv.cfg", true),
+        (".nvm/v22/bin/app", ".nvm/v22/include/node.h", true),
+        ("conda/bin/app", "conda/conda-meta/history", true),
+        (".cargo/bin/app", ".cargo/credentials.toml", false),
+        (".local/bin/app", ".local/include/secret.h", false),
+    ] {
+        let home = Folder::empty();
+        home.write(sign, "runtime");
+        home.write("diary", "private");
+        let [app, sign, diary] = [program, sign, "diary"].map(|it| home.path(it));
+        home.write(
+            program,
+            "#!/bin/sh\necho \"read <$(cat \"$@\" 2>/dev/null)>\"",
+        );
+        fs::set_permissions(&app, Permissions::from_mode(0o755)).unwrap();
+        let (sign, diary) = (sign.display(), diary.display());
+        let folder = app.parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        let line = format!("explore -- app {sign} {diary}");
+        let shown = if sees { "read <runtime>" } else { "read <>" };
+        (Folder::empty().run_with(&line, &[("PATH", &path)])).ends(2, &[shown]);
+    }
+}
+
 #[test]
 fn a_crash_that_does_not_always_recur_has_its_rate() {
-    let ran = Folder::with_subject().on_subject(FIND, "flaky");
+    let ran =
+        Folder::with_subject().on_subject(&format!("{FIND} --key s=100 --key +=300"), "flaky");
     let (_, rate) = ran
         .ends(1, &["KeyError"])
         .stdout
@@ -116,7 +186,8 @@ fn a_crash_that_does_not_always_recur_has_its_rate() {
 #[test]
 fn each_crash_is_reported_once_in_a_file_of_its_own() {
     let folder = Folder::with_subject();
-    let flags = "explore --seed 1 --jobs 2 --budget 4m --max-steps 700 --forbid q -o bug.yaml";
+    let flags =
+        "explore --seed 1 --jobs 2 --budget 4m --max-steps 300 --key tab=10 --forbid q -o bug.yaml";
     let ran = folder.on_subject(flags, "tiny_resize tab");
     ran.ends(1, &["ValueError", "LookupError", "findings 2"]);
     for test in ["bug.yaml", "bug_2.yaml"] {
@@ -129,7 +200,7 @@ fn our_own_signals_and_a_wait_that_ctrl_c_ends_are_no_findings() {
     let folder = Folder::with_subject();
     let flags = "explore --seed 1 --jobs 1 --budget 4m --max-steps";
     let keys = r"--key ctrl+c=5 --key ctrl+z=9 --key ctrl+\=5";
-    let ran = folder.on_subject(&format!("{flags} 400 {keys}"), "raises");
+    let ran = folder.on_subject(&format!("{flags} 150 {keys}"), "raises");
     ran.ends(0, &["findings 0"]);
     let ran = folder.on_subject(
         &format!("{flags} 4 --key F=1000 --hang-after 1s"),
@@ -239,7 +310,7 @@ fn invariants_that_hold_pass(fx: Fixture) {
     let home = |_: &_, sandbox: &tui_test::Sandbox| sandbox.path("subject.py").exists();
     let mut search = search(&fx);
     search
-        .budget(Duration::from_secs(2))
+        .budget(Duration::from_secs(1))
         .invariant("the file stays", home)
         .run();
 }

@@ -1,5 +1,6 @@
 """A sound full-screen program, for explore and audit. Each argument gives it a fault."""
-import os, select, signal, subprocess, sys, termios, time, tty
+# `signal` would import `enum`, which takes as long as all the rest of a launch.
+import _signal as signal, os, select, sys, termios, time, tty
 
 faults = sys.argv[1:]
 if not os.isatty(1) and "pipe" not in faults:
@@ -76,8 +77,9 @@ def interrupt(*_):
 
 def press(key):
     global page, count, name, follows
-    with open(os.environ.get("KEYS", os.devnull), "a") as log:
-        log.write(key)
+    if "KEYS" in os.environ:
+        with open(os.environ["KEYS"], "a") as log:
+            log.write(key)
     if "paste" in faults and len(key) > 256:
         raise BufferError("too long")
     if "tab" in faults and key == "\t":
@@ -89,6 +91,8 @@ def press(key):
         if "saves" in faults and count > 1:
             open("saved", "w").close()
         leave("quit")
+    elif (page, key) == ("Home", "z") and "freeze" in faults:
+        time.sleep(600)
     elif (page, key) == ("Home", "s"):
         page = "Settings"
     elif (page, key) == ("Settings", "\033n"):
@@ -114,6 +118,7 @@ if os.path.exists("saved"):
     raise EOFError("the saved file is empty")
 child, follows = None, False
 if any(fault.endswith("_child") for fault in faults):
+    import subprocess
     child = subprocess.Popen(["sleep", "600"], start_new_session=True)
 signal.signal(signal.SIGINT, interrupt)
 signal.signal(signal.SIGTERM, lambda *_: "stays" in faults or leave("sigterm"))

@@ -62,6 +62,8 @@ pub(super) struct Guide {
     index: HashMap<Action, usize>,
     scopes: HashMap<u64, Scope>,
     pub routes: Routes,
+    /// The latest action to make the program exit, by context.
+    pub quits: HashMap<u64, Action>,
     /// How often a renderer's tick was waited for, and how often it has brought a change.
     pub glances: (u32, u32),
 }
@@ -74,6 +76,7 @@ impl Guide {
             actions,
             scopes: HashMap::new(),
             routes: Routes::default(),
+            quits: HashMap::new(),
             glances: (0, 0),
         }
     }

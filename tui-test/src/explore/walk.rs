@@ -18,7 +18,9 @@ const LONGEST_WALK: usize = 400;
 /// for a screen that has been seen often.
 const MAX_DULLNESS: [f32; 4] = [10.0, 25.0, 60.0, 200.0];
 
+/// The most moves on the screen that a launch was made for, and in search of one from which to quit.
 const LONGEST_SWEEP: usize = 20;
+const LONGEST_WAY_OUT: usize = 10;
 
 /// A key that is held is pressed until it changes nothing, or this often.
 const MAX_REPEATS: usize = 40;
@@ -106,15 +108,37 @@ impl Walk<'_> {
         }
         let bias = Bias::draw(self.rng);
         self.wander(&bias)?;
-        // Either takes half a second of a program that ticks.
-        match self.rng.u8(..8) {
-            0 if self.may_relaunch() && !search.is_over() => {
+        match self.rng.u8(..10) {
+            _ if search.is_over() => Ok(()),
+            // These two take half a second of a program that ticks.
+            0 if self.may_relaunch() => {
                 self.play(Move::Relaunch, None)?;
                 self.wander(&bias)
             }
             1 => self.trial.end(),
+            2..5 if is_guided => self.quit(&bias),
             _ => Ok(()),
         }
+    }
+
+    /// A walk avoids the keys that quit, but it is then that many programs save. It goes on in the relaunch.
+    fn quit(&mut self, bias: &Bias) -> Result<(), Ending> {
+        let search = self.search;
+        for _ in 0..LONGEST_WAY_OUT {
+            let mut guide = search.guide();
+            let quit = guide.quits.get(&self.now.context).copied();
+            let action =
+                quit.unwrap_or_else(|| guide.choose(&self.now, search.plan, bias, self.rng));
+            drop(guide);
+            self.act(action)?;
+            if self.played.last() == Some(&Move::Relaunch) {
+                return self.wander(bias);
+            }
+            if quit.is_some() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// A walk soon leaves the rare screen that it was launched for, and would seldom try a key there
@@ -212,7 +236,12 @@ impl Walk<'_> {
             Ok(both) => both,
             Err(ending) => {
                 if let Some(action) = action {
-                    search.guide().learn(action, &self.now, None);
+                    let mut guide = search.guide();
+                    guide.learn(action, &self.now, None);
+                    let is_key = step.key().is_some() && !step.is_signal_key();
+                    if is_key && matches!(ending, Ending::Quit) {
+                        guide.quits.insert(self.now.context, action);
+                    }
                 }
                 return self.relaunch(step, ending);
             }
