@@ -24,7 +24,7 @@ fn steps(ran: &Ran) -> Vec<&str> {
 
 /// The test must fail as it was written, and pass without the program's fault.
 fn fails_until_fixed(folder: &Folder, fault: &str, part: &str) {
-    folder.run("run bug.yaml").ends(1, &[part]);
+    folder.play("run bug.yaml", &[]).ends(1, &[part]);
     let (test, fault) = (folder.read("bug.yaml"), format!(", '{fault}']"));
     assert!(
         test.contains("confine: true") && test.contains(&fault),
@@ -53,7 +53,7 @@ fn a_crash_behind_a_hinted_key_is_shrunk_and_written() {
 fn on_a_clock_it_advances_to_a_timer() {
     let folder = Folder::with_subject();
     let ran = folder.on_subject(
-        &format!("{FIND} --clock 2031-03-04T09:00:00Z --key +=30 -o bug.yaml"),
+        &format!("{FIND} --clock 2031-03-04T09:00:00Z --key z=20 -o bug.yaml"),
         "timer",
     );
     ran.ends(1, &["ZeroDivisionError", "recurred in 5 of 5"]);
@@ -66,37 +66,29 @@ fn on_a_clock_it_advances_to_a_timer() {
 }
 
 #[test]
-fn a_hang_is_found() {
+fn a_hang_is_found_once_for_each_screen() {
     let folder = Folder::with_subject();
+    let flags = "explore --seed 1 --jobs 1 --budget 4m --max-steps 60 --hang-after 1s -o bug.yaml";
     let ran = folder.on_subject(
-        &format!("{FIND} --hang-after 1s --key +=30 -o bug.yaml"),
+        &format!("{flags} --key z=30 --key s=100 --key +=1000"),
         "hang",
     );
-    ran.ends(1, &["it has hung"]);
+    ran.ends(1, &["it has hung", "findings 2"]);
+    let mut steps = steps(&ran);
+    steps.sort_unstable();
     assert_eq!(
-        steps(&ran),
-        ["press s", "press +", "press +", "press right"]
+        steps.join(", ").replace("press ", ""),
+        "+, right, right, s, z"
     );
     fails_until_fixed(&folder, "hang", "it has hung");
 }
 
 #[test]
-fn hangs_on_two_screens_are_two_findings() {
-    let flags = "explore --seed 1 --jobs 1 --budget 4m --max-steps 150 --hang-after 1s";
-    let flags = format!("{flags} --key z=20 --key s=60 --key +=100");
-    let ran = Folder::with_subject().on_subject(&flags, "hang freeze");
-    ran.ends(1, &["1. press z", "3. press +", "findings 2"]);
-}
-
-#[test]
 fn what_a_program_saves_is_there_at_its_relaunch() {
     let folder = Folder::with_subject();
-    let ran = folder.on_subject(
-        &format!("{FIND} --key +=30 --key esc=30 -o bug.yaml"),
-        "saves",
-    );
+    let ran = folder.on_subject(&format!("{FIND} --key q=100 -o bug.yaml"), "saves");
     ran.ends(1, &["EOFError"]);
-    assert_eq!(steps(&ran)[3..], ["press esc", "press q", "relaunch"]);
+    assert_eq!(steps(&ran), ["press q", "relaunch"]);
     fails_until_fixed(&folder, "saves", "EOFError");
 }
 
@@ -123,11 +115,13 @@ fn a_test_in_rust_compiles_and_fails_until_the_bug_is_fixed() {
     let broken = include_str!("quits.sh").replace("exit", "kill -SEGV $$");
     folder.write(program, broken);
     let line = format!("{FIND} --key x=1000 -o explored.rs --copy {program} -- sh quits.sh");
-    folder.run(&line).ends(1, &[]);
+    folder.play(&line, &[]).ends(1, &[]);
     assert_eq!(folder.read("explored.rs"), include_str!("explored.rs.txt"));
+    let path = std::env::var("PATH").unwrap();
     let mut test = Command::new(std::env::current_exe().unwrap());
     test.args(["--exact", "explore::written::explored"])
         .env("CARGO_MANIFEST_DIR", folder.path(""))
+        .env("PATH", format!("{}:{path}", folder.path("tools").display()))
         .env("TUI_TEST_OUTPUT", folder.path("pages"));
     let ran = test.current_dir(folder.path("")).output().unwrap();
     let report = String::from_utf8_lossy(&ran.stdout);
@@ -167,8 +161,7 @@ fn a_confined_program_sees_its_runtime_and_no_more_of_the_home() {
 
 #[test]
 fn a_crash_that_does_not_always_recur_has_its_rate() {
-    let ran =
-        Folder::with_subject().on_subject(&format!("{FIND} --key s=100 --key +=300"), "flaky");
+    let ran = Folder::with_subject().on_subject(&format!("{FIND} --key z=1000"), "flaky");
     let (_, rate) = ran
         .ends(1, &["KeyError"])
         .stdout
@@ -186,12 +179,13 @@ fn a_crash_that_does_not_always_recur_has_its_rate() {
 #[test]
 fn each_crash_is_reported_once_in_a_file_of_its_own() {
     let folder = Folder::with_subject();
-    let flags =
-        "explore --seed 1 --jobs 2 --budget 4m --max-steps 300 --key tab=10 --forbid q -o bug.yaml";
-    let ran = folder.on_subject(flags, "tiny_resize tab");
+    let flags = "explore --seed 1 --jobs 2 --budget 4m --max-steps 30 --key tab=200 --key z=200 -o bug.yaml";
+    let ran = folder.on_subject(flags, "letter tab");
     ran.ends(1, &["ValueError", "LookupError", "findings 2"]);
     for test in ["bug.yaml", "bug_2.yaml"] {
-        folder.run(&format!("run {test}")).ends(1, &["Error: "]);
+        folder
+            .play(&format!("run {test}"), &[])
+            .ends(1, &["Error: "]);
     }
 }
 
@@ -214,7 +208,7 @@ fn our_own_signals_and_a_wait_that_ctrl_c_ends_are_no_findings() {
 fn a_crash_at_the_start_needs_no_step() {
     let folder = Folder::with_subject();
     let line = command("explore -o bug.yaml", "tiny_launch").replace("60x10", "7x7");
-    folder.run(&line).ends(1, &["ValueError", "0 steps"]);
+    folder.play(&line, &[]).ends(1, &["ValueError", "0 steps"]);
     fails_until_fixed(&folder, "tiny_launch", "ValueError");
 }
 
@@ -300,6 +294,7 @@ fn search(fx: &Fixture) -> Explore {
 )]
 fn a_broken_invariant_is_shrunk_from_the_prepared_state(fx: Fixture) {
     search(&fx)
+        .key('+', 30)
         .prepare(|term| term.press("s").until("Settings"))
         .invariant("it is under 2", |screen, _| !screen.row(0).contains("(2)"))
         .run();

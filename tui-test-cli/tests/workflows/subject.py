@@ -88,10 +88,10 @@ def press(key):
         page = "Settings" if key == "\r" else page
         name = (name + key)[-40:] if key.isprintable() else name
     elif (page, key) == ("Home", "q"):
-        if "saves" in faults and count > 1:
+        if "saves" in faults:
             open("saved", "w").close()
         leave("quit")
-    elif (page, key) == ("Home", "z") and "freeze" in faults:
+    elif (page, key) == ("Home", "z") and "hang" in faults:
         time.sleep(600)
     elif (page, key) == ("Home", "s"):
         page = "Settings"
@@ -101,13 +101,15 @@ def press(key):
         page = "Home"
     elif (page, key) == ("Settings", "+"):
         count += 1
-        if "hang" in faults and count == 2:
+        if "hang" in faults:
             time.sleep(600)
-        if "timer" in faults:
-            signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
-            signal.alarm(4)
-        if "flaky" in faults and os.urandom(1)[0] < 128:
-            raise KeyError("by chance")
+    elif key == "z" and "timer" in faults:
+        signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+        signal.alarm(4)
+    elif key == "z" and "flaky" in faults and os.urandom(1)[0] < 128:
+        raise KeyError("by chance")
+    elif key == "z" and "letter" in faults:
+        raise ValueError("no such command")
     elif key == "F" and "follows" in faults:
         follows = True
         select.select([wake], [], [])

@@ -38,6 +38,6 @@ impl Folder {
 
     /// Runs a subcommand, with its flags, on the program with these faults.
     pub fn on_subject(&self, subcommand: &str, faults: &str) -> Ran {
-        self.run(&command(subcommand, faults))
+        self.play(&command(subcommand, faults), &[])
     }
 }

@@ -106,7 +106,7 @@ pub(super) fn all(plan: &Explore) -> Vec<(Action, f32)> {
             (
                 Action::Pause,
                 if plan.fixture.clock.is_some() {
-                    2.0
+                    10.0
                 } else {
                     0.4
                 },

@@ -74,8 +74,10 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// Many fields take Ctrl and a letter for the letter.
     fn is_letter(&self) -> bool {
-        matches!(self.action, Action::Key(key) if key.as_text().is_some())
+        let is_rare = |key: Key| key.as_text().is_some() || !self.is_common();
+        matches!(self.action, Action::Key(key) if is_rare(key))
     }
 
     fn is_common(&self) -> bool {
@@ -149,11 +151,11 @@ impl Choice<'_> {
         weights.into_iter().map(scale).collect()
     }
 
-    /// Whether text is likely to be drawn as it is typed.
+    /// Whether text is likely to be drawn as it is typed. A field that is full shows none of it.
     fn is_field(&self) -> bool {
-        let guess = [0.1, 0.5][usize::from(self.now.screen.cursor_visible())];
+        let guess = [0.1, 0.4][usize::from(self.now.screen.cursor_visible())];
         let refine = |guess, it: &&Scope| (it.typing.1 + guess) / (it.typing.0 + 1.0);
-        self.now.is_echo || self.scopes[1..].iter().fold(guess, refine) > 0.6
+        self.now.is_echo || self.scopes[1..3].iter().fold(guess, refine) > 0.25
     }
 
     fn weigh(&self, it: &Candidate, lean: f32, is_field: bool) -> Weight {
@@ -177,7 +179,9 @@ impl Choice<'_> {
             Action::Key(Key::BACKSPACE | Key::DELETE | Key::LEFT | Key::HOME) if is_field => {
                 Likely((weight + goes_on) * text * (0.6 + odds.change))
             }
-            _ if is_field && it.is_letter() => Likely(weight * (0.03 * text + lean * odds.change)),
+            _ if is_field && it.is_letter() => {
+                Likely(weight * (0.03 * text + 0.3 * lean * odds.change))
+            }
             _ if odds.change > 0.15 => {
                 let least = match it.action {
                     _ if it.is_hinted => HINTED,

@@ -112,7 +112,7 @@ impl Guide {
                 continue;
             };
             // In a field one letter is much like another.
-            if !(is_text && now.is_echo) {
+            if !now.is_echo {
                 tally.odds.change += f32::from(now.has_changed);
                 tally.odds.discovery += f32::from(is_new);
             }

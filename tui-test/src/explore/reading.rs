@@ -91,6 +91,12 @@ fn is_edit_of(word: &str, old: &str, typed: &str) -> bool {
         || (word.len() <= old.len() + typed.len() && is_within(old, word.chars()))
 }
 
+/// Many fields take Ctrl and a letter for the letter.
+fn text_of(step: &Move) -> String {
+    let letter = ('a'..='z').find(|&it| step.key() == Some(Key::char(it).ctrl()));
+    letter.map_or_else(|| step.text(), String::from)
+}
+
 impl Reader {
     pub fn read(&mut self, screen: Screen, last: Option<(&Reading, &Move)>) -> Reading {
         let line = |row: u16| match last {
@@ -100,7 +106,7 @@ impl Reader {
             _ => Rc::new(Line::read(&screen, row)),
         };
         let lines = Vec::from_iter((0..screen.rows()).map(line));
-        let typed = last.map(|it| it.1.text()).unwrap_or_default();
+        let typed = last.map(|it| text_of(it.1)).unwrap_or_default();
         self.sort_words(&lines, last.map_or(&[], |it| &it.0.lines), &typed);
 
         self.foreign.extend(typed.chars().filter(|c| !c.is_ascii()));
