@@ -99,3 +99,16 @@ fn every_page_is_in_the_index_and_its_rust_is_tested() {
         }
     }
 }
+
+#[test]
+fn the_tutorial_adds_each_dependency_of_its_app() {
+    let manifest = include_str!("../../examples/inbox/Cargo.toml");
+    let (_, dependencies) = manifest.split_once("[dependencies]\n").unwrap();
+    let tutorial = include_str!("../../docs/tutorial.md").lines();
+    let commands = tutorial.filter(|line| line.starts_with("cargo add"));
+    let added = Vec::from_iter(commands.flat_map(|line| line.split([' ', '@'])));
+    for line in dependencies.lines().take_while(|line| !line.is_empty()) {
+        let (name, _) = line.split_once(" = ").unwrap();
+        assert!(added.contains(&name), "the tutorial does not add {name}");
+    }
+}
