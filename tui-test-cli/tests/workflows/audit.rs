@@ -8,7 +8,7 @@ use crate::rig::Folder;
 use crate::subject::fixture;
 
 /// The check, the program's fault, the verdict, and a part of the message.
-const FAULTS: [(&str, &str, &str, &str); 21] = [
+const FAULTS: [(&str, &str, &str, &str); 23] = [
     ("quit", "quit", "failed", "raw mode is still on"),
     ("ctrl_c", "ctrl_c", "failed", "the mouse is still tracked"),
     ("ctrl_c", "raises", "failed", "RuntimeError: interrupted"),
@@ -24,12 +24,19 @@ const FAULTS: [(&str, &str, &str, &str); 21] = [
     ("tiny_resize", "tiny_resize", "failed", "resizing to 5x3"),
     ("huge_resize", "huge_resize", "failed", "OverflowError"),
     ("paste", "paste", "failed", "BufferError"),
-    ("no_replies", "no_replies", "failed", "waited 5s"),
+    (
+        "no_replies",
+        "no_replies",
+        "failed",
+        "10s for its first screen",
+    ),
     ("no_color", "no_color", "advice", "row 0, column 0"),
     ("pipe", "pipe", "advice", "escape sequences"),
     ("idle_cpu", "idle_cpu", "advice", "of a processor"),
     ("idle_redraw", "idle_redraw", "advice", "nothing to change"),
     ("quit", "no_replies", "passed", ""),
+    ("tiny_launch", "slow tiny_launch", "failed", "no room"),
+    ("huge_launch", "slow", "passed", ""),
 ];
 
 fn checks(json: &Value) -> impl Iterator<Item = (&str, &str, &Value)> {

@@ -127,6 +127,8 @@ signal.signal(signal.SIGTERM, lambda *_: "stays" in faults or leave("sigterm"))
 signal.signal(signal.SIGHUP, lambda *_: "close" in faults or leave("close"))
 signal.signal(signal.SIGTSTP, suspend)
 signal.signal(signal.SIGWINCH, lambda *_: None)
+if "slow" in faults:
+    time.sleep(1.2)
 measure("launch")
 take()
 say("\033[c")

@@ -144,7 +144,8 @@ pub const CHECKS: [Check; 16] = [
         is_advice: false,
         play: |it| {
             it.fixture.emulation(Emulation::Silent);
-            it.start_within(Some(it.patience()))?;
+            // Programs built on termenv give up on an answer after 5 seconds.
+            it.start_within(Some(it.patience().saturating_mul(2)))?;
             it.quit().map(|()| None)
         },
     },
@@ -247,7 +248,7 @@ fn launch_at(it: &mut Subject<'_>, sizes: &[(u16, u16)]) -> Played {
     for &(cols, rows) in sizes {
         it.fixture.size(cols, rows);
         let mut play = || {
-            it.launch()?;
+            it.launch_slowly()?;
             if it.is_running() {
                 return quit_at(it, usual);
             }

@@ -3,7 +3,7 @@
 use std::sync::MutexGuard;
 use std::time::Duration;
 
-use crate::condition::regex;
+use crate::condition::predicate;
 use crate::driver::{Executor, View};
 use crate::error::{ErrorKind, Result};
 use crate::sandbox::Fixture;
@@ -59,11 +59,25 @@ impl<'a> Subject<'a> {
         self.look()
     }
 
-    /// The same, and waits for its first screen, with `timeout` or else the fixture's.
+    /// The same, and gives a program that starts slowly the time to meet its size, at which it may show nothing.
+    pub fn launch_slowly(&mut self) -> Result<()> {
+        let is_drawn = |screen: &Screen| !screen.text().is_empty();
+        let is_up = |screen: &Screen| is_drawn(screen) || screen.modes().alternate_screen();
+        if !is_up(&self.launch()?) && self.is_running() && self.executor().mode()?.is_cooked() {
+            self.executor().watch(self.fixture.launch.timeout, is_up)?;
+        }
+        if !is_drawn(&self.look()?) && !self.executor().becomes_idle()? {
+            self.executor().watch(self.patience(), is_drawn)?;
+        }
+        self.look().map(drop)
+    }
+
+    /// As [`launch`](Self::launch), and waits for its first screen, with `timeout` or else the fixture's.
     pub fn start_within(&mut self, timeout: Option<Duration>) -> Result<Screen> {
         let mut screen = self.launch()?;
         if screen.text().is_empty() && self.is_running() {
-            self.executor().run(&Step::Wait(regex(r"\S")), timeout)?;
+            let drawn = predicate("its first screen", |it| !it.text().is_empty());
+            self.executor().run(&Step::Wait(drawn), timeout)?;
             screen = self.look()?;
         }
         self.refuse_exit(" as it started").map(|()| screen)

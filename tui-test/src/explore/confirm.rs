@@ -25,6 +25,9 @@ const TRIES_WHEN_FLAKY: usize = 5;
 /// How many moves before the failure a guess begins.
 const DISTANCES: [usize; 8] = [1, 2, 3, 5, 8, 14, 30, 60];
 
+/// How many other beginnings are tried that lead to a part of the same screens, and as many that do not.
+const MAX_REROUTES: usize = 24;
+
 #[derive(Clone, Copy)]
 struct Manner {
     /// It waits for a renderer's tick after each move, as the search does and a test does not.
@@ -294,7 +297,7 @@ impl Case<'_> {
             {
                 return moves;
             }
-            match self.guess(&moves, manner) {
+            match (self.guess(&moves, manner)).or_else(|| self.reroute(&moves, manner)) {
                 Some(shorter) => moves = shorter,
                 None if !is_late && self.drop_last(&mut moves, patient) => {}
                 None => return moves,
@@ -330,7 +333,34 @@ impl Case<'_> {
         all.retain(|it| it.len() < moves.len());
         all.sort_by_key(|it| cost(it));
         all.dedup();
+        self.first_to_recur(&all, manner)
+    }
+
+    /// No move can be dropped, but the first ones may be a long way to what matters, as when they empty a
+    /// list item by item. Tries the search's own routes in their place.
+    fn reroute(&mut self, moves: &[Move], manner: Manner) -> Option<Vec<Move>> {
+        let (guide, mut all) = (self.search.guide(), Vec::new());
+        for is_related in [true, false] {
+            let from = all.len();
+            for (at, footprint) in self.trail.iter().enumerate().take(moves.len()) {
+                let routes = (guide.routes).to_each(is_related.then_some(&footprint.features));
+                // One step is not worth the replays.
+                for route in routes.into_iter().filter(|it| it.len() + 1 < at) {
+                    let guess = [route, &moves[at..]].concat();
+                    if all.len() < from + MAX_REROUTES && !all.contains(&guess) {
+                        all.push(guess);
+                    }
+                }
+            }
+        }
+        drop(guide);
+        let is_guided = !self.search.limits.is_unguided;
+        self.first_to_recur(Some(&all).filter(|_| is_guided)?, manner)
+    }
+
+    fn first_to_recur(&mut self, all: &[Vec<Move>], manner: Manner) -> Option<Vec<Move>> {
         all.chunks(self.search.room()).find_map(|some| {
+            let some = Some(some).filter(|_| !self.is_cut_short())?;
             let counts = self.recur(some, Manner { tries: 1, ..manner });
             (some.iter().zip(counts)).find_map(|(guess, count)| Some(guess[..count?].to_vec()))
         })

@@ -69,6 +69,21 @@ impl Routes {
         self.by_kind.get(&kind)?.best().cloned()
     }
 
+    /// The shortest way to each of these features, or with `None` to each that is known.
+    pub fn to_each(&self, features: Option<&[u64]>) -> Vec<&Vec<Move>> {
+        let nearest = |all: &[u64]| {
+            all.iter()
+                .flat_map(|it| self.nearest.get(it))
+                .copied()
+                .collect()
+        };
+        let kinds: Vec<u64> = features.map_or_else(|| self.landmarks.clone(), nearest);
+        kinds
+            .iter()
+            .filter_map(|it| self.by_kind.get(it)?.best())
+            .collect()
+    }
+
     fn length(&self, kind: u64) -> usize {
         let best = self.by_kind.get(&kind).and_then(Route::best);
         best.map_or(LONGEST_ROUTE, Vec::len)

@@ -78,6 +78,8 @@ pub(super) struct Search<'a> {
     found: Mutex<Vec<Identity>>,
     /// How many failures are being shrunk.
     shrinking: AtomicUsize,
+    /// Held while a search that fails fast shrinks its one failure, so that the other jobs rest.
+    turn: Mutex<()>,
 }
 
 /// What tells findings apart once they are shrunk.
@@ -122,6 +124,7 @@ pub fn search(
         seen: Mutex::default(),
         found: Mutex::default(),
         shrinking: AtomicUsize::new(0),
+        turn: Mutex::default(),
     };
     tell(Event::Progress(search.progress()));
     search.draws = search.look_at_start()?;
@@ -196,6 +199,7 @@ impl<'a> Search<'a> {
         let mut rng = Rng::with_seed(hash((self.seed, job as u64)));
         while !self.is_over() {
             walk(self, &mut rng)?.map_or(Ok(()), |it| self.report(it))?;
+            drop(lock(&self.turn));
         }
         Ok(())
     }
@@ -219,6 +223,7 @@ impl<'a> Search<'a> {
         let headline = failure.message.lines().next().unwrap_or_default();
         (self.tell)(Event::Seen(headline, self.progress()));
         let last = Vec::from_iter(moves.iter().rev().take(3).rev().map(Move::label)).join(", ");
+        let _turn = self.plan.fails_fast.then(|| lock(&self.turn));
         self.shrinking.fetch_add(1, Ordering::Relaxed);
         let (finding, result) = confirm(self, witness);
         self.shrinking.fetch_sub(1, Ordering::Relaxed);
@@ -290,7 +295,7 @@ impl<'a> Search<'a> {
     /// How many replays one shrinking may run at once. The other jobs need their share while they search.
     pub fn room(&self) -> usize {
         let shrinking = self.shrinking.load(Ordering::Relaxed).max(1);
-        (usize::from(self.is_over()) * self.plan.jobs / shrinking).max(1)
+        (usize::from(self.is_over() || self.plan.fails_fast) * self.plan.jobs / shrinking).max(1)
     }
 
     /// How long a key may stay unread in the search. A hang that is known is not waited out again.

@@ -26,11 +26,11 @@ const LONGEST_WAY_OUT: usize = 10;
 const MAX_REPEATS: usize = 40;
 
 /// What is known of a move that has been played.
-#[derive(Clone, Copy)]
 pub(super) struct Footprint {
     /// Of the screen before it.
     pub kind: u64,
     pub context: u64,
+    pub features: Vec<u64>,
     /// It has changed the screen, or ended the run.
     pub is_effective: bool,
 }
@@ -40,6 +40,7 @@ impl Footprint {
         Self {
             kind: before.kind,
             context: before.context,
+            features: before.features.clone(),
             is_effective,
         }
     }
