@@ -93,6 +93,26 @@ fn every_report_names_the_step_that_failed() {
 }
 
 #[test]
+fn similar_text_is_not_offered_from_a_crash() {
+    for (opening, has_crashed) in [("Traceback (most recent call last):", true), ("No", false)] {
+        let script = format!("'echo \"{opening}\"; echo Error: not enclosed; exit 1'");
+        let folder = Folder::of(&format!(
+            "terminal_scenarios:
+- {{ name: a, command: [sh, -c, {script}], steps: [wait: saved] }}
+terminal_workflows:
+- {{ name: b, command: sh, args: [-c, {script}], screen: {{}}, expect: '\"saved\"' }}
+"
+        ));
+        let ran = folder.play("run", &[]);
+        ran.ends(1, &["2 failed"]);
+        let counts =
+            ["| Traceback", "nearest: \"enclosed\""].map(|it| ran.stdout.matches(it).count());
+        let wanted = if has_crashed { [2, 0] } else { [0, 2] };
+        assert_eq!(counts, wanted, "{}", ran.stdout);
+    }
+}
+
+#[test]
 fn never_costs_no_wait() {
     // Neither would end within the life of this test if it waited for its timeout.
     let folder = Folder::of(

@@ -16,6 +16,9 @@ const MAX_CELLS: u32 = 60_000;
 
 const ECHO: &str = "only as the echo of the test's own typing";
 
+/// How the line about similar text begins.
+const NEAREST_TEXT: &str = "nearest: \"";
+
 impl Condition {
     /// Lines for a failure report. There are none if it holds, or if nothing comes close.
     pub(crate) fn explain(&self, scene: &Scene<'_>) -> Vec<String> {
@@ -34,6 +37,14 @@ impl Condition {
         if unmet.len() > MAX_LISTED {
             lines.push(format!("not met: {} more", unmet.len() - MAX_LISTED));
         }
+        lines
+    }
+
+    /// The same, without a guess at similar text if the program has crashed. The crash is the
+    /// reason then, and its report is full of words.
+    pub(crate) fn explain_given_crash(&self, has_crashed: bool, scene: &Scene<'_>) -> Vec<String> {
+        let mut lines = self.explain(scene);
+        lines.retain(|it| !(has_crashed && it.trim_start().starts_with(NEAREST_TEXT)));
         lines
     }
 

@@ -135,7 +135,7 @@ impl Judge {
     }
 
     /// The expectations that are not met, as a phrase, and what came nearest to each.
-    pub fn missing(&self) -> (String, Vec<String>) {
+    pub fn missing(&self, has_crashed: bool) -> (String, Vec<String>) {
         let mut names: Vec<String> = self
             .unmet
             .iter()
@@ -163,7 +163,7 @@ impl Judge {
                 let absent = absent.collect::<Vec<_>>().join(", ");
                 notes.push(format!("{expectation} needs {needed} of its {all} words together, and had at most {found}; missing: {absent}"));
             } else if let Some(screen) = self.screens.last() {
-                notes.extend(conditions[0].explain(&Scene::of(screen)));
+                notes.extend(conditions[0].explain_given_crash(has_crashed, &Scene::of(screen)));
             }
         }
         (names.join(" and "), notes)

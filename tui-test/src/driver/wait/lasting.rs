@@ -107,7 +107,7 @@ impl Waiter<'_> {
         );
         let notes = match flash.filter(|_| judge.holds(program)) {
             Some(_) => vec!["it was shown, then erased or scrolled away".into()],
-            None => judge.on(program, program.screen(), |scene| condition.explain(scene)),
+            None => judge.explain(program),
         };
         Err(ErrorKind::Forbidden.error(message).with_notes(notes))
     }

@@ -124,6 +124,13 @@ impl Judge<'_> {
         self.holds_on(program, program.screen())
     }
 
+    fn explain(&self, program: &mut Program) -> Vec<String> {
+        let has_crashed = program.crash().is_some();
+        self.on(program, program.screen(), |scene| {
+            self.condition.explain_given_crash(has_crashed, scene)
+        })
+    }
+
     /// Whether the text has been shown since the last input, and has scrolled off the screen.
     fn has_scrolled_by(&self, program: &mut Program) -> bool {
         let entered = self.input.last.iter().flat_map(|it| &it.entered);
@@ -371,7 +378,7 @@ impl Waiter<'_> {
             )),
             None => program.timed_out(self.deadline, condition),
         };
-        let mut notes = judge.on(program, program.screen(), |scene| condition.explain(scene));
+        let mut notes = judge.explain(program);
         if program.observers.crashes.only_quotes(condition) == Some(true) {
             notes.push("only the source code in a traceback shows it".into());
         } else if met.is_none() && judge.holds(program) {

@@ -103,7 +103,7 @@ impl Job<'_> {
             ));
         }
         if !judge.all_met() {
-            let (missing, notes) = judge.missing();
+            let (missing, notes) = judge.missing(ending.crash.is_some());
             let lead = exited.map_or_else(
                 || format!("{budget} ended with no sign of"),
                 |it| format!("{it} without showing"),
