@@ -104,7 +104,7 @@ impl Events {
                 }
                 Record::Failure(record) => self.failure = Some(draw(&record, None)?.screen),
                 Record::Snapshot(record) if self.mismatches.len() < MAX_MISMATCHES => {
-                    let mismatch = Mismatch::of_texts(record);
+                    let mismatch = Mismatch::of_texts(record, latest.get(&terminal));
                     #[cfg(feature = "graphics")]
                     let mismatch = mismatch
                         .with_pictures(&mut self.images)

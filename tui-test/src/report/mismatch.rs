@@ -15,9 +15,10 @@ pub(super) struct Mismatch {
 }
 
 impl Mismatch {
-    pub fn of_texts(record: SnapshotRecord) -> Self {
+    /// `live` is the terminal's screen at the time.
+    pub fn of_texts(record: SnapshotRecord, live: Option<&Screen>) -> Self {
         let texts = [&record.stored, &record.new].map(Option::as_deref);
-        let mut screens = texts.map(|it| it.and_then(from_snapshot));
+        let mut screens = texts.map(|it| from_snapshot(it?, live));
         if screens.iter().flatten().count() < texts.iter().flatten().count() {
             let near = near_first_difference(texts.map(Option::unwrap_or_default));
             screens = [0, 1].map(|side| texts[side].map(|_| from_plain_text(near[side])));

@@ -3,6 +3,7 @@ use super::events::Events;
 use super::run::RunFile;
 use super::timeline::Timeline;
 use crate::emulator::Emulator;
+use crate::screen::Theme;
 use crate::screen::parse::{from_plain_text, from_snapshot};
 use crate::screen::render::{snapshot_styled, snapshot_text};
 use crate::trace::{Trace, TraceWriter};
@@ -90,7 +91,7 @@ fn a_snapshot_comes_back_as_a_screen_and_a_damaged_one_does_no_harm() {
         (0..5).for_each(|_| emulator.feed(random.choice(&pieces).unwrap().as_bytes()));
         for render in [snapshot_text, snapshot_styled] {
             let text = render(&emulator.screen());
-            assert_eq!(render(&from_snapshot(&text).unwrap()), text);
+            assert_eq!(render(&from_snapshot(&text, None).unwrap()), text);
 
             let mut chars: Vec<char> = text.chars().collect();
             let at = random.usize(..chars.len());
@@ -98,7 +99,49 @@ fn a_snapshot_comes_back_as_a_screen_and_a_damaged_one_does_no_harm() {
                 .choice("\n\t90-日\u{301}".chars().collect::<Vec<_>>())
                 .unwrap();
             let damaged = String::from_iter(chars);
-            snapshot_styled(&from_snapshot(&damaged).unwrap_or_else(|| from_plain_text(&damaged)));
+            snapshot_styled(
+                &from_snapshot(&damaged, None).unwrap_or_else(|| from_plain_text(&damaged)),
+            );
         }
     }
+}
+
+#[test]
+fn a_snapshot_has_its_emoji_in_the_columns_that_they_had() {
+    for mode in ["", "\x1b[?2027h"] {
+        for emoji in ["❤️", "👍🏽", "👩‍👩‍👦", "🇩🇪🇫🇷", "🏳️‍🌈", "☝🏽", "1️⃣", "क्षि"]
+        {
+            let mut emulator = Emulator::new(12, 2);
+            emulator.feed(format!("{mode}{emoji}\x1b[31mred\x1b[1;12H|").as_bytes());
+            let (live, case) = (emulator.screen(), format!("{mode:?} {emoji}"));
+            let text = snapshot_styled(&live);
+            let read = from_snapshot(&text, Some(&live)).unwrap();
+            assert_eq!(snapshot_styled(&read), text, "{case}");
+            assert_eq!(read.cell(0, 11).unwrap().text(), "|", "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_is_shown_in_the_theme_of_its_terminal() {
+    let screens = [
+        r#"{"type":"screen","time":0,"terminal":0,"cols":2,"rows":2,"light":true}"#,
+        r#"{"type":"screen","time":1,"terminal":1,"cols":2,"rows":2}"#,
+    ];
+    let text = r#""┌─ 2x1 ───\n│ a\n└─ v1 ───""#;
+    let snapshots = [0, 1].map(|terminal| {
+        format!(
+            r#"{{"type":"snapshot","time":2,"terminal":{terminal},"stored":{text},"new":{text}}}"#
+        )
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let lines = [screens.join("\n"), snapshots.join("\n")].join("\n");
+    std::fs::write(folder.path().join("events.jsonl"), lines).unwrap();
+    let events = Events::read(folder.path()).unwrap();
+    let sides = events.mismatches.iter().flat_map(|it| &it.screens);
+    let themes = Vec::from_iter(sides.flatten().map(|it| it.theme()));
+    assert_eq!(
+        themes,
+        [Theme::Light, Theme::Light, Theme::Dark, Theme::Dark]
+    );
 }

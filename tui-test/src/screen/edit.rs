@@ -11,20 +11,25 @@ use super::{Area, Cell, Highlight, Position, Row, Screen, Status};
 impl Screen {
     /// A screen made from text, with the cursor at home. Long lines soft-wrap; rows that do not fit are dropped.
     pub(crate) fn from_text(cols: u16, rows: u16, text: &str) -> Screen {
+        Screen::from_characters(cols, rows, text.split('\n').map(characters))
+    }
+
+    /// The same from lines of characters, each with its width.
+    pub(super) fn from_characters<'a>(
+        cols: u16,
+        rows: u16,
+        text: impl Iterator<Item = impl IntoIterator<Item = (&'a str, u8)>>,
+    ) -> Screen {
         let mut lines = Vec::new();
-        for line in text.split('\n') {
+        for line in text {
             let mut cells = Vec::new();
-            let mut chars = line.char_indices().peekable();
-            while let Some((start, c)) = chars.next() {
-                while chars.next_if(|(_, c)| c.width() == Some(0)).is_some() {}
-                let end = chars.peek().map_or(line.len(), |(at, _)| *at);
-                let width = width_of(c);
+            for (text, width) in line {
                 if cells.len() + usize::from(width) > usize::from(cols) {
                     lines.push(Arc::new(Row::from_cells(&cells, true)));
                     cells.clear();
                 }
                 let cell = Cell {
-                    text: &line[start..end],
+                    text,
                     width,
                     ..Cell::BLANK
                 };
@@ -165,6 +170,17 @@ impl Screen {
         }
         Screen::new(self.cols, lines.into(), self.status.clone())
     }
+}
+
+/// Each code point that takes room, with the marks after it, and its width.
+pub(super) fn characters(line: &str) -> impl Iterator<Item = (&str, u8)> {
+    let mut chars = line.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (start, c) = chars.next()?;
+        while chars.next_if(|(_, c)| c.width() == Some(0)).is_some() {}
+        let end = chars.peek().map_or(line.len(), |(at, _)| *at);
+        Some((&line[start..end], width_of(c)))
+    })
 }
 
 fn width_of(c: char) -> u8 {
