@@ -82,6 +82,8 @@ fn render(
     effort: Effort,
 ) -> Result<Result<u64>> {
     let (max_frames, max_shots) = match effort {
+        // A fuzzer's time should go to what is read.
+        _ if cfg!(fuzzing) => (1, 1),
         Effort::Quick => (4, 8),
         Effort::Full => (100, 200),
     };
