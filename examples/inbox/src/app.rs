@@ -108,7 +108,7 @@ impl App {
             (Mode::Folders(list), KeyCode::Down) => list.select_next(),
             (Mode::Folders(list), KeyCode::Up) => list.select_previous(),
             (Mode::Folders(list), KeyCode::Enter) => {
-                let folder = FOLDERS[list.selected().unwrap_or(0)];
+                let folder = FOLDERS[list.selected().unwrap_or(0).min(FOLDERS.len() - 1)];
                 self.mode = Mode::List;
                 self.move_to(folder, &format!("Moved to {folder}"))?;
             }

@@ -86,3 +86,12 @@ fn takes_a_paste_for_text_and_ends_on_sigterm(term: &mut Terminal) {
     term.signal(tui_test::Signal::Terminate);
     term.assert_restored();
 }
+
+/// A list that has no room is not drawn, and so ratatui lets its selection run past the end.
+#[tui_scenario(fixture = mailbox)]
+fn moves_to_the_last_folder_in_a_low_window(term: &mut Terminal) {
+    term.press("m").until("Move to");
+    term.resize(60, 6);
+    term.keys("<down><down><down><enter>").until("Inbox (2)");
+    assert!(term.sandbox().read("Mail/Trash").contains("Invoice"));
+}
