@@ -4,8 +4,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding, Kind};
-use super::moves::{Move, cost};
+use super::guesses::{Failed, with_pause};
+use super::moves::Move;
 use super::reading::Reader;
+use super::routes::Routes;
 use super::search::Search;
 use super::shrink::Shrinker;
 use super::trial::Ending;
@@ -21,12 +23,6 @@ const RUNS_OF_A_HANG: [usize; 2] = [2, 5];
 
 /// How many times shorter moves get to fail, when the longer ones do not always.
 const TRIES_WHEN_FLAKY: usize = 5;
-
-/// How many moves before the failure a guess begins.
-const DISTANCES: [usize; 8] = [1, 2, 3, 5, 8, 14, 30, 60];
-
-/// How many other beginnings are tried that lead to a part of the same screens, and as many that do not.
-const MAX_REROUTES: usize = 24;
 
 #[derive(Clone, Copy)]
 struct Manner {
@@ -90,15 +86,17 @@ pub(super) fn confirm(search: &Search<'_>, witness: Witness) -> (Option<Finding>
         ..as_test
     };
     let mut best = (found.clone(), (0, 0));
-    let guess = case.guess(
-        &found,
-        Manner {
-            ends: false,
-            ..manner
-        },
-    );
-    let recurs_at = (0..TRIES_WHEN_FLAKY)
-        .position(|_| guess.is_some() || case.recurs(&found, manner).is_some());
+    let hasty = Manner {
+        ends: false,
+        ..manner
+    };
+    let guess = (case.guess(&found, hasty, |it, routes| it.endings(routes)))
+        .or_else(|| case.recurs(&found, manner).map(|_| found.clone()))
+        .or_else(|| case.first_to_recur(&with_pause(&found), hasty));
+    let recurs_at = match guess {
+        Some(_) => Some(0),
+        None => (1..TRIES_WHEN_FLAKY).find(|_| case.recurs(&found, manner).is_some()),
+    };
     if let Some(tries) = recurs_at {
         manner.tries = if tries > 0 { TRIES_WHEN_FLAKY } else { 1 };
         let moves = case.shrink(guess.unwrap_or_else(|| found.clone()), manner);
@@ -182,7 +180,10 @@ impl Case<'_> {
             if let Some(before) = now.take() {
                 let after = now.insert(reader.read(trial.screen(), Some((&before, step))));
                 let is_effective = after.has_changed || state.is_err() || *step == Move::Relaunch;
-                trail.push(Footprint::new(&before, is_effective));
+                trail.push(Footprint {
+                    redrawn: after.redrawn_since(&before),
+                    ..Footprint::new(&before, is_effective)
+                });
             }
         }
         if state.is_ok() && manner.ends {
@@ -297,7 +298,10 @@ impl Case<'_> {
             {
                 return moves;
             }
-            match (self.guess(&moves, manner)).or_else(|| self.reroute(&moves, manner)) {
+            let shorter = self.guess(&moves, manner, |it, routes| {
+                [it.endings(routes), it.clicks(), it.reroutes(routes)].concat()
+            });
+            match shorter {
                 Some(shorter) => moves = shorter,
                 None if !is_late && self.drop_last(&mut moves, patient) => {}
                 None => return moves,
@@ -311,51 +315,19 @@ impl Case<'_> {
         count.map(|it| moves.truncate(it)).is_some()
     }
 
-    /// Tries what is likely to fail in far fewer steps than `moves`, whose `trail` is the last: the
-    /// end of them, alone or after one of the search's routes, without those that changed nothing.
-    fn guess(&mut self, moves: &[Move], manner: Manner) -> Option<Vec<Move>> {
-        let effective = |from: usize| {
-            let rest = moves.iter().zip(&self.trail).skip(from);
-            rest.filter(|it| it.1.is_effective).map(|it| it.0.clone())
+    /// Tries what `make` guesses from `moves`, whose `trail` is the last.
+    fn guess(
+        &mut self,
+        moves: &[Move],
+        manner: Manner,
+        make: fn(Failed<'_>, &Routes) -> Vec<Vec<Move>>,
+    ) -> Option<Vec<Move>> {
+        let trail = &self.trail;
+        let all = match self.search.limits.is_unguided {
+            true => make(Failed { moves, trail }, &Routes::default()),
+            false => make(Failed { moves, trail }, &self.search.guide().routes),
         };
-        let guide = self.search.guide();
-        let mut all: Vec<Vec<Move>> = vec![effective(0).collect()];
-        for at in DISTANCES
-            .iter()
-            .flat_map(|it| self.trail.len().checked_sub(*it))
-        {
-            let route = guide.routes.shortest(self.trail[at].kind);
-            let route = route.filter(|_| !self.search.limits.is_unguided);
-            all.push(route.into_iter().flatten().chain(effective(at)).collect());
-            all.push(effective(at).collect());
-        }
-        drop(guide);
-        all.retain(|it| it.len() < moves.len());
-        all.sort_by_key(|it| cost(it));
-        all.dedup();
         self.first_to_recur(&all, manner)
-    }
-
-    /// No move can be dropped, but the first ones may be a long way to what matters, as when they empty a
-    /// list item by item. Tries the search's own routes in their place.
-    fn reroute(&mut self, moves: &[Move], manner: Manner) -> Option<Vec<Move>> {
-        let (guide, mut all) = (self.search.guide(), Vec::new());
-        for is_related in [true, false] {
-            let from = all.len();
-            for (at, footprint) in self.trail.iter().enumerate().take(moves.len()) {
-                let routes = (guide.routes).to_each(is_related.then_some(&footprint.features));
-                // One step is not worth the replays.
-                for route in routes.into_iter().filter(|it| it.len() + 1 < at) {
-                    let guess = [route, &moves[at..]].concat();
-                    if all.len() < from + MAX_REROUTES && !all.contains(&guess) {
-                        all.push(guess);
-                    }
-                }
-            }
-        }
-        drop(guide);
-        let is_guided = !self.search.limits.is_unguided;
-        self.first_to_recur(Some(&all).filter(|_| is_guided)?, manner)
     }
 
     fn first_to_recur(&mut self, all: &[Vec<Move>], manner: Manner) -> Option<Vec<Move>> {

@@ -4,6 +4,7 @@ mod actions;
 mod choice;
 mod confirm;
 mod finding;
+mod guesses;
 mod guide;
 mod hints;
 mod line;

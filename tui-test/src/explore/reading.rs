@@ -4,10 +4,11 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::actions::Action;
 use super::line::{Line, Word, hash};
 use super::moves::Move;
 use crate::input::Key;
-use crate::screen::Screen;
+use crate::screen::{Position, Screen};
 
 /// Shorter words are too easily made by chance.
 const SHORTEST_WORD: usize = 3;
@@ -62,6 +63,18 @@ impl Reading {
 
     pub fn all_words(&self) -> impl Iterator<Item = &Word> {
         words_of(&self.lines)
+    }
+
+    /// Where a click could reach the first few rows that have changed, as two do when a selection moves.
+    pub fn redrawn_since(&self, before: &Self) -> Vec<Position> {
+        let rows = self.lines.iter().zip(&before.lines);
+        let rows =
+            rows.filter(|(new, old)| !Rc::ptr_eq(new, old) && Action::Click.is_possible(before));
+        Vec::from_iter(
+            rows.flat_map(|it| it.0.words.first())
+                .map(|it| it.at)
+                .take(4),
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! The shortest known way to each kind of screen, so that a new launch can go on from a rare one.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use fastrand::Rng;
@@ -69,7 +70,8 @@ impl Routes {
         self.by_kind.get(&kind)?.best().cloned()
     }
 
-    /// The shortest way to each of these features, or with `None` to each that is known.
+    /// The shortest way to each of these features, or with `None` to each that is known. The longest
+    /// comes first: what is hardest to reach is most likely to be what a failure needs.
     pub fn to_each(&self, features: Option<&[u64]>) -> Vec<&Vec<Move>> {
         let nearest = |all: &[u64]| {
             all.iter()
@@ -77,7 +79,9 @@ impl Routes {
                 .copied()
                 .collect()
         };
-        let kinds: Vec<u64> = features.map_or_else(|| self.landmarks.clone(), nearest);
+        let mut kinds: Vec<u64> = features.map_or_else(|| self.landmarks.clone(), nearest);
+        kinds.sort_by_key(|&it| (Reverse(self.length(it)), it));
+        kinds.dedup();
         kinds
             .iter()
             .filter_map(|it| self.by_kind.get(it)?.best())

@@ -169,7 +169,7 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Cuts text at either end, and takes a size towards the usual one.
+    /// Cuts text at either end, takes a size towards the usual one, and the mouse towards the top.
     fn lessen(&mut self, at: usize, step: &Move) -> bool {
         let letters = Vec::from_iter(step.text().chars());
         let (count, usual) = (letters.len(), self.size);
@@ -190,6 +190,16 @@ impl Shrinker<'_> {
                 self.bisect(at, cols.into(), usual.0.into(), wide)
                     || self.bisect(at, rows.into(), usual.1.into(), high)
             }
+            Move::Mouse(gesture) => match gesture.at {
+                Place::Cell { row, col } => self.bisect(at, row.into(), 0, |row| {
+                    let at = Place::Cell {
+                        row: row as u16,
+                        col,
+                    };
+                    Move::Mouse(Gesture { at, ..gesture })
+                }),
+                Place::Pixel { .. } => false,
+            },
             _ => false,
         }
     }
@@ -289,10 +299,10 @@ fn simpler_gestures(gesture: Gesture) -> impl Iterator<Item = Gesture> {
         button: None,
         ..gesture
     };
-    let places = match gesture.at {
-        Place::Cell { row, col } => vec![Place::Cell { row, col: 0 }, Place::Cell { row: 0, col }],
-        Place::Pixel { .. } => Vec::new(),
+    let at_edge = match gesture.at {
+        Place::Cell { row, .. } => Some(Place::Cell { row, col: 0 }),
+        Place::Pixel { .. } => None,
     };
-    let moved = places.into_iter().map(move |at| Gesture { at, ..gesture });
+    let moved = at_edge.map(|at| Gesture { at, ..gesture });
     (!is_wheel).then_some(plain).into_iter().chain(moved)
 }

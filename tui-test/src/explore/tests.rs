@@ -1,11 +1,14 @@
 //! The parts that need no program.
 
+use super::guesses::{Failed, with_pause};
 use super::moves::Move;
 use super::reading::{Reader, Reading};
+use super::routes::Routes;
 use super::shrink::Shrinker;
+use super::walk::Footprint;
 use super::{hints, signature};
-use crate::input::Key;
-use crate::screen::Screen;
+use crate::input::{Gesture, Key, Mouse, Point};
+use crate::screen::{Position, Screen};
 use crate::seeds::for_each_seed;
 
 fn press(keys: &str) -> Vec<Move> {
@@ -196,5 +199,59 @@ fn shrinking_makes_text_and_sizes_simple_and_keeps_to_allowed_keys() {
     assert_eq!(
         shrunk(vec![Move::Resize(2, 3)], '!', is_narrow),
         [Move::Resize(11, 24)]
+    );
+}
+
+fn click(row: u16) -> Vec<Move> {
+    vec![Move::Mouse(Gesture::of(Mouse::click(Point::cell(row, 0))))]
+}
+
+#[test]
+fn shrinking_moves_a_click_up_to_where_other_moves_can_go() {
+    // A click below the list takes its last item, and `d` deletes one of five.
+    let takes_the_fourth = |moves: &[Move]| {
+        let last = 4 - moves.iter().filter(|it| it.text() == "d").count() as u16;
+        (0..24).any(|row| moves.ends_with(&click(row)) && row.min(last) == 3)
+    };
+    let moves = [press("d"), click(20)].concat();
+    assert_eq!(shrunk(moves, '!', takes_the_fourth), click(3));
+}
+
+#[test]
+fn a_click_is_guessed_only_for_a_repeated_key() {
+    let screen = Reader::default().read(Screen::from_text(9, 4, "one"), None);
+    let footprint = |row| Footprint {
+        redrawn: vec![Position { row, col: 0 }],
+        ..Footprint::new(&screen, true)
+    };
+    let trail = &Vec::from_iter((0..5).map(footprint));
+    let guesses = |keys| {
+        Failed {
+            moves: &press(keys),
+            trail,
+        }
+        .clicks()
+    };
+    let with = |rest| [press("a"), click(2), press(rest)].concat();
+    assert_eq!(guesses("ajjox"), [with("x"), with("ox")]);
+    assert!(guesses("ajkox").is_empty());
+}
+
+#[test]
+fn guesses_let_a_timer_fire() {
+    let paused = |first, rest| [press(first), vec![Move::Pause], press(rest)].concat();
+    assert_eq!(
+        with_pause(&press("ab")),
+        [paused("a", "b"), paused("", "ab")]
+    );
+
+    let empty = Reader::default().read(Screen::from_text(9, 4, "Nothing"), None);
+    let mut routes = Routes::default();
+    routes.arrive(&empty, None, &press("/z"));
+    let trail = &Vec::from_iter((0..5).map(|_| Footprint::new(&empty, true)));
+    let moves = &press("ddddx");
+    assert_eq!(
+        Failed { moves, trail }.reroutes(&routes),
+        [paused("/z", "x")]
     );
 }

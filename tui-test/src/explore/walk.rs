@@ -10,6 +10,7 @@ use super::reading::{Reader, Reading};
 use super::search::Search;
 use super::trial::{Ending, Trial};
 use crate::error::Result;
+use crate::screen::Position;
 
 /// The most moves of one launch.
 const LONGEST_WALK: usize = 400;
@@ -33,6 +34,8 @@ pub(super) struct Footprint {
     pub features: Vec<u64>,
     /// It has changed the screen, or ended the run.
     pub is_effective: bool,
+    /// See [`Reading::redrawn_since`]. Only a replay fills it.
+    pub redrawn: Vec<Position>,
 }
 
 impl Footprint {
@@ -42,6 +45,7 @@ impl Footprint {
             context: before.context,
             features: before.features.clone(),
             is_effective,
+            redrawn: Vec::new(),
         }
     }
 }
