@@ -36,17 +36,17 @@ pub fn strike(app: &App, event: &Event) {
 
     bug("narrow", 1, cols < 8);
     bug("low-dialog", 2, is_dialog && rows < 5);
-    bug("long-query", 2, is_searching && app.query.chars().count() > 60);
-    bug("erase-wide", 3, is_searching && is_wide && key == Some(KeyCode::Backspace));
+    bug("long-query", 1, is_searching && app.query.chars().count() > 60);
+    bug("erase-wide", 2, is_searching && is_wide && key == Some(KeyCode::Backspace));
     bug("hang-reading", 3, is_reading && row == Some(3) && key == Some(KeyCode::PageDown));
     bug("after-restart", 4, had_archive && folder == Some(0) && key == Some(KeyCode::Down));
-    bug("emoji-dialog", 5, has_emoji && is_dialog && cols < 30);
-    bug("move-no-match", 6, is_enter && is_dialog && has_no_match);
+    bug("emoji-dialog", 4, has_emoji && is_dialog && cols < 30);
+    bug("move-no-match", 5, is_enter && is_dialog && has_no_match);
     bug("trash-then-file", 7, is_enter && folder == Some(1) && has_trash);
     bug("resize-then-trash", 7, is_enter && folder == Some(2) && was_resized && row == Some(2));
 }
 
-/// The number is the fewest steps that bring it about.
+/// The number is the fewest steps that bring it about, where `/` and the text after it are one.
 #[track_caller]
 fn bug(name: &str, _shortest: u8, is_due: bool) {
     let strikes = is_due && [name, "all"].contains(&BUG.as_str());

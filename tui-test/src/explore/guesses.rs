@@ -49,16 +49,21 @@ impl Failed<'_> {
         all
     }
 
-    /// One click in place of a key that is repeated to reach a row, and of the key that then opens it.
+    /// One click in place of the keys that reach a row, and of the key that then opens it.
     pub fn clicks(self) -> Vec<Vec<Move>> {
         let (moves, mut all, mut end) = (self.moves, Vec::new(), 0);
         for run in moves.chunk_by(|a, b| a == b && a.key().is_some()) {
             end += run.len();
-            let last = self.trail.get(end - 1).filter(|_| run.len() > 1);
-            for &place in last.iter().flat_map(|it| &it.redrawn) {
-                let click = [Move::Mouse(Gesture::of(Mouse::click(place)))];
-                let rests = [end + 1, end].into_iter().flat_map(|it| moves.get(it..));
-                all.extend(rests.map(|rest| [&moves[..end - run.len()], &click, rest].concat()));
+            let last = self.trail.get(end - 1).filter(|_| run[0].key().is_some());
+            let rows = last.map_or(&[][..], |it| &it.redrawn);
+            // Where a selection has moved, all that came before may have been the way to its row.
+            let starts = [Some(0).filter(|_| rows.len() == 2), Some(end - run.len())];
+            for start in starts.into_iter().flatten().filter(|it| it + 1 < end) {
+                for &place in rows {
+                    let click = [Move::Mouse(Gesture::of(Mouse::click(place)))];
+                    let rests = [end + 1, end].into_iter().flat_map(|it| moves.get(it..));
+                    all.extend(rests.map(|rest| [&moves[..start], &click, rest].concat()));
+                }
             }
         }
         all

@@ -218,7 +218,7 @@ fn shrinking_moves_a_click_up_to_where_other_moves_can_go() {
 }
 
 #[test]
-fn a_click_is_guessed_only_for_a_repeated_key() {
+fn a_click_is_guessed_for_a_repeated_key() {
     let screen = Reader::default().read(Screen::from_text(9, 4, "one"), None);
     let footprint = |row| Footprint {
         redrawn: vec![Position { row, col: 0 }],
@@ -235,6 +235,22 @@ fn a_click_is_guessed_only_for_a_repeated_key() {
     let with = |rest| [press("a"), click(2), press(rest)].concat();
     assert_eq!(guesses("ajjox"), [with("x"), with("ox")]);
     assert!(guesses("ajkox").is_empty());
+}
+
+#[test]
+fn a_click_is_guessed_for_the_whole_way_to_a_selection() {
+    let screen = Reader::default().read(Screen::from_text(9, 4, "one"), None);
+    let footprint = |rows: &[u16]| Footprint {
+        redrawn: Vec::from_iter(rows.iter().map(|&row| Position { row, col: 0 })),
+        ..Footprint::new(&screen, true)
+    };
+    let moves = &press("abjx");
+    let guesses = |rows| {
+        let trail = &[&[][..], &[], rows, &[]].map(footprint);
+        Failed { moves, trail }.clicks()
+    };
+    assert!(guesses(&[1, 2]).contains(&[click(2), press("x")].concat()));
+    assert!(guesses(&[1, 2, 3]).is_empty());
 }
 
 #[test]
