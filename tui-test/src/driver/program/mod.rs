@@ -468,8 +468,7 @@ impl Program {
         if !self.sample() {
             return false;
         }
-        // A read, unlike a poll, also waits for output that the kernel is still moving.
-        if !self.inbox.is_empty() || self.read().unwrap_or(false) {
+        if self.has_output() {
             self.doubt_idle();
             return false;
         }
@@ -480,6 +479,12 @@ impl Program {
         self.call_whole();
         self.display.redraws.note_idle();
         self.inbox.is_empty() && !self.is_ending()
+    }
+
+    /// Whether there is output that has yet to reach the screen.
+    pub(super) fn has_output(&mut self) -> bool {
+        // A read, unlike a poll, also waits for output that the kernel is still moving.
+        !self.inbox.is_empty() || self.read().unwrap_or(false)
     }
 
     /// Whether the program has yet to read some of our input.

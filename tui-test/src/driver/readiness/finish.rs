@@ -255,7 +255,7 @@ impl Watch<'_> {
         let is_unread = program.has_unread_input() && program.exit().is_none();
         let sleep = program.idle_sleep();
         let now = program.clock.now();
-        let whole = program.frame_before_this_one(sleep.as_ref());
+        let whole = program.frame_before_this_one(sleep.as_ref(), is_unread);
         let is_half = whole.is_some();
         if let Some(change) = self
             .any_screen
@@ -342,7 +342,7 @@ impl Watch<'_> {
         (self.moving_since).is_some_and(|since| now >= since + program.clock.scaled(limit))
     }
 
-    fn has_busy_program_finished(&mut self, program: &Program, now: Instant) -> bool {
+    fn has_busy_program_finished(&mut self, program: &mut Program, now: Instant) -> bool {
         let is_endless = self.work.is_endless(program);
         let (cpu, bytes) = (program.activity().cpu, program.bytes_read());
         let (cpu_then, bytes_then) = *self.at_change.get_or_insert((cpu, bytes));
@@ -364,7 +364,7 @@ impl Watch<'_> {
         let redraws = program.redraws();
         let is_behind = redraws.is_loop
             && redraws.count < self.redraws + 3
-            && now < self.after(program, HORIZON);
+            && (now < self.after(program, HORIZON) || self.work.has_backlog(program));
         self.readiness.is_never_idle |= is_endless;
         self.is_animated |= gives_up && self.patience.moving >= ANIMATED;
         is_endless

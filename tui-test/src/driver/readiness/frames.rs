@@ -46,15 +46,19 @@ impl Program {
     }
 
     /// The last whole frame, if the screen now is probably the first part of the next. `sleep` is
-    /// `None` for a busy program.
-    pub(super) fn frame_before_this_one(&self, sleep: Option<&Sleep>) -> Option<&Screen> {
+    /// `None` for a busy program. `is_unread` is of the last input, and was found after this screen was read.
+    pub(super) fn frame_before_this_one(
+        &self,
+        sleep: Option<&Sleep>,
+        is_unread: bool,
+    ) -> Option<&Screen> {
         let (whole, ended) = self
             .redraws()
             .whole_for(self.screen())
             .filter(|_| self.exit().is_none())?;
         let is_recent = self.clock.program_time() < *ended + MID_FRAME * 2;
         // It has taken an input since, and drawn without clearing: that loop is over.
-        if !is_recent && self.redraws().is_before_input() {
+        if !is_recent && self.redraws().is_before_input(is_unread) {
             return None;
         }
         let will_go_on =
@@ -64,9 +68,15 @@ impl Program {
 
     /// The screen, unless it is half drawn.
     pub fn whole_screen(&mut self) -> Screen {
+        let is_unread = self.has_unread_input();
+        self.whole_screen_given(is_unread)
+    }
+
+    /// The same, for a caller that has just asked whether the last input `is_unread`.
+    pub(in crate::driver) fn whole_screen_given(&mut self, is_unread: bool) -> Screen {
         let may_be_half = self.redraws().whole_for(self.screen()).is_some();
         let sleep = may_be_half.then(|| self.idle_sleep().or_else(|| self.idle_sleep()));
-        self.frame_before_this_one(sleep.flatten().as_ref())
+        self.frame_before_this_one(sleep.flatten().as_ref(), is_unread)
             .unwrap_or(self.screen())
             .clone()
     }
@@ -112,7 +122,9 @@ impl Readiness {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
             let Some(mut sleep) = program.idle_sleep() else {
-                let is_known = work.is_endless(program) || (is_never_idle && holding >= FRAMES);
+                let is_behind = frames < 2 && work.has_backlog(program);
+                let is_known = (work.is_endless(program) && !is_behind)
+                    || (is_never_idle && holding >= FRAMES);
                 let verdict = match frames {
                     0 | 1 => has_always_held || (is_held && !must_last),
                     _ => holding >= if must_last { FRAMES.min(frames) } else { 1 },
@@ -159,7 +171,10 @@ impl Readiness {
         self.has_started = true;
         let stood = asleep_on.filter(|_| matches!(whole, Some(Whole::Holds)));
         self.whole = stood.map(|(screen, since)| (screen, program.clock.now() - since));
-        program.drain();
+        // An exit may explain the screen, but not frames that the program has ended itself.
+        if holding < FRAMES {
+            program.drain();
+        }
         program.check().map(|()| whole.unwrap_or(Whole::Fails))
     }
 }

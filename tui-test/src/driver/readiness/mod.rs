@@ -120,9 +120,16 @@ impl Work {
         let now = program.activity().cpu;
         let worked = now.saturating_sub(self.cpu.replace(now).unwrap_or(now));
         self.left = self.left.saturating_sub(worked);
-        self.left.is_zero()
-            || program.bytes_read() > self.enough_output
-            || program.clock.now() >= self.end
+        self.left.is_zero() || self.is_flood(program) || program.clock.now() >= self.end
+    }
+
+    /// Whether output is waiting that we can catch up with. Time may have gone by while we had no processor.
+    fn has_backlog(&self, program: &mut Program) -> bool {
+        !self.is_flood(program) && program.has_output()
+    }
+
+    fn is_flood(&self, program: &Program) -> bool {
+        program.bytes_read() > self.enough_output
     }
 }
 

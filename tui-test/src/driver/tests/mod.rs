@@ -1,6 +1,7 @@
 //! The driver's parts, on a scripted transport and clock. Times in these tests are exact.
 
 mod crashes;
+mod frames;
 mod input;
 mod lasting;
 mod observers;

@@ -49,6 +49,12 @@ impl Fake {
         self.output.extend(text.replace('\n', "\r\n").bytes());
     }
 
+    /// Moves the clock while nothing runs, as on a loaded machine.
+    pub fn stall(&mut self, time: Duration) {
+        *self.now.lock().unwrap() += time;
+        self.alarms.iter_mut().for_each(|it| it.due += time);
+    }
+
     pub fn after(&mut self, millis: u64, fire: impl Fn(&mut Fake) + Send + Sync + 'static) {
         self.set(millis, false, Arc::new(fire));
     }

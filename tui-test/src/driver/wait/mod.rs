@@ -305,7 +305,7 @@ impl Waiter<'_> {
             if is_unheard && program.has_unread_input() {
                 let screen = match condition.is_presence() {
                     true => program.screen().clone(),
-                    false => program.whole_screen(),
+                    false => program.whole_screen_given(true),
                 };
                 if condition.is_presence() || judge.holds_on(program, &screen) {
                     return Err(self.was_there(condition, &screen, "before the program had read"));
