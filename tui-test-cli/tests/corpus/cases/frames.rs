@@ -66,6 +66,12 @@ pub fn cases() -> Vec<Case> {
                 .not_in(Rust),
         ]);
     }
+    let steps = [Wait(Text("slow")), Keys("x"), Wait(CLOSED)];
+    cases.push(case("computes_in_mid_frame", file("computes.c"), &steps).broken(TIMED_OUT));
+    let steps = [Wait(Text("Ended")), NewSnapshot("Ended")];
+    cases.push(
+        case("stays_busy_after_its_loop", file("computes.c ends"), &steps).broken("Ended badly"),
+    );
     let steps = [OPEN, Keys("x"), NewSnapshot("...\nitem one\nitem two")];
     let snapshot = case(
         "sleeps_in_mid_frame_snapshot",

@@ -11,10 +11,9 @@ const LOOP: u64 = 3;
 pub(in crate::driver) struct Redraws {
     /// The last screen that was cleared, and when.
     last: Option<(Screen, Instant)>,
-    /// How many have been: in all, at the last input, and at the input before that.
+    /// How many have been, in all and at the last input.
     pub count: u64,
     at_input: u64,
-    at_earlier_input: u64,
     /// How many inputs have been written since the program was last idle, and how many before the
     /// last one. Each of those may still have a frame of its own to come.
     since_idle: u64,
@@ -39,7 +38,6 @@ fn last_row(screen: &Screen) -> Option<u16> {
 
 impl Redraws {
     pub fn note_input(&mut self) {
-        self.at_earlier_input = self.at_input;
         (self.at_input, self.owed) = (self.count, self.since_idle);
         self.since_idle += 1;
     }
@@ -51,17 +49,6 @@ impl Redraws {
     /// The program has finished on the screen in hand, so no earlier one may stand in for that.
     pub fn note_finished(&mut self) {
         self.last = None;
-    }
-
-    /// Whether the last clear came before an input that the program has taken. It has taken all, unless
-    /// the last one `is_unread`.
-    pub fn is_before_input(&self, is_unread: bool) -> bool {
-        self.count
-            == if is_unread {
-                self.at_earlier_input
-            } else {
-                self.at_input
-            }
     }
 
     /// `screen` is about to be cleared.

@@ -25,7 +25,7 @@ pub(super) struct Span {
 /// For an idle program.
 fn is_half_drawn(program: &Program) -> bool {
     program.redraws().whole_for(program.screen()).is_some()
-        && (program.frame_before_this_one(Some(&program.transport.sleep()), false)).is_some()
+        && (program.frame_before_this_one(Some(&program.transport.sleep()))).is_some()
 }
 
 /// As [`is_half_drawn`], before the program has had the time to show that it redraws in a loop.

@@ -255,7 +255,7 @@ impl Watch<'_> {
         let is_unread = program.has_unread_input() && program.exit().is_none();
         let sleep = program.idle_sleep();
         let now = program.clock.now();
-        let whole = program.frame_before_this_one(sleep.as_ref(), is_unread);
+        let whole = program.frame_before_this_one(sleep.as_ref());
         let is_half = whole.is_some();
         if let Some(change) = self
             .any_screen

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::process::Sleep;
 use crate::screen::Screen;
 
-/// The longest sleep that may be in the middle of a frame. Text that is away for longer blinks.
+/// The longest sleep, or work, that may be in the middle of a frame. Text that is away for longer blinks.
 pub(super) const MID_FRAME: Duration = Duration::from_millis(350);
 
 /// A program that is never idle must draw this many frames in a row that agree.
@@ -33,7 +33,7 @@ impl From<bool> for Whole {
 
 impl Program {
     /// What the program sleeps on, if it is idle.
-    pub(super) fn idle_sleep(&mut self) -> Option<Sleep> {
+    pub(in crate::driver) fn idle_sleep(&mut self) -> Option<Sleep> {
         let read = |it: &Self| Some(it.transport.sleep()).filter(|it| !it.has_woken);
         let sleep = self.is_idle().then(|| read(self))??;
         // A thread may have changed its timeout, or handed it to another, while we were reading.
@@ -46,39 +46,54 @@ impl Program {
     }
 
     /// The last whole frame, if the screen now is probably the first part of the next. `sleep` is
-    /// `None` for a busy program. `is_unread` is of the last input, and was found after this screen was read.
-    pub(super) fn frame_before_this_one(
+    /// `None` for a busy program.
+    pub(in crate::driver) fn frame_before_this_one(
         &self,
         sleep: Option<&Sleep>,
-        is_unread: bool,
     ) -> Option<&Screen> {
         let (whole, ended) = self
             .redraws()
             .whole_for(self.screen())
             .filter(|_| self.exit().is_none())?;
         let is_recent = self.clock.program_time() < *ended + MID_FRAME * 2;
-        // It has taken an input since, and drawn without clearing: that loop is over.
-        if !is_recent && self.redraws().is_before_input(is_unread) {
-            return None;
-        }
         let will_go_on =
             |it: &Sleep| is_recent && it.timers.iter().any(|it| it.length <= MID_FRAME);
         sleep.is_none_or(will_go_on).then_some(whole)
     }
 
-    /// The screen, unless it is half drawn.
-    pub fn whole_screen(&mut self) -> Screen {
-        let is_unread = self.has_unread_input();
-        self.whole_screen_given(is_unread)
+    /// Whether a busy program may be in the middle of a frame. One that has done all the `work` that two
+    /// frames may take has left its loop.
+    fn is_drawing(&mut self, work: &mut Work) -> bool {
+        let is_half = self.frame_before_this_one(None).is_some();
+        let has_left = is_half && work.is_endless(self) && !work.has_backlog(self);
+        if has_left {
+            self.redraws_mut().note_finished();
+        }
+        is_half && !has_left
     }
 
-    /// The same, for a caller that has just asked whether the last input `is_unread`.
-    pub(in crate::driver) fn whole_screen_given(&mut self, is_unread: bool) -> Screen {
-        let may_be_half = self.redraws().whole_for(self.screen()).is_some();
-        let sleep = may_be_half.then(|| self.idle_sleep().or_else(|| self.idle_sleep()));
-        self.frame_before_this_one(sleep.flatten().as_ref(), is_unread)
+    /// The screen, unless it is half drawn. A busy program must first show that it still draws frames.
+    pub fn whole_screen(&mut self) -> Screen {
+        if self.frame_before_this_one(None).is_none() {
+            return self.screen().clone();
+        }
+        let (mut work, count, mut sleep) = (Work::of_two_frames(self), self.redraws().count, None);
+        // An error stays with the program, and fails its next step.
+        _ = self.wait_until(work.end, |it| {
+            sleep = it.idle_sleep();
+            let is_known =
+                sleep.is_some() || it.redraws().count > count || !it.is_drawing(&mut work);
+            Next::done_or(is_known.then_some(()), Next::Tick(TICK))
+        });
+        self.frame_before_this_one(sleep.as_ref())
             .unwrap_or(self.screen())
             .clone()
+    }
+}
+
+impl Work {
+    fn of_two_frames(program: &Program) -> Self {
+        Self::start(program, MID_FRAME * 2, MID_FRAME * 20)
     }
 }
 
@@ -96,6 +111,7 @@ impl Readiness {
         if must_last {
             work = Work::start(program, work.left, MAX_TIME);
         }
+        let mut drawing = Work::of_two_frames(program);
         // Of the frames that the program has ended itself: how many, and how many in a row hold.
         let (mut frames, mut holding, mut judged_at) = (0, 0, None);
         let mut has_always_held = true;
@@ -122,7 +138,9 @@ impl Readiness {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
             let Some(mut sleep) = program.idle_sleep() else {
-                let is_behind = frames < 2 && work.has_backlog(program);
+                let is_behind = frames < 2
+                    && ((must_last && program.is_drawing(&mut drawing))
+                        || work.has_backlog(program));
                 let is_known = (work.is_endless(program) && !is_behind)
                     || (is_never_idle && holding >= FRAMES);
                 let verdict = match frames {
@@ -133,6 +151,7 @@ impl Readiness {
             };
             let now = program.clock.now();
             work = Work::start(program, MAX_WORK, MAX_TIME);
+            drawing = Work::of_two_frames(program);
             if let Some((earlier, _)) = asleep_on.take_if(|(it, _)| !it.same_cells(&screen)) {
                 timers.sources().for_each(|source| ticks.forget(source));
                 timers = SeenTimers::default();

@@ -40,24 +40,49 @@ fn half_a_frame_is_not_what_stood_before_an_unread_key() {
     fails(until_gone("y"), ErrorKind::Timeout, "to be gone");
 }
 
-#[test]
-fn a_loop_is_over_once_the_program_has_taken_a_key_and_cleared_no_more() {
-    let start = |it: &mut Fake| {
+/// It draws four frames, and stays busy on the first row of a fifth. The rest comes after this long.
+fn computes_in_mid_frame(millis: u64) -> Rig {
+    let start = move |it: &mut Fake| {
         it.busy_until = Duration::MAX;
         it.print("one\n");
         (1..=4).for_each(|n| it.after(n * 10, draw));
+        it.after(40 + millis, |it| it.every(10, draw));
     };
-    let mut rig = rig(start, |it| it.listens = false);
-    rig.wait("DIALOG").unwrap();
+    let mut rig = rig(start, |_| {});
+    let four_frames = Duration::from_millis(45);
     rig.driver
         .program
-        .pass_time(Duration::from_secs(1), |_| false)
+        .pass_time(four_frames, |_| false)
         .unwrap();
-    assert_eq!(rig.driver.program.whole_screen().text(), "one\ntwo\nDIALOG");
-    rig.keys("a");
-    assert_eq!(rig.driver.program.whole_screen().text(), "one");
-    rig.keys("b");
-    assert_eq!(rig.driver.program.whole_screen().text(), "one");
+    rig
+}
+
+#[test]
+fn a_busy_program_may_compute_in_mid_frame_but_not_for_ever() {
+    let shown = |millis| {
+        computes_in_mid_frame(millis)
+            .driver
+            .program
+            .whole_screen()
+            .text()
+    };
+    assert_eq!(shown(300), "one\ntwo\nDIALOG");
+    assert_eq!(shown(60_000), "one");
+
+    let wait_gone = |millis| computes_in_mid_frame(millis).wait(gone("DIALOG"));
+    fails(wait_gone(300), ErrorKind::Timeout, "to be gone");
+    wait_gone(60_000).unwrap();
+}
+
+#[test]
+fn a_frame_from_a_loop_that_is_over_is_not_what_stood_before_a_key() {
+    let until_gone = |millis| {
+        computes_in_mid_frame(millis)
+            .keys("x")
+            .until(gone("DIALOG"))
+    };
+    until_gone(20).unwrap();
+    fails(until_gone(60_000), ErrorKind::Refused, "already so before");
 }
 
 #[test]

@@ -303,12 +303,19 @@ impl Waiter<'_> {
             }
             let program = &mut *self.program;
             if is_unheard && program.has_unread_input() {
-                let screen = match condition.is_presence() {
-                    true => program.screen().clone(),
-                    false => program.whole_screen_given(true),
-                };
+                // A wait for the frame's end would let it read the input.
+                let sleep = program.idle_sleep();
+                let whole = program.frame_before_this_one(sleep.as_ref());
+                let screen = whole
+                    .filter(|_| !condition.is_presence())
+                    .unwrap_or(program.screen())
+                    .clone();
                 if condition.is_presence() || judge.holds_on(program, &screen) {
-                    return Err(self.was_there(condition, &screen, "before the program had read"));
+                    return Err(self.was_there(
+                        condition,
+                        &screen,
+                        "before the program had read the input from",
+                    ));
                 }
             }
             let quotes = |it: &Program| it.observers.crashes.only_quotes(condition);
