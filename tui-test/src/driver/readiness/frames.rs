@@ -138,11 +138,11 @@ impl Readiness {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
             let Some(mut sleep) = program.idle_sleep() else {
-                let is_behind = frames < 2
-                    && ((must_last && program.is_drawing(&mut drawing))
-                        || work.has_backlog(program));
-                let is_known = (work.is_endless(program) && !is_behind)
-                    || (is_never_idle && holding >= FRAMES);
+                let is_half = frames < 2 && must_last && program.is_drawing(&mut drawing);
+                let has_seen_enough = work.is_endless(program)
+                    && !is_half
+                    && (frames >= 2 || !work.has_backlog(program));
+                let is_known = has_seen_enough || (is_never_idle && holding >= FRAMES);
                 let verdict = match frames {
                     0 | 1 => has_always_held || (is_held && !must_last),
                     _ => holding >= if must_last { FRAMES.min(frames) } else { 1 },

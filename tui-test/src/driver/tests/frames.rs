@@ -103,3 +103,19 @@ fn time_that_we_lose_does_not_make_half_a_frame_whole() {
     assert!(matches!(confirm("DIALOG"), Ok(Whole::Fails)));
     assert!(matches!(confirm("closed"), Ok(Whole::Holds)));
 }
+
+#[test]
+fn slow_looks_do_not_wait_for_the_end_of_a_flood() {
+    let mut rig = rig(|it| it.print("one"), |_| {});
+    rig.wait("one").unwrap();
+    rig.script.fake().busy_until = Duration::MAX;
+    let (end, script) = (rig.deadline().end, rig.script.clone());
+    let holds = |_: &Program| {
+        script.fake().stall(Duration::from_millis(200));
+        script.fake().print("\rone");
+        true
+    };
+    let driver = &mut rig.driver;
+    let whole = (driver.readiness).confirm(&mut driver.program, end, true, holds);
+    assert!(matches!(whole, Ok(Whole::Holds)));
+}
