@@ -155,7 +155,7 @@ impl Sender<'_> {
         if program.exit().is_some() {
             return Err(program.ended(format!(" before {}{}", self.doing, program.after())));
         }
-        let before = program.whole_screen();
+        let before = program.whole_screen()?;
         program.observers.trace.sending(&before);
         program.scrolled.restart(&before);
         (program.observers.crashes).note_input(&*program.transport);

@@ -124,7 +124,7 @@ impl Driver {
                 waits.keep(last.clone(), began, program, true);
                 Ok((last, finish))
             }
-            None => Ok((program.whole_screen(), finish)),
+            None => Ok((program.whole_screen()?, finish)),
         }
     }
 

@@ -20,6 +20,7 @@ pub fn cases() -> Vec<Case> {
              {unless} printf '\\nDIALOG'; sleep .1; done"
         ))
     };
+    let dots = |text| sh(format!("echo {text}; while :; do printf .; sleep .1; done"));
     let mut cases = vec![
         case(
             "shell_loop",
@@ -37,6 +38,12 @@ pub fn cases() -> Vec<Case> {
             &[OPEN, ENTER, Wait(CLOSED)],
         )
         .broken_program(spins(""), TIMED_OUT),
+        case(
+            "only_gains_text",
+            dots(""),
+            &[Wait(Text("..")), Wait(CLOSED)],
+        )
+        .broken_program(dots("DIALOG"), TIMED_OUT),
     ];
     for (name, program, cols, rows) in [
         ("never_rests", "frames.c 18 30", 40, 24),

@@ -3,6 +3,7 @@
 
 mod inbox;
 mod redraws;
+mod samples;
 mod state;
 mod time;
 
@@ -19,12 +20,14 @@ use super::transport::{Ready, Transport};
 use crate::condition::Mask;
 use crate::emulator::Emulator;
 use crate::error::{Error, ErrorKind, Result};
-use crate::process::{Activity, State, Status};
+use crate::process::{State, Status};
 use crate::sandbox::Clock;
 use crate::screen::{Highlight, Screen, Theme};
 use inbox::Inbox;
-use redraws::Redraws;
 pub(super) use redraws::only_adds;
+use redraws::{Cleared, Redraws};
+pub(super) use samples::LEAST_SHARE;
+use samples::Samples;
 pub(super) use time::Turn;
 
 /// The most that the kernel holds for us, in a terminal and in a pipe. Reading this much empties
@@ -84,8 +87,7 @@ pub(crate) struct Program {
     inbox: Inbox,
     display: Display,
     outbox: Outbox,
-    /// The last sample, and how many in a row have found nothing to do.
-    activity: (Activity, u8),
+    samples: Samples,
     /// See [`rest`](Self::rest).
     rest: Option<Status>,
     unrested: Option<time::Unrested>,
@@ -154,7 +156,7 @@ impl Program {
                 maybe_unread: transport.is_pipe(),
                 ..Outbox::default()
             },
-            activity: Default::default(),
+            samples: Samples::default(),
             rest: None,
             unrested: None,
             has_moved_busy: false,
@@ -180,7 +182,8 @@ impl Program {
                     tick
                 }
                 Next::After(time) => {
-                    (tick, self.activity.1) = (Duration::from_micros(20), 0);
+                    tick = Duration::from_micros(20);
+                    self.doubt_idle();
                     time
                 }
             };
@@ -254,8 +257,8 @@ impl Program {
         match self.transport.wait(limit, is_running)? {
             Ready::Exit(status) => {
                 let last_byte = self.inbox.total + self.kernel_buffer();
-                (self.life, self.activity.1) =
-                    (Life::Ending(status, self.clock.now(), last_byte), 0);
+                self.life = Life::Ending(status, self.clock.now(), last_byte);
+                self.doubt_idle();
             }
             Ready::Output if self.read()? => return Ok(true),
             _ if self.clock.now() - self.display.drawn_at >= LASTING => self.call_whole(),
@@ -277,16 +280,16 @@ impl Program {
 
     /// Answers queries, if the time has come. Says whether it did.
     fn reply(&mut self, is_asleep: bool) -> Result<bool> {
-        let is_overdue = (self.outbox.replies).are_overdue(self.clock.now(), &self.activity.0);
+        let is_overdue = (self.outbox.replies).are_overdue(self.clock.now(), &self.samples.last);
         // A program that is blocked on a full terminal is asleep too.
-        let is_due = is_overdue || (is_asleep && self.inbox.is_empty() && !self.read()?);
+        let is_due = is_overdue || (is_asleep && !self.has_output());
         // A reply in the queue would pass for our input, so look for that first.
         self.has_unread_input();
         let sent =
             is_due && !self.outbox.mid_write && self.outbox.replies.send(&mut *self.transport)?;
         if sent {
             self.transport.unread();
-            self.activity.1 = 0;
+            self.samples.doubt();
         }
         Ok(sent)
     }
@@ -334,12 +337,12 @@ impl Program {
             display.emulator.end_frame();
         } else if !replies.is_empty() {
             self.outbox.replies.add(replies);
-            self.activity.1 = 0;
+            self.samples.doubt();
         }
         self.take_frame();
         // A flood never lets us reach the wait for output, where replies are otherwise sent.
         if self.outbox.replies.are_waiting() && self.inbox.is_empty() {
-            self.activity.0 = self.transport.activity();
+            self.samples.last = self.transport.activity();
             let sent = self.reply(false);
             self.break_on(sent.map(drop));
         }
@@ -354,7 +357,11 @@ impl Program {
         } else {
             self.scrolled.take_from(&mut display.emulator);
             if display.frame == Frame::Fleeting {
-                (display.redraws).note_end(&display.screen, self.clock.program_time());
+                (display.redraws).note_end(Cleared {
+                    screen: display.screen.clone(),
+                    at: self.clock.program_time(),
+                    time_had: self.samples.time_had,
+                });
             }
             display.drawn = self.inbox.consumed();
         }
@@ -437,25 +444,19 @@ impl Program {
         Ok(true)
     }
 
-    /// Whether no thread in the sandbox is runnable. A walk over several can miss work that is
-    /// being handed from one to another, so they must be found asleep twice.
+    /// Whether no thread in the sandbox is runnable.
     fn sample(&mut self) -> bool {
-        let (activity, in_a_row) = &mut self.activity;
         // A stalled program is asleep to the kernel, but stands for one that waits for a processor.
         if self.chaos.as_ref().is_some_and(Chaos::is_stalling) {
             return false;
         }
-        *activity = self.transport.activity();
-        *in_a_row = match activity.busy {
-            true => 0,
-            false => in_a_row.saturating_add(1),
-        };
-        *in_a_row >= if activity.threads > 1 { 2 } else { 1 }
+        (self.samples).add(self.transport.activity(), self.clock.now());
+        self.samples.are_asleep()
     }
 
     /// Makes [`is_idle`](Self::is_idle) rest on new samples only.
     pub(super) fn doubt_idle(&mut self) {
-        self.activity.1 = 0;
+        self.samples.doubt();
     }
 
     /// Whether no thread in the sandbox is runnable, no output is unread and no query unanswered.
@@ -482,7 +483,7 @@ impl Program {
     }
 
     /// Whether there is output that has yet to reach the screen.
-    pub(super) fn has_output(&mut self) -> bool {
+    fn has_output(&mut self) -> bool {
         // A read, unlike a poll, also waits for output that the kernel is still moving.
         !self.inbox.is_empty() || self.read().unwrap_or(false)
     }

@@ -1,17 +1,24 @@
 //! Follows a program that clears its screen and draws it again, over and over.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::screen::{Screen, shown};
 
 /// This many frames with no input between them show that the program draws by itself.
 const LOOP: u64 = 3;
 
+/// A screen as it was when the program cleared it.
+pub(in crate::driver) struct Cleared {
+    pub screen: Screen,
+    /// When that was by the program's clock, and in the time that it has had.
+    pub at: Instant,
+    pub time_had: Duration,
+}
+
 #[derive(Default)]
 pub(in crate::driver) struct Redraws {
-    /// The last screen that was cleared, and when.
-    last: Option<(Screen, Instant)>,
-    /// How many have been, in all and at the last input.
+    last: Option<Cleared>,
+    /// How many screens have been cleared, in all and at the last input.
     pub count: u64,
     at_input: u64,
     /// How many inputs have been written since the program was last idle, and how many before the
@@ -51,23 +58,22 @@ impl Redraws {
         self.last = None;
     }
 
-    /// `screen` is about to be cleared.
-    pub fn note_end(&mut self, screen: &Screen, now: Instant) {
-        if last_row(screen).is_some() {
-            self.last = Some((screen.clone(), now));
+    pub fn note_end(&mut self, frame: Cleared) {
+        if last_row(&frame.screen).is_some() {
+            self.last = Some(frame);
             self.count += 1;
             self.is_loop |= self.count - self.at_input >= LOOP + self.owed;
         }
     }
 
-    /// The last whole frame and when it ended, if `screen` looks like only a part of another.
-    pub fn whole_for(&self, screen: &Screen) -> Option<&(Screen, Instant)> {
+    /// The last whole frame, if `screen` looks like only a part of another.
+    pub fn whole_for(&self, screen: &Screen) -> Option<&Cleared> {
         self.is_loop.then(|| self.cleared_for(screen))?
     }
 
     /// The same, whether or not the program is known to draw by itself.
-    pub fn cleared_for(&self, screen: &Screen) -> Option<&(Screen, Instant)> {
-        self.last.as_ref().filter(|(last, _)| {
+    pub fn cleared_for(&self, screen: &Screen) -> Option<&Cleared> {
+        self.last.as_ref().filter(|Cleared { screen: last, .. }| {
             (last.cols(), last.rows()) == (screen.cols(), screen.rows())
                 && (last_row(screen) < last_row(last)
                     || (only_adds(screen, last) && !only_adds(last, screen)))

@@ -77,7 +77,13 @@ impl Program {
 
     /// The latest sample.
     pub(in crate::driver) fn activity(&self) -> Activity {
-        self.activity.0
+        self.samples.last
+    }
+
+    /// How long we have seen it sleep or work. Unlike the clock, this all but stands still while
+    /// either of us waits for a processor. It moves with [`is_idle`](Self::is_idle).
+    pub(in crate::driver) fn time_had(&self) -> Duration {
+        self.samples.time_had
     }
 
     /// Set once all of the program's output is on the screen.

@@ -32,9 +32,8 @@ fn is_half_drawn(program: &Program) -> bool {
 fn may_be_half_drawn(program: &Program) -> bool {
     let cleared = program.redraws().cleared_for(program.screen());
     let will_go_on = || (program.transport.sleep().timers.iter()).any(|it| it.length <= MID_FRAME);
-    let is_recent = |(_, at): &(_, Instant)| program.clock.program_time() < *at + MID_FRAME;
-    (program.exit().is_none() && cleared.is_some_and(is_recent) && will_go_on())
-        || is_half_drawn(program)
+    let is_recent = cleared.is_some_and(|it| program.clock.program_time() < it.at + MID_FRAME);
+    (program.exit().is_none() && is_recent && will_go_on()) || is_half_drawn(program)
 }
 
 impl Readiness {

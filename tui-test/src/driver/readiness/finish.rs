@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::frames::MID_FRAME;
 use super::timers::{SLACK, SeenTimers};
 use super::{Cause, HORIZON, NAP, Readiness, TICK, Work, nap};
 use crate::condition::{Scene, changes};
@@ -150,8 +151,9 @@ struct Watch<'a> {
     patience: Patience,
     began: Instant,
     work: Work,
-    /// How many frames the program had drawn and cleared as it began.
+    /// How many frames the program had drawn and cleared as it began, and the time that it had had.
     redraws: u64,
+    time_had: Duration,
     /// Every screen counts for a busy program. Otherwise those between two idle moments may be
     /// half drawn, and do not.
     any_screen: Standing,
@@ -222,6 +224,7 @@ impl Readiness {
             began,
             any_screen: Standing::new(program.screen(), program),
             redraws: program.redraws().count,
+            time_had: program.time_had(),
             idle_screen: None,
             at_change: None,
             timers: SeenTimers::default(),
@@ -342,7 +345,7 @@ impl Watch<'_> {
         (self.moving_since).is_some_and(|since| now >= since + program.clock.scaled(limit))
     }
 
-    fn has_busy_program_finished(&mut self, program: &mut Program, now: Instant) -> bool {
+    fn has_busy_program_finished(&mut self, program: &Program, now: Instant) -> bool {
         let is_endless = self.work.is_endless(program);
         let (cpu, bytes) = (program.activity().cpu, program.bytes_read());
         let (cpu_then, bytes_then) = *self.at_change.get_or_insert((cpu, bytes));
@@ -364,7 +367,8 @@ impl Watch<'_> {
         let redraws = program.redraws();
         let is_behind = redraws.is_loop
             && redraws.count < self.redraws + 3
-            && (now < self.after(program, HORIZON) || self.work.has_backlog(program));
+            && (now < self.after(program, HORIZON)
+                || program.time_had() < self.time_had + MID_FRAME);
         self.readiness.is_never_idle |= is_endless;
         self.is_animated |= gives_up && self.patience.moving >= ANIMATED;
         is_endless

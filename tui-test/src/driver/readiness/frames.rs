@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::timers::SeenTimers;
 use super::{HORIZON, MAX_TIME, MAX_WORK, Readiness, TICK, Work, nap};
 use crate::driver::observer::Frame;
-use crate::driver::program::only_adds;
+use crate::driver::program::{LEAST_SHARE, only_adds};
 use crate::driver::{Next, Program};
 use crate::error::Result;
 use crate::process::Sleep;
@@ -13,6 +13,12 @@ use crate::screen::Screen;
 
 /// The longest sleep, or work, that may be in the middle of a frame. Text that is away for longer blinks.
 pub(super) const MID_FRAME: Duration = Duration::from_millis(350);
+
+/// A screen that goes on gaining text for longer is a log or a progress bar, and not one frame.
+const LONGEST_FRAME: Duration = Duration::from_secs(2);
+
+/// By the clock, how long a frame may take where the program hardly gets a processor.
+const STARVED_FRAME: Duration = MID_FRAME.saturating_mul(2 * LEAST_SHARE + 1);
 
 /// A program that is never idle must draw this many frames in a row that agree.
 const FRAMES: u32 = 3;
@@ -33,7 +39,7 @@ impl From<bool> for Whole {
 
 impl Program {
     /// What the program sleeps on, if it is idle.
-    pub(in crate::driver) fn idle_sleep(&mut self) -> Option<Sleep> {
+    pub(super) fn idle_sleep(&mut self) -> Option<Sleep> {
         let read = |it: &Self| Some(it.transport.sleep()).filter(|it| !it.has_woken);
         let sleep = self.is_idle().then(|| read(self))??;
         // A thread may have changed its timeout, or handed it to another, while we were reading.
@@ -47,53 +53,46 @@ impl Program {
 
     /// The last whole frame, if the screen now is probably the first part of the next. `sleep` is
     /// `None` for a busy program.
-    pub(in crate::driver) fn frame_before_this_one(
-        &self,
-        sleep: Option<&Sleep>,
-    ) -> Option<&Screen> {
-        let (whole, ended) = self
-            .redraws()
-            .whole_for(self.screen())
-            .filter(|_| self.exit().is_none())?;
-        let is_recent = self.clock.program_time() < *ended + MID_FRAME * 2;
-        let will_go_on =
-            |it: &Sleep| is_recent && it.timers.iter().any(|it| it.length <= MID_FRAME);
-        sleep.is_none_or(will_go_on).then_some(whole)
+    pub(super) fn frame_before_this_one(&self, sleep: Option<&Sleep>) -> Option<&Screen> {
+        let whole = (self.redraws().whole_for(self.screen())).filter(|_| self.exit().is_none())?;
+        let age = match sleep.is_some() && self.clock.virtual_clock.is_some() {
+            true => self.clock.program_time() - whole.at,
+            false => self.time_had() - whole.time_had,
+        };
+        let will_go_on = |it: &Sleep| it.timers.iter().any(|it| it.length <= MID_FRAME);
+        (age < MID_FRAME * 2 && sleep.is_none_or(will_go_on)).then_some(&whole.screen)
     }
 
-    /// Whether a busy program may be in the middle of a frame. One that has done all the `work` that two
-    /// frames may take has left its loop.
-    fn is_drawing(&mut self, work: &mut Work) -> bool {
-        let is_half = self.frame_before_this_one(None).is_some();
-        let has_left = is_half && work.is_endless(self) && !work.has_backlog(self);
-        if has_left {
-            self.redraws_mut().note_finished();
-        }
-        is_half && !has_left
+    /// The screen, or the frame before it if it may be half drawn.
+    pub(in crate::driver) fn last_whole_screen(&mut self) -> Screen {
+        (self.stand_in()).unwrap_or_else(|| self.screen().clone())
     }
 
-    /// The screen, unless it is half drawn. A busy program must first show that it still draws frames.
-    pub fn whole_screen(&mut self) -> Screen {
-        if self.frame_before_this_one(None).is_none() {
-            return self.screen().clone();
-        }
-        let (mut work, count, mut sleep) = (Work::of_two_frames(self), self.redraws().count, None);
-        // An error stays with the program, and fails its next step.
-        _ = self.wait_until(work.end, |it| {
-            sleep = it.idle_sleep();
+    fn stand_in(&mut self) -> Option<Screen> {
+        self.redraws().whole_for(self.screen())?;
+        let sleep = self.idle_sleep();
+        self.frame_before_this_one(sleep.as_ref()).cloned()
+    }
+
+    /// As [`last_whole_screen`](Self::last_whole_screen), once the program has shown whether it
+    /// still draws frames. It cannot while it sleeps on a virtual clock.
+    pub fn whole_screen(&mut self) -> Result<Screen> {
+        let (count, end) = (self.redraws().count, self.clock.after(STARVED_FRAME));
+        let whole = self.wait_until(end, |it| {
+            let Some(frame) = it.stand_in() else {
+                return Ok(Next::Done(it.screen().clone()));
+            };
             let is_known =
-                sleep.is_some() || it.redraws().count > count || !it.is_drawing(&mut work);
-            Next::done_or(is_known.then_some(()), Next::Tick(TICK))
-        });
-        self.frame_before_this_one(sleep.as_ref())
-            .unwrap_or(self.screen())
-            .clone()
+                it.redraws().count > count || (it.clock.virtual_clock.is_some() && it.is_idle());
+            Next::done_or(is_known.then_some(frame), Next::Tick(TICK))
+        })?;
+        Ok(whole.unwrap_or_else(|| self.last_whole_screen()))
     }
-}
 
-impl Work {
-    fn of_two_frames(program: &Program) -> Self {
-        Self::start(program, MID_FRAME * 2, MID_FRAME * 20)
+    /// Whether the screen is a part of the frame that was last cleared, and so has an end in sight.
+    fn is_repeating_a_frame(&self) -> bool {
+        let cleared = self.redraws().cleared_for(self.screen());
+        cleared.is_some_and(|it| only_adds(self.screen(), &it.screen))
     }
 }
 
@@ -111,16 +110,20 @@ impl Readiness {
         if must_last {
             work = Work::start(program, work.left, MAX_TIME);
         }
-        let mut drawing = Work::of_two_frames(program);
+        // A wait with no time of its own still gets to see one frame through.
+        let end = end.max(program.clock.after(LONGEST_FRAME));
+        let last_end = end.max(program.clock.after(STARVED_FRAME));
         // Of the frames that the program has ended itself: how many, and how many in a row hold.
         let (mut frames, mut holding, mut judged_at) = (0, 0, None);
         let mut has_always_held = true;
-        let mut asleep_on: Option<(Screen, Instant)> = None;
-        let (mut timers, began) = (SeenTimers::default(), program.clock.now());
+        // These are in the time that the program has had.
+        let mut asleep_on: Option<(Screen, Duration)> = None;
+        let (mut held_since, mut busy_since) = (program.time_had(), program.time_had());
+        let mut timers = SeenTimers::default();
         let mut replaced: Option<Screen> = None;
         let (is_never_idle, ticks) = (self.is_never_idle, &mut self.hints.ticks);
         program.doubt_idle();
-        let whole = program.wait_until(end, |program| {
+        let whole = program.wait_until(last_end, |program| {
             let screen = program.screen().clone();
             let is_new = judged_at.replace(program.bytes_drawn()) != Some(program.bytes_drawn());
             let is_ended = is_new && program.frame() != Frame::Partial && !screen.text().is_empty();
@@ -130,18 +133,25 @@ impl Readiness {
             if !is_held {
                 timers.sources().for_each(|source| ticks.forget(source));
                 timers = SeenTimers::default();
-                asleep_on
-                    .iter_mut()
-                    .for_each(|it| it.1 = program.clock.now());
+                held_since = program.time_had();
+                asleep_on.iter_mut().for_each(|it| it.1 = held_since);
+                if program.clock.now() >= end {
+                    return Ok(Next::Done(Whole::Fails));
+                }
             }
             if is_ended {
                 (frames, holding) = (frames + 1, if is_held { holding + 1 } else { 0 });
             }
-            let Some(mut sleep) = program.idle_sleep() else {
-                let is_half = frames < 2 && must_last && program.is_drawing(&mut drawing);
-                let has_seen_enough = work.is_endless(program)
-                    && !is_half
-                    && (frames >= 2 || !work.has_backlog(program));
+            let (sleep, had) = (program.idle_sleep(), program.time_had());
+            let Some(mut sleep) = sleep else {
+                let may_be_half = match must_last {
+                    true => {
+                        had < busy_since + MID_FRAME
+                            || program.frame_before_this_one(None).is_some()
+                    }
+                    false => had < busy_since + MAX_WORK,
+                };
+                let has_seen_enough = work.is_endless(program) && (frames >= 2 || !may_be_half);
                 let is_known = has_seen_enough || (is_never_idle && holding >= FRAMES);
                 let verdict = match frames {
                     0 | 1 => has_always_held || (is_held && !must_last),
@@ -149,9 +159,7 @@ impl Readiness {
                 };
                 return Next::done_or(is_known.then(|| Whole::from(verdict)), Next::Tick(TICK));
             };
-            let now = program.clock.now();
-            work = Work::start(program, MAX_WORK, MAX_TIME);
-            drawing = Work::of_two_frames(program);
+            (work, busy_since) = (Work::start(program, MAX_WORK, MAX_TIME), had);
             if let Some((earlier, _)) = asleep_on.take_if(|(it, _)| !it.same_cells(&screen)) {
                 timers.sources().for_each(|source| ticks.forget(source));
                 timers = SeenTimers::default();
@@ -160,12 +168,15 @@ impl Readiness {
                 }
             }
             // One frame may be drawn over itself, with several sleeps on the way.
-            let has_lasted = has_always_held && frames < 2 && now >= began + MID_FRAME;
+            let has_lasted = has_always_held && frames < 2 && had >= held_since + MID_FRAME;
             if let Some(earlier) = replaced.take_if(|_| !must_last || has_lasted) {
                 return Ok(Next::Done(Whole::HeldEarlier(earlier)));
             }
-            let (_, since) = asleep_on.get_or_insert((screen.clone(), now));
-            let may_go_on = program.exit().is_none() && now < *since + MID_FRAME * 2;
+            let (_, since) = asleep_on.get_or_insert((screen.clone(), had));
+            let may_go_on = program.exit().is_none()
+                && had < *since + MID_FRAME * 2
+                && (had < held_since + LONGEST_FRAME || program.is_repeating_a_frame());
+            let now = program.clock.now();
             sleep
                 .timers
                 .retain(|timer| may_go_on && timer.length <= MID_FRAME);
@@ -189,7 +200,7 @@ impl Readiness {
         })?;
         self.has_started = true;
         let stood = asleep_on.filter(|_| matches!(whole, Some(Whole::Holds)));
-        self.whole = stood.map(|(screen, since)| (screen, program.clock.now() - since));
+        self.whole = stood.map(|(screen, since)| (screen, program.time_had() - since));
         // An exit may explain the screen, but not frames that the program has ended itself.
         if holding < FRAMES {
             program.drain();

@@ -43,8 +43,6 @@ const MAX_WORK_AT_START: Duration = Duration::from_millis(1000);
 const MAX_OUTPUT: u64 = 256 << 10;
 /// The same, where processor time cannot be told.
 const MAX_TIME: Duration = Duration::from_secs(2);
-/// How many more looks then go to output that is waiting. A flood always has some, and a look can be slow.
-const EXTRA_LOOKS: u8 = 8;
 /// What a program that is known never to be idle gets.
 const BUSY_TIME: Duration = Duration::from_millis(10);
 
@@ -105,7 +103,6 @@ struct Work {
     cpu: Option<Duration>,
     enough_output: u64,
     end: Instant,
-    extra_looks: u8,
 }
 
 impl Work {
@@ -115,7 +112,6 @@ impl Work {
             cpu: None,
             enough_output: program.bytes_read() + MAX_OUTPUT,
             end: program.clock.after(time),
-            extra_looks: EXTRA_LOOKS,
         }
     }
 
@@ -127,13 +123,6 @@ impl Work {
         self.left.is_zero()
             || program.bytes_read() > self.enough_output
             || program.clock.now() >= self.end
-    }
-
-    /// Whether output is waiting that is worth another look. Time may have gone by while we had no processor.
-    fn has_backlog(&mut self, program: &mut Program) -> bool {
-        let has_some = self.extra_looks > 0 && program.has_output();
-        self.extra_looks -= u8::from(has_some);
-        has_some
     }
 }
 

@@ -1,4 +1,4 @@
-//! A program that clears and draws without rest, while we are the ones who wait for a processor.
+//! Programs that draw slowly or without rest, on a machine where they or we wait for a processor.
 
 use std::time::Duration;
 
@@ -64,6 +64,7 @@ fn a_busy_program_may_compute_in_mid_frame_but_not_for_ever() {
             .driver
             .program
             .whole_screen()
+            .unwrap()
             .text()
     };
     assert_eq!(shown(300), "one\ntwo\nDIALOG");
@@ -94,7 +95,9 @@ fn time_that_we_lose_does_not_make_half_a_frame_whole() {
         rig.script.fake().print(rest);
         let (end, script) = (rig.deadline().end, rig.script.clone());
         let is_gone = |it: &Program| {
-            script.fake().stall(Duration::from_secs(3));
+            if script.fake().elapsed() < Duration::from_secs(3) {
+                script.fake().stall(Duration::from_secs(3));
+            }
             !it.screen().text().contains("DIALOG")
         };
         let driver = &mut rig.driver;
@@ -118,4 +121,97 @@ fn slow_looks_do_not_wait_for_the_end_of_a_flood() {
     let driver = &mut rig.driver;
     let whole = (driver.readiness).confirm(&mut driver.program, end, true, holds);
     assert!(matches!(whole, Ok(Whole::Holds)));
+}
+
+/// Prints each piece in turn, for ever. After each it sleeps for 20 ms, and then waits this long
+/// for a processor.
+fn prints_in_turn(pieces: Vec<String>, starved: u64) -> Rig {
+    fn next(it: &mut Fake, mut pieces: Vec<String>, starved: u64) {
+        it.print(&pieces[0]);
+        pieces.rotate_left(1);
+        it.after(20, move |it| {
+            let pieces = pieces.clone();
+            (it.busy_until, it.is_starved) = (it.elapsed() + Duration::from_millis(starved), true);
+            it.after(starved, move |it| next(it, pieces.clone(), starved));
+        });
+    }
+    rig(|it| next(it, pieces, starved), |_| {})
+}
+
+#[test]
+fn time_that_the_program_loses_does_not_make_half_a_frame_whole() {
+    for starved in [0, 200, 900] {
+        let wait_gone = |last: &str| {
+            let pieces = [&format!("{CLEAR}a"), "\rb", "\rc", last];
+            prints_in_turn(pieces.map(Into::into).into(), starved).wait(gone("DIALOG"))
+        };
+        fails(wait_gone("\nDIALOG"), ErrorKind::Timeout, "to be gone");
+        wait_gone("\nclosed").unwrap();
+    }
+}
+
+#[test]
+fn a_screen_that_only_gains_text_is_whole_unless_it_repeats_a_frame() {
+    let mut dots = rig(|it| it.every(100, |it| it.print(".")), |_| {});
+    let time = dots.time(|it| it.wait(gone("DIALOG")).unwrap());
+    assert!((2000..2200).contains(&time), "{time}");
+
+    let mut pieces = vec![CLEAR.to_owned()];
+    pieces.extend(vec![".".to_owned(); 150]);
+    pieces.push("DIALOG".into());
+    let mut slow_frames = prints_in_turn(pieces, 0);
+    slow_frames.wait("DIALOG").unwrap();
+    fails(
+        slow_frames.wait(gone("DIALOG")),
+        ErrorKind::Timeout,
+        "to be gone",
+    );
+}
+
+#[test]
+fn a_frame_from_a_loop_that_is_over_is_not_what_a_ticking_program_showed_before_a_key() {
+    let until = |text| {
+        let start = |it: &mut Fake| {
+            (0..4).for_each(|n| it.after(n * 10, |it| it.print(&format!("{CLEAR}one\nworking"))));
+            it.after(40, |it| it.print(&format!("{CLEAR}done")));
+            it.every(100, |_| {});
+        };
+        let mut rig = rig(start, |it| it.print("\nworking"));
+        rig.wait("done").unwrap();
+        rig.keys("r").until(text)
+    };
+    until("working").unwrap();
+    fails(until("done"), ErrorKind::Refused, "already there before");
+}
+
+#[test]
+fn time_that_we_lose_does_not_make_a_look_take_a_frame_from_before_the_key() {
+    let mut rig = never_rests();
+    rig.driver
+        .program
+        .pass_time(Duration::from_millis(50), |_| false)
+        .unwrap();
+    rig.keys("x");
+    rig.script.fake().after(15, |it| it.listens = true);
+    rig.script
+        .fake()
+        .after(1, |it| it.stall(Duration::from_secs(3)));
+    assert_eq!(rig.look(), "one\ntwo\nclosed");
+}
+
+#[test]
+fn what_shows_while_the_key_is_unread_is_not_its_effect() {
+    let until_late = |reads_after| {
+        let mut rig = never_rests();
+        rig.keys("x");
+        rig.script.fake().after(reads_after, |it| it.listens = true);
+        rig.script.fake().after(55, |it| it.print("late"));
+        rig.until("late")
+    };
+    until_late(20).unwrap();
+    fails(
+        until_late(500),
+        ErrorKind::Refused,
+        "before the program had read the input from the keys x",
+    );
 }

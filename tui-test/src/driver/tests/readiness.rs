@@ -267,7 +267,7 @@ fn a_tick_does_not_bring_back_the_frame_before_the_finished_one() {
     });
     assert_eq!(rig.keys("b").look(), "banana");
     rig.script.fake().busy_until = Duration::from_secs(60);
-    assert_eq!(rig.driver.program.whole_screen().text(), "banana");
+    assert_eq!(rig.driver.program.whole_screen().unwrap().text(), "banana");
 }
 
 #[test]

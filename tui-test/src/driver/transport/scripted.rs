@@ -36,6 +36,8 @@ pub(in crate::driver) struct Fake {
     pub tears_next_reading: bool,
     pub threads: usize,
     pub busy_until: Duration,
+    /// While it is busy it gets no processor.
+    pub is_starved: bool,
     pub exit: Option<ExitStatus>,
     mode: LineMode,
 }
@@ -132,6 +134,7 @@ impl Scripted {
             tears_next_reading: false,
             threads: 1,
             busy_until: Duration::ZERO,
+            is_starved: false,
             exit: None,
             mode: LineMode::raw(),
         })))
@@ -183,7 +186,7 @@ impl Transport for Scripted {
             busy: fake.elapsed() < fake.busy_until,
             may_read: fake.listens,
             threads: fake.threads * usize::from(fake.exit.is_none()),
-            cpu: fake.elapsed().min(fake.busy_until),
+            cpu: fake.elapsed().min(fake.busy_until) * u32::from(!fake.is_starved),
             ..Activity::default()
         }
     }

@@ -304,12 +304,10 @@ impl Waiter<'_> {
             let program = &mut *self.program;
             if is_unheard && program.has_unread_input() {
                 // A wait for the frame's end would let it read the input.
-                let sleep = program.idle_sleep();
-                let whole = program.frame_before_this_one(sleep.as_ref());
-                let screen = whole
-                    .filter(|_| !condition.is_presence())
-                    .unwrap_or(program.screen())
-                    .clone();
+                let screen = match condition.is_presence() {
+                    true => program.screen().clone(),
+                    false => program.last_whole_screen(),
+                };
                 if condition.is_presence() || judge.holds_on(program, &screen) {
                     return Err(self.was_there(
                         condition,
@@ -348,11 +346,11 @@ impl Waiter<'_> {
             let on_clock =
                 (self.readiness).confirm_on_clock(program, deadline, must_last, holds)?;
             let is_in_real_time = on_clock.is_none();
-            // A wait with no time of its own still gets to see one frame through.
-            let limit = (deadline.end).max(program.clock.after(Duration::from_secs(2)));
             let whole = match on_clock {
                 Some(whole) => whole,
-                None => self.readiness.confirm(program, limit, must_last, holds)?,
+                None => self
+                    .readiness
+                    .confirm(program, deadline.end, must_last, holds)?,
             };
             if let Whole::HeldEarlier(screen) = &whole {
                 self.waits.keep(screen.clone(), began, program, false);

@@ -110,7 +110,7 @@ fn take_snapshot(job: &Job<'_>, executor: &mut Executor) -> Result<(String, Opti
         matches: &matches,
     });
     let (screen, deadline) = (
-        executor.driver.program.whole_screen(),
+        executor.driver.program.whole_screen()?,
         executor.deadline(None),
     );
     let shot = executor
