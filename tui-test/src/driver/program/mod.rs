@@ -1,6 +1,7 @@
 //! A running program as we see it: its output taken in, one frame at a time. This holds the only
 //! loop that waits on a transport.
 
+mod display;
 mod inbox;
 mod redraws;
 mod samples;
@@ -8,24 +9,23 @@ mod state;
 mod time;
 
 use std::process::ExitStatus;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::chaos::Chaos;
-use super::echo::{self, Expected};
-use super::observer::{Event, Frame, Lookahead, Observers, Stream};
+use super::echo::Expected;
+use super::observer::{Event, Frame, Observers};
 use super::replies::Replies;
 use super::scrolled::Scrolled;
 use super::transport::{Ready, Transport};
 use crate::condition::Mask;
 use crate::emulator::Emulator;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::process::{State, Status};
 use crate::sandbox::Clock;
-use crate::screen::{Highlight, Screen, Theme};
+use display::Display;
 use inbox::Inbox;
+use redraws::Redraws;
 pub(super) use redraws::only_adds;
-use redraws::{Cleared, Redraws};
 pub(super) use samples::LEAST_SHARE;
 use samples::Samples;
 pub(super) use time::Turn;
@@ -95,22 +95,6 @@ pub(crate) struct Program {
     has_moved_busy: bool,
 }
 
-/// The emulator, and what is known of its screen.
-struct Display {
-    emulator: Emulator,
-    /// The last complete frame.
-    screen: Screen,
-    frame: Frame,
-    /// When the screen last changed.
-    drawn_at: Instant,
-    /// How many bytes have reached the screen. Those of an open synchronized frame have not.
-    drawn: u64,
-    /// Present while an observer needs it, or the output clears the screen.
-    lookahead: Option<Lookahead>,
-    redraws: Redraws,
-    highlight: Option<Arc<Highlight>>,
-}
-
 #[derive(Default)]
 struct Outbox {
     echo: Expected,
@@ -142,16 +126,7 @@ impl Program {
             life: Life::Running,
             broken: None,
             inbox: Inbox::default(),
-            display: Display {
-                screen: emulator.screen(),
-                emulator,
-                frame: Frame::Whole,
-                drawn_at: clock.now(),
-                drawn: 0,
-                lookahead: None,
-                redraws: Redraws::default(),
-                highlight: None,
-            },
+            display: Display::new(emulator, clock.now()),
             outbox: Outbox {
                 maybe_unread: transport.is_pipe(),
                 ..Outbox::default()
@@ -302,108 +277,6 @@ impl Program {
         self.observers.tell(&Event::Output(bytes)).map(|()| true)
     }
 
-    fn feed(&mut self) {
-        let (needs, display) = (self.observers.needs(), &mut self.display);
-        display.emulator.collect_printed(needs.printed);
-        if needs.frames || self.inbox.may_clear {
-            display.lookahead.get_or_insert_default();
-        } else {
-            display.lookahead = None;
-        }
-        let allowance = self.chaos.as_mut().map_or(usize::MAX, Chaos::allowance);
-        let unfed = self.inbox.unfed(allowance);
-        display.frame = Frame::Partial;
-        let count = match (self.outbox.echo.split(unfed), &mut display.lookahead) {
-            (echo::Next::Echo(count), _) => {
-                display.emulator.feed_echo(&unfed[..count]);
-                count
-            }
-            (echo::Next::Output(count), None) => display.emulator.feed_frame(&unfed[..count]),
-            (echo::Next::Output(count), Some(lookahead)) => {
-                let size = (display.screen.cols(), display.screen.rows());
-                let count = lookahead.portion(&unfed[..count], size, needs.scrolling);
-                let count = display.emulator.feed_frame(&unfed[..count]);
-                display.frame = lookahead.follow(count);
-                count
-            }
-        };
-        if unfed[..count].ends_with(b"\x1b[?2026l") {
-            display.frame = Frame::Whole;
-        }
-        self.inbox.consume(count);
-        self.chaos.iter_mut().for_each(|it| it.note_fed(count));
-        let replies = display.emulator.take_replies();
-        if self.transport.is_pipe() {
-            display.emulator.end_frame();
-        } else if !replies.is_empty() {
-            self.outbox.replies.add(replies);
-            self.samples.doubt();
-        }
-        self.take_frame();
-        // A flood never lets us reach the wait for output, where replies are otherwise sent.
-        if self.outbox.replies.are_waiting() && self.inbox.is_empty() {
-            self.samples.last = self.transport.activity();
-            let sent = self.reply(false);
-            self.break_on(sent.map(drop));
-        }
-    }
-
-    fn take_frame(&mut self) {
-        let display = &mut self.display;
-        display.screen = (display.emulator.screen()).with_highlight(display.highlight.clone());
-        display.drawn_at = self.clock.now();
-        if display.emulator.in_frame() {
-            display.frame = Frame::Partial;
-        } else {
-            self.scrolled.take_from(&mut display.emulator);
-            if display.frame == Frame::Fleeting {
-                (display.redraws).note_end(Cleared {
-                    screen: display.screen.clone(),
-                    at: self.clock.program_time(),
-                    time_had: self.samples.time_had,
-                });
-            }
-            display.drawn = self.inbox.consumed();
-        }
-        if let Some(fault) = display.emulator.fault() {
-            let error = ErrorKind::System.error(format!("the terminal emulator failed: {fault}"));
-            (self.broken).get_or_insert(error.note("this is a bug in tui-test"));
-        }
-        for notice in self.display.emulator.take_notices() {
-            self.tell(&Event::Notice(&notice));
-        }
-        self.show_again();
-        let printed = self.display.emulator.take_printed();
-        let transcript = self.display.lookahead.as_mut().map(|it| &mut it.transcript);
-        let [written, labels] = transcript.map_or_else(Default::default, |it| {
-            [&mut it.text, &mut it.labels].map(std::mem::take)
-        });
-        for (stream, text) in [
-            (Stream::Printed, printed),
-            (Stream::Written, written),
-            (Stream::Labels, labels),
-        ] {
-            if !text.is_empty() {
-                self.tell(&Event::Text(stream, &text));
-            }
-        }
-    }
-
-    /// Shows the observers the screen as it is.
-    pub(super) fn show_again(&mut self) {
-        let Display { screen, frame, .. } = &self.display;
-        let told = self.observers.tell(&Event::Screen(screen, *frame));
-        self.break_on(told);
-    }
-
-    /// No output is waiting, and the program is idle or has let the screen stand.
-    fn call_whole(&mut self) {
-        let was = std::mem::replace(&mut self.display.frame, Frame::Whole);
-        if was != Frame::Whole && self.observers.needs().frames {
-            self.show_again();
-        }
-    }
-
     pub(super) fn tell(&mut self, event: &Event<'_>) {
         let told = self.observers.tell(event);
         self.break_on(told);
@@ -520,31 +393,6 @@ impl Program {
             self.drain();
         }
         self.outbox.echo = Expected::default();
-    }
-
-    pub(super) fn resize(&mut self, size: (u16, u16)) -> Result<()> {
-        self.observers.trace.resize(size);
-        self.display.redraws.note_input();
-        self.display.emulator.resize(size.0, size.1);
-        self.take_frame();
-        self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))
-    }
-
-    /// Gives the report to send, if the program has asked for one.
-    pub(super) fn set_theme(&mut self, theme: Theme) -> Option<Vec<u8>> {
-        let report = self.display.emulator.set_theme(theme);
-        self.take_frame();
-        report
-    }
-
-    /// From now on each screen knows a selection by these marks.
-    pub(super) fn set_highlight(&mut self, highlight: Arc<Highlight>) {
-        let display = &mut self.display;
-        display.highlight = Some(highlight);
-        display.screen = display
-            .screen
-            .clone()
-            .with_highlight(display.highlight.clone());
     }
 
     /// Hangs the terminal up. Nothing can be sent or shown from then on.
