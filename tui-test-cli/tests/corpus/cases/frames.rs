@@ -21,6 +21,11 @@ pub fn cases() -> Vec<Case> {
         ))
     };
     let dots = |text| sh(format!("echo {text}; while :; do printf .; sleep .1; done"));
+    let redraws = |middle: &str, last: &str| {
+        sh(format!(
+            "echo DIALOG; read x; clear; echo head; {middle}; echo {last}; read x"
+        ))
+    };
     let mut cases = vec![
         case(
             "shell_loop",
@@ -45,6 +50,17 @@ pub fn cases() -> Vec<Case> {
         )
         .broken_program(dots("DIALOG"), TIMED_OUT),
     ];
+    for (name, middle) in [
+        ("sleeps_often_in_a_frame", "sleep .05; sleep .05; sleep .05"),
+        (
+            "scrolls_in_a_frame",
+            "for i in $(seq 12); do echo $i; sleep .05; done",
+        ),
+    ] {
+        let steps = [Size(40, 4), OPEN, ENTER, Until(CLOSED)];
+        let case = case(name, redraws(middle, "closed"), &steps);
+        cases.push(case.broken_program(redraws(middle, "DIALOG"), TIMED_OUT));
+    }
     for (name, program, cols, rows) in [
         ("never_rests", "frames.c 18 30", 40, 24),
         ("60fps_200x50", "frames.c 45 199 60fps", 200, 50),

@@ -25,7 +25,7 @@ use crate::sandbox::Clock;
 use display::Display;
 use inbox::Inbox;
 use redraws::Redraws;
-pub(super) use redraws::only_adds;
+pub(super) use redraws::{goes_further, only_adds};
 pub(super) use samples::LEAST_SHARE;
 use samples::Samples;
 pub(super) use time::Turn;

@@ -39,6 +39,16 @@ pub(in crate::driver) fn only_adds(old: &Screen, new: &Screen) -> bool {
     })
 }
 
+/// Whether `new` may be `old` with more of the same frame drawn: it gains text, or scrolls.
+pub(in crate::driver) fn goes_further(old: &Screen, new: &Screen) -> bool {
+    let changed = (0..old.rows()).filter(|row| old.row_str(*row) != new.row_str(*row));
+    match changed.count() {
+        0 => false,
+        rows if rows > usize::from(old.rows() / 2) => true,
+        _ => last_row(new) > last_row(old) || only_adds(old, new),
+    }
+}
+
 fn last_row(screen: &Screen) -> Option<u16> {
     (0..screen.rows()).rfind(|row| !screen.row_str(*row).is_empty())
 }
@@ -64,6 +74,10 @@ impl Redraws {
             self.count += 1;
             self.is_loop |= self.count - self.at_input >= LOOP + self.owed;
         }
+    }
+
+    pub fn last(&self) -> Option<&Cleared> {
+        self.last.as_ref()
     }
 
     /// The last whole frame, if `screen` looks like only a part of another.

@@ -5,15 +5,16 @@
 //! screen waits for the second, with its own [`Patience`].
 
 mod clocked;
+mod confirm;
 mod finish;
 mod frames;
 mod timers;
 
 use std::time::{Duration, Instant};
 
+pub(super) use confirm::Whole;
 pub(super) use finish::Finish;
 pub(crate) use finish::Patience;
-pub(super) use frames::Whole;
 
 use super::{Next, Program};
 use crate::error::Result;

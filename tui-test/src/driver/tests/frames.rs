@@ -7,7 +7,7 @@ use crate::condition::gone;
 use crate::driver::Program;
 use crate::driver::readiness::Whole;
 use crate::driver::transport::scripted::Fake;
-use crate::error::ErrorKind;
+use crate::error::{ErrorKind, Result};
 
 /// Each write ends one frame and begins the next, so every read leaves half a frame on the screen.
 fn draw(it: &mut Fake) {
@@ -151,21 +151,74 @@ fn time_that_the_program_loses_does_not_make_half_a_frame_whole() {
 }
 
 #[test]
-fn a_screen_that_only_gains_text_is_whole_unless_it_repeats_a_frame() {
+fn a_screen_that_goes_on_gaining_text_is_whole_in_the_end() {
     let mut dots = rig(|it| it.every(100, |it| it.print(".")), |_| {});
     let time = dots.time(|it| it.wait(gone("DIALOG")).unwrap());
-    assert!((2000..2200).contains(&time), "{time}");
+    assert!((1000..1100).contains(&time), "{time}");
 
-    let mut pieces = vec![CLEAR.to_owned()];
-    pieces.extend(vec![".".to_owned(); 150]);
-    pieces.push("DIALOG".into());
-    let mut slow_frames = prints_in_turn(pieces, 0);
-    slow_frames.wait("DIALOG").unwrap();
-    fails(
-        slow_frames.wait(gone("DIALOG")),
-        ErrorKind::Timeout,
-        "to be gone",
-    );
+    let wait_gone = |dots| {
+        let mut pieces = vec![CLEAR.to_owned()];
+        pieces.extend(vec![".".to_owned(); dots]);
+        pieces.push("DIALOG".into());
+        let mut rig = prints_in_turn(pieces, 0);
+        rig.wait("DIALOG").unwrap();
+        rig.wait(gone("DIALOG"))
+    };
+    fails(wait_gone(140), ErrorKind::Timeout, "to be gone");
+    wait_gone(160).unwrap();
+}
+
+/// A key makes it clear the screen and print `piece(0)`, then the others at intervals, and then `last`.
+fn until_gone_in_a_redraw(
+    start: fn(&mut Fake),
+    (count, millis): (u64, u64),
+    piece: fn(u64) -> String,
+    last: &'static str,
+) -> Result<()> {
+    let redraw = move |it: &mut Fake| {
+        it.print(CLEAR);
+        for n in 0..=count {
+            let text = if n < count { piece(n) } else { last.into() };
+            it.hides_next_timer = true;
+            it.after(n * millis, move |it| it.print(&text));
+        }
+    };
+    let start = |it: &mut Fake| {
+        it.print("DIALOG");
+        start(it);
+    };
+    rig(start, redraw).keys("x").until(gone("DIALOG"))
+}
+
+#[test]
+fn the_rest_of_a_frame_is_awaited_behind_a_tick_a_scroll_or_work() {
+    let ticks: fn(&mut Fake) = |it| it.every(16, |_| {});
+    let works: fn(&mut Fake) = |it| it.busy_until = Duration::MAX;
+    let row: fn(u64) -> String = |n| format!("row {n}\n");
+    let placeholder: fn(u64) -> String = |n| format!("\rrow {n}  \nloading");
+    for (start, pace, piece) in [
+        (ticks, (1, 300), row),
+        (ticks, (4, 300), row),
+        (ticks, (40, 20), row),
+        (ticks, (4, 200), placeholder),
+        (works, (10, 100), row),
+    ] {
+        let until_gone = |last| until_gone_in_a_redraw(start, pace, piece, last);
+        fails(until_gone("DIALOG"), ErrorKind::Timeout, "to be gone");
+        until_gone("closed").unwrap();
+    }
+}
+
+#[test]
+fn a_tick_is_doubted_once_for_each_clear() {
+    let start = |it: &mut Fake| {
+        it.print("DIALOG");
+        it.every(100, |_| {});
+    };
+    let mut rig = rig(start, |it| it.print(&format!("{CLEAR}closed")));
+    rig.keys("x");
+    let times = [(); 2].map(|()| rig.time(|it| it.wait(gone("DIALOG")).unwrap()));
+    assert!((330..400).contains(&times[0]) && times[1] == 0, "{times:?}");
 }
 
 #[test]

@@ -266,6 +266,12 @@ pub(super) fn descendants(supervisor: u32) -> Vec<Entry> {
     entries
 }
 
+/// Whether a process has ended, or is runnable.
+pub(super) fn has_woken(pid: u32) -> bool {
+    let stat = ProcFiles::default().stat(pid, pid);
+    stat.is_none_or(|it| it.is_dead() || it.is_runnable())
+}
+
 /// A process's id in each namespace that it is in, from that of `/proc` inwards.
 fn namespace_ids(process: impl Display) -> Vec<u32> {
     let file = File::open(format!("/proc/{process}/status"));

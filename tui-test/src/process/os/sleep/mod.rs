@@ -17,7 +17,7 @@ pub(crate) struct Sleep {
     pub timers: Vec<Timer>,
     /// There may be timers that we cannot see.
     pub hides_timers: bool,
-    /// A thread was running as it was read, so its timer is missing.
+    /// A thread was running or has ended as it was read, so its timer is missing.
     pub has_woken: bool,
 }
 
@@ -54,9 +54,12 @@ impl Sleep {
         #[cfg(target_os = "linux")]
         if super::native() {
             let unknown = (processes.iter()).filter(|it| linux::process(it, &mut sleep).is_none());
-            if unknown.count() == 0 {
+            let unknown = Vec::from_iter(unknown);
+            if unknown.is_empty() {
                 return sleep;
             }
+            // A script's `sleep` may have ended as we read it, with the next one about to start.
+            sleep.has_woken |= unknown.iter().any(|it| super::linux::has_woken(it.pid()));
         }
         (sleep.listens, sleep.events, sleep.hides_timers) = (true, true, true);
         sleep
