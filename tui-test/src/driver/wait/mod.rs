@@ -1,9 +1,10 @@
 //! Waits for a condition, and refuses one that could pass for the wrong reason.
 
 mod lasting;
+mod waits;
 
 use std::process::ExitStatus;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::input::Input;
 use super::readiness::{Patience, Readiness, Whole};
@@ -12,77 +13,12 @@ use crate::condition::{Condition, Scene};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Position, Region, Screen};
+pub(super) use waits::Waits;
 
 pub(super) const FACT_TICK: Duration = Duration::from_millis(10);
 
 /// How many of the test's latest waits say what it wants to see.
 const MAX_AWAITED: usize = 8;
-
-const MAX_IDLE_SCREENS: usize = 16;
-
-/// What the test has waited for.
-#[derive(Default)]
-pub(super) struct Waits {
-    pub has_met_any: bool,
-    /// The first and the latest screens on which the program has been idle since the last input.
-    pub idle_screens: Vec<Screen>,
-    /// The regions that were not there when a condition which names them was met.
-    pub unseen_regions: Vec<(Region, Condition)>,
-    /// Since the last input, each with the screen that `changes` compared with.
-    pub awaited: Vec<(Condition, Screen)>,
-    /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
-    /// the real one until the test has had that time back.
-    kept: Option<(Screen, Instant, bool)>,
-}
-
-impl Waits {
-    /// There is new input.
-    pub fn forget(&mut self) {
-        self.awaited.clear();
-        self.idle_screens.clear();
-        self.kept = None;
-    }
-
-    pub fn note_idle_screen(&mut self, screen: &Screen) {
-        if self.idle_screens.len() == MAX_IDLE_SCREENS {
-            self.idle_screens.remove(MAX_IDLE_SCREENS / 2);
-        }
-        if !self
-            .idle_screens
-            .last()
-            .is_some_and(|it| it.same_cells(screen))
-        {
-            self.idle_screens.push(screen.clone());
-        }
-    }
-
-    /// We have been waiting since `began`. Unless it `is_finished`, the screen serves only waits.
-    pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program, is_finished: bool) {
-        let now = program.clock.now();
-        let until = match &program.clock.virtual_clock {
-            // The test's own work takes none of that time.
-            Some(clock) => clock.after(Duration::from_nanos(1)),
-            None => now + (now - began),
-        };
-        self.kept = Some((screen, until, is_finished));
-    }
-
-    pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
-        let (screen, until, is_finished) = self.kept.as_ref()?;
-        (program.clock.program_time() < *until && *is_finished >= as_finished).then_some(screen)
-    }
-
-    /// Which of the awaited conditions hold.
-    pub fn holding(&self, screen: &Screen) -> Vec<bool> {
-        let holds = |(condition, before): &(Condition, Screen)| {
-            condition.judge(&Scene {
-                before,
-                ..Scene::of(screen)
-            })
-        };
-        self.awaited.iter().map(holds).collect()
-    }
-}
 
 /// Makes one step's wait.
 pub(super) struct Waiter<'a> {
@@ -237,12 +173,8 @@ impl Waiter<'_> {
     /// With `is_unheard`, what shows while the input is still unread is not its effect.
     fn wait(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<usize> {
         let (condition, program) = (judge.condition, &mut *self.program);
-        let is_kept = self
-            .waits
-            .kept(program, false)
-            .is_some_and(|it| judge.holds_on(program, it));
-        if !is_kept {
-            self.waits.kept = None;
+        let missed = (self.waits).catch_up(program, condition, |it| judge.holds_on(program, it));
+        if missed.is_none() {
             let met = self.await_met(judge, is_unheard);
             self.explain(judge, met?)?;
         }
@@ -257,7 +189,8 @@ impl Waiter<'_> {
         let part = match condition.alternatives() {
             [_] => None,
             parts => {
-                let screen = self.waits.kept(program, false).unwrap_or(program.screen());
+                let earlier = missed.as_ref().or(self.waits.kept(program, false));
+                let screen = earlier.unwrap_or(program.screen());
                 let holds = |condition| Judge { condition, ..judge }.holds_on(program, screen);
                 let scrolled = program.scrolled.last_match().unwrap_or_default();
                 let has_scrolled = |it: &Condition| it.end_in_text(scrolled).is_some();
@@ -346,8 +279,8 @@ impl Waiter<'_> {
             let on_clock =
                 (self.readiness).confirm_on_clock(program, deadline, must_last, holds)?;
             let is_in_real_time = on_clock.is_none();
-            let whole = match on_clock {
-                Some(whole) => whole,
+            let (whole, missed) = match on_clock {
+                Some(whole) => (whole, Vec::new()),
                 None => self
                     .readiness
                     .confirm(program, deadline.end, must_last, holds)?,
@@ -356,6 +289,7 @@ impl Waiter<'_> {
                 self.waits.keep(screen.clone(), began, program, false);
             }
             if !matches!(whole, Whole::Fails) {
+                self.waits.keep_missed(missed, began, program);
                 // A crash empties or changes the screen too, which must not pass for the text going.
                 let has_failed = program.exit().is_some_and(|status| !status.success());
                 let is_by_crash = has_failed

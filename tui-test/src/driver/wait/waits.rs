@@ -1,0 +1,102 @@
+//! What earlier waits have seen, for the steps that follow them.
+
+use std::time::{Duration, Instant};
+
+use crate::condition::{Condition, Scene};
+use crate::driver::Program;
+use crate::screen::{Region, Screen};
+
+const MAX_IDLE_SCREENS: usize = 16;
+
+/// What the test has waited for.
+#[derive(Default)]
+pub(in crate::driver) struct Waits {
+    pub has_met_any: bool,
+    /// The first and the latest screens on which the program has been idle since the last input.
+    pub idle_screens: Vec<Screen>,
+    /// The regions that were not there when a condition which names them was met.
+    pub unseen_regions: Vec<(Region, Condition)>,
+    /// Since the last input, each with the screen that `changes` compared with.
+    pub awaited: Vec<(Condition, Screen)>,
+    /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
+    /// the real one until the test has had that time back.
+    kept: Option<(Screen, Instant, bool)>,
+    /// The same for all that went by while we made sure of a frame. Any may be half drawn, so they
+    /// only show that text was there.
+    missed: Option<(Vec<Screen>, Instant)>,
+}
+
+impl Waits {
+    /// There is new input.
+    pub fn forget(&mut self) {
+        self.awaited.clear();
+        self.idle_screens.clear();
+        (self.kept, self.missed) = (None, None);
+    }
+
+    pub fn note_idle_screen(&mut self, screen: &Screen) {
+        if self.idle_screens.len() == MAX_IDLE_SCREENS {
+            self.idle_screens.remove(MAX_IDLE_SCREENS / 2);
+        }
+        if !self
+            .idle_screens
+            .last()
+            .is_some_and(|it| it.same_cells(screen))
+        {
+            self.idle_screens.push(screen.clone());
+        }
+    }
+
+    /// We have been waiting since `began`. Unless it `is_finished`, the screen serves only waits.
+    pub fn keep(&mut self, screen: Screen, began: Instant, program: &Program, is_finished: bool) {
+        self.kept = Some((screen, time_given_back(began, program), is_finished));
+    }
+
+    pub fn keep_missed(&mut self, screens: Vec<Screen>, began: Instant, program: &Program) {
+        self.missed = Some((screens, time_given_back(began, program)));
+    }
+
+    /// The screen, of those that the test has missed, on which `condition` first `holds`. The ones
+    /// before it are forgotten.
+    pub fn catch_up(
+        &mut self,
+        program: &Program,
+        condition: &Condition,
+        holds: impl Fn(&Screen) -> bool,
+    ) -> Option<Screen> {
+        if let Some(kept) = self.kept(program, false).filter(|it| holds(it)) {
+            return Some(kept.clone());
+        }
+        self.kept = None;
+        let (mut screens, until) = self.missed.take()?;
+        let is_of_use = condition.is_presence() && program.clock.program_time() < until;
+        screens.drain(..screens.iter().position(|it| is_of_use && holds(it))?);
+        Some(self.missed.insert((screens, until)).0[0].clone())
+    }
+
+    pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
+        let (screen, until, is_finished) = self.kept.as_ref()?;
+        (program.clock.program_time() < *until && *is_finished >= as_finished).then_some(screen)
+    }
+
+    /// Which of the awaited conditions hold.
+    pub fn holding(&self, screen: &Screen) -> Vec<bool> {
+        let holds = |(condition, before): &(Condition, Screen)| {
+            condition.judge(&Scene {
+                before,
+                ..Scene::of(screen)
+            })
+        };
+        self.awaited.iter().map(holds).collect()
+    }
+}
+
+/// When the test will have had as long as we have been waiting, since `began`.
+fn time_given_back(began: Instant, program: &Program) -> Instant {
+    let now = program.clock.now();
+    match &program.clock.virtual_clock {
+        // The test's own work takes none of that time.
+        Some(clock) => clock.after(Duration::from_nanos(1)),
+        None => now + (now - began),
+    }
+}
