@@ -36,7 +36,10 @@ pub(crate) use transport::{Handles, Tty};
 pub(crate) use variant::{RunVariant, RunVariants};
 pub(crate) use view::View;
 
-use crate::condition::{Condition, Mask, no_region};
+use std::mem::take;
+use std::time::Duration;
+
+use crate::condition::{Condition, Mask, Scene, no_region};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
@@ -97,7 +100,7 @@ impl Driver {
         &mut self,
         mut patience: Patience,
         deadline: Deadline,
-        is_enough: impl Fn(&Screen) -> bool,
+        mut is_enough: impl FnMut(&Screen) -> bool,
     ) -> Result<(Screen, Finish)> {
         let (program, waits) = (&mut self.program, &mut self.waits);
         if let Some(kept) = waits.kept(program, true) {
@@ -178,6 +181,8 @@ impl Driver {
 
     /// Fails unless the masked screen comes to stand still.
     fn settle(&mut self, patience: Patience, deadline: Deadline) -> Result<Screen> {
+        // From here on the test knows the screen as it is.
+        self.waits.missed.forget();
         let (screen, finish) = self.finish(patience, deadline)?;
         let Finish::TimedOut(last_change) = finish else {
             return self.program.refuse_crash().map(|()| screen);
@@ -195,6 +200,38 @@ impl Driver {
         }
         let error = self.program.timed_out(deadline, "the screen to settle");
         Err(error.with_notes(notes))
+    }
+
+    /// Fails unless `condition` holds once the screen has settled, or at the end of `settling`.
+    fn assert(
+        &mut self,
+        condition: &Condition,
+        mut patience: Patience,
+        settling: Deadline,
+        deadline: Deadline,
+    ) -> Result<()> {
+        // As for a look: the test may be about to act on a toast.
+        let is_on = |screen| condition.judge(&Scene::of(screen));
+        let is_new = is_on(self.program.screen()) && !self.input.screen_before().is_some_and(is_on);
+        if condition.is_presence() && is_new && self.has_just_waited() {
+            (patience.horizon, patience.hidden_timers) =
+                (Patience::GLANCE.horizon, Some(Duration::ZERO));
+        }
+        let (began, mut missed) = (self.program.clock.now(), take(&mut self.waits.missed));
+        missed.forget_if_old(&self.program);
+        let (_, finish) = self.finish_unless(patience, settling, |screen| {
+            missed.note(screen);
+            false
+        })?;
+        missed.keep(began, &self.program);
+        self.waits.missed = missed;
+        if matches!(finish, Finish::TimedOut(_)) {
+            self.input.refuse_hang(&mut self.program, deadline)?;
+        }
+        // The condition may be the very report of a crash, so that is looked for last.
+        let now = self.program.clock.deadline_in(Duration::ZERO);
+        self.waiter(now).wait_for(condition)?;
+        self.program.refuse_crash()
     }
 
     /// Does `work` with everything outside `region` masked. The screen that it gives must have that.

@@ -49,22 +49,11 @@ impl Executor {
     }
 
     pub(super) fn assert(&mut self, condition: &Condition, deadline: Deadline) -> Result<()> {
-        let settling = self.deadline(Some(MAX_SETTLING));
-        match self
-            .driver
-            .settle(self.patience(Patience::SETTLE), settling)
-            .map_err(|it| (ErrorKind::of(&it), it))
-        {
-            Err((ErrorKind::Timeout, _)) => {
-                (self.driver.input).refuse_hang(&mut self.driver.program, deadline)?
-            }
-            // The condition may be the very report of the crash.
-            Ok(_) | Err((ErrorKind::Crashed, _)) => {}
-            Err((_, error)) => return Err(error),
-        }
-        let now = self.deadline(Some(Duration::ZERO));
-        self.driver.waiter(now).wait_for(condition)?;
-        self.driver.program.refuse_crash()
+        let (patience, settling) = (
+            self.patience(Patience::SETTLE),
+            self.deadline(Some(MAX_SETTLING)),
+        );
+        self.driver.assert(condition, patience, settling, deadline)
     }
 
     pub(super) fn assert_mode(&mut self, wanted: ModeCheck) -> Result<()> {

@@ -118,7 +118,7 @@ impl Readiness {
         program: &mut Program,
         deadline: Deadline,
         must_last: bool,
-        holds: impl Fn(&Program) -> bool,
+        mut holds: impl FnMut(&Program) -> bool,
     ) -> Result<Option<Whole>> {
         // A wait may take the time to make sure. An `assert`, which has none, judges what is there.
         let is_half_drawn = match deadline.timeout.is_zero() {

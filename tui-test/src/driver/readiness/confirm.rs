@@ -17,9 +17,6 @@ use crate::screen::Screen;
 /// A screen that goes on gaining text for longer is a log or a progress bar, and not one frame.
 const LONGEST_FRAME: Duration = Duration::from_secs(3);
 
-/// More than an animation of 60 frames a second draws in that time.
-const MAX_REPLACED: usize = 256;
-
 /// A program that is never idle must draw this many frames in a row that agree.
 const FRAMES: u32 = 3;
 
@@ -56,8 +53,8 @@ struct Watch<'a> {
     busy_since: Duration,
     /// The screen on which it was last idle, and since when.
     asleep_on: Option<(Screen, Duration)>,
-    /// Those that it has drawn over.
-    replaced: Vec<Screen>,
+    /// The first of those that it has drawn over.
+    replaced: Option<Screen>,
     timers: SeenTimers,
     ticks: &'a mut Ticks,
 }
@@ -65,14 +62,13 @@ struct Watch<'a> {
 impl Readiness {
     /// Whether `holds`, which is true of the screen now, is true of a whole frame. Unless it
     /// `must_last`, it may be true of one frame of an animation only, as a pixel or a function is.
-    /// Also gives the screens that the program has rested on and drawn over meanwhile.
     pub(in crate::driver) fn confirm(
         &mut self,
         program: &mut Program,
         end: Instant,
         must_last: bool,
-        holds: impl Fn(&Program) -> bool,
-    ) -> Result<(Whole, Vec<Screen>)> {
+        mut holds: impl FnMut(&Program) -> bool,
+    ) -> Result<Whole> {
         let mut work = self.work(program);
         if must_last {
             work = Work::start(program, work.left, MAX_TIME);
@@ -91,7 +87,7 @@ impl Readiness {
             work,
             busy_since: program.time_had(),
             asleep_on: None,
-            replaced: Vec::new(),
+            replaced: None,
             timers: SeenTimers::default(),
             ticks: &mut self.hints.ticks,
         };
@@ -115,8 +111,7 @@ impl Readiness {
         if watch.holding < FRAMES {
             program.drain();
         }
-        program.check()?;
-        Ok((whole.unwrap_or(Whole::Fails), watch.replaced))
+        program.check().map(|()| whole.unwrap_or(Whole::Fails))
     }
 }
 
@@ -186,20 +181,16 @@ impl Watch<'_> {
         (self.work, self.busy_since) = (Work::start(program, MAX_WORK, MAX_TIME), had);
         if let Some((earlier, _)) = (self.asleep_on).take_if(|it| !it.0.same_cells(&self.screen)) {
             self.suspect_timers();
-            if !only_adds(&earlier, &self.screen) && self.replaced.len() < MAX_REPLACED {
-                self.replaced.push(earlier);
+            if !only_adds(&earlier, &self.screen) {
+                self.replaced.get_or_insert(earlier);
             }
         }
         // One frame may be drawn over itself, with several sleeps on the way.
         let may_last = self.has_always_held && self.frames < 2;
         let may_draw_on = self.must_last && self.holding < 2 && self.may_draw_on(program);
         let has_lasted = may_last && !may_draw_on && had >= self.held_since + MID_FRAME;
-        if let Some(earlier) = self
-            .replaced
-            .first()
-            .filter(|_| !self.must_last || has_lasted)
-        {
-            return Next::Done(Whole::HeldEarlier(earlier.clone()));
+        if let Some(earlier) = self.replaced.take_if(|_| !self.must_last || has_lasted) {
+            return Next::Done(Whole::HeldEarlier(earlier));
         }
         let (_, since) = self.asleep_on.get_or_insert((self.screen.clone(), had));
         let end = (*since + MID_FRAME * 2).min(self.held_since + LONGEST_FRAME);
@@ -209,7 +200,7 @@ impl Watch<'_> {
         let pending = sleep.timers.iter();
         let pending = pending.filter(|it| self.timers.may_paint(it, now, self.ticks, false));
         // A tick may hide the timer that draws the rest.
-        let doubts_ticks = may_draw_on || (may_last && !self.replaced.is_empty());
+        let doubts_ticks = may_draw_on || (may_last && self.replaced.is_some());
         let has_ticks = !sleep.timers.is_empty() || (sleep.hides_timers && may_go_on);
         match pending.map(|timer| timer.length).min() {
             _ if !self.is_held => Next::Done(Whole::Fails),

@@ -103,8 +103,8 @@ fn time_that_we_lose_does_not_make_half_a_frame_whole() {
         let driver = &mut rig.driver;
         (driver.readiness).confirm(&mut driver.program, end, true, is_gone)
     };
-    assert!(matches!(confirm("DIALOG"), Ok((Whole::Fails, _))));
-    assert!(matches!(confirm("closed"), Ok((Whole::Holds, _))));
+    assert!(matches!(confirm("DIALOG"), Ok(Whole::Fails)));
+    assert!(matches!(confirm("closed"), Ok(Whole::Holds)));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn slow_looks_do_not_wait_for_the_end_of_a_flood() {
     };
     let driver = &mut rig.driver;
     let whole = (driver.readiness).confirm(&mut driver.program, end, true, holds);
-    assert!(matches!(whole, Ok((Whole::Holds, _))));
+    assert!(matches!(whole, Ok(Whole::Holds)));
 }
 
 /// Prints each piece in turn, for ever. After each it sleeps for 20 ms, and then waits this long
@@ -267,32 +267,4 @@ fn what_shows_while_the_key_is_unread_is_not_its_effect() {
         ErrorKind::Refused,
         "before the program had read the input from the keys x",
     );
-}
-
-#[test]
-fn text_that_went_by_while_we_made_sure_of_a_frame_meets_the_next_waits_in_its_order() {
-    let closed = || {
-        let steps = |it: &mut Fake| {
-            it.print(&format!("{CLEAR}step 1\nbusy"));
-            it.after(100, |it| it.print(&format!("{CLEAR}step 2")));
-            it.after(200, |it| it.print("\rstep 3\nbusy"));
-        };
-        let mut rig = rig(|it| it.print("DIALOG"), steps);
-        rig.keys("x").until(gone("DIALOG")).unwrap();
-        assert_eq!(rig.driver.program.screen().text(), "step 3\nbusy");
-        rig
-    };
-    let mut rig = closed();
-    (1..=3).for_each(|n| rig.wait(format!("step {n}")).unwrap());
-    let mut rig = closed();
-    rig.wait("step 2").unwrap();
-    fails(rig.wait("step 1"), ErrorKind::Timeout, "step 1");
-    fails(
-        closed().wait(gone("busy")),
-        ErrorKind::Timeout,
-        "to be gone",
-    );
-    let mut rig = closed();
-    rig.script.fake().stall(Duration::from_secs(1));
-    fails(rig.wait("step 2"), ErrorKind::Timeout, "step 2");
 }

@@ -4,6 +4,7 @@ mod crashes;
 mod frames;
 mod input;
 mod lasting;
+mod missed;
 mod observers;
 mod readiness;
 mod select;
@@ -103,6 +104,11 @@ impl Rig {
     fn settle(&mut self) -> Result<String> {
         let screen = self.driver.settle(Patience::SETTLE, self.deadline());
         screen.map(|it| it.text())
+    }
+
+    fn assert(&mut self, condition: impl Into<Condition>) -> Result<()> {
+        let deadline = self.deadline();
+        (self.driver).assert(&condition.into(), Patience::SETTLE, deadline, deadline)
     }
 
     fn end(&mut self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Waits for a condition, and refuses one that could pass for the wrong reason.
 
 mod lasting;
+mod missed;
 mod waits;
 
 use std::process::ExitStatus;
@@ -16,6 +17,9 @@ use crate::screen::{Position, Region, Screen};
 pub(super) use waits::Waits;
 
 pub(super) const FACT_TICK: Duration = Duration::from_millis(10);
+
+/// A program that has this much time after a text has gone did not take it away by failing.
+const LIVES_ON: Duration = Duration::from_millis(50);
 
 /// How many of the test's latest waits say what it wants to see.
 const MAX_AWAITED: usize = 8;
@@ -173,10 +177,18 @@ impl Waiter<'_> {
     /// With `is_unheard`, what shows while the input is still unread is not its effect.
     fn wait(&mut self, judge: Judge<'_>, is_unheard: bool) -> Result<usize> {
         let (condition, program) = (judge.condition, &mut *self.program);
-        let missed = (self.waits).catch_up(program, condition, |it| judge.holds_on(program, it));
+        let (is_now, holds) = (self.deadline.timeout.is_zero(), |it: &_| {
+            judge.holds_on(program, it)
+        });
+        let was_so = is_now && condition.is_presence() && self.waits.missed.has(holds);
+        let missed = self.waits.catch_up(program, condition, is_now, holds);
         if missed.is_none() {
             let met = self.await_met(judge, is_unheard);
-            self.explain(judge, met?)?;
+            let note = was_so.then_some(
+                "it was there before the screen settled: wait for text that does not stay",
+            );
+            (self.explain(judge, met?))
+                .map_err(|error| error.with_notes(note.map(String::from)))?;
         }
         let program = &mut *self.program;
         if program.exit().is_some()
@@ -274,30 +286,11 @@ impl Waiter<'_> {
             if condition.is_presence() {
                 return Ok(met);
             }
-            let began = program.clock.now();
-            let (must_last, holds) = (condition.needs_whole_frame(), |it: &_| judge.holds(it));
-            let on_clock =
-                (self.readiness).confirm_on_clock(program, deadline, must_last, holds)?;
-            let is_in_real_time = on_clock.is_none();
-            let (whole, missed) = match on_clock {
-                Some(whole) => (whole, Vec::new()),
-                None => self
-                    .readiness
-                    .confirm(program, deadline.end, must_last, holds)?,
-            };
-            if let Whole::HeldEarlier(screen) = &whole {
-                self.waits.keep(screen.clone(), began, program, false);
+            let (met, is_in_real_time) = self.confirm(judge)?;
+            if met.is_some() {
+                return Ok(met);
             }
-            if !matches!(whole, Whole::Fails) {
-                self.waits.keep_missed(missed, began, program);
-                // A crash empties or changes the screen too, which must not pass for the text going.
-                let has_failed = program.exit().is_some_and(|status| !status.success());
-                let is_by_crash = has_failed
-                    && condition.may_hold_on_blank()
-                    && judge.holds_if_alive(program, program.screen());
-                return Ok(Some(!is_by_crash));
-            }
-            let clock = &program.clock;
+            let clock = &self.program.clock;
             if clock.program_time() >= deadline.due
                 || clock.overdue().is_some()
                 || (is_in_real_time && clock.now() >= deadline.end)
@@ -305,6 +298,47 @@ impl Waiter<'_> {
                 return Ok(None);
             }
         }
+    }
+
+    /// As [`await_met`](Self::await_met), for a condition that holds now, with `None` if no whole
+    /// frame bears that out. Also says whether that was judged on the real clock.
+    fn confirm(&mut self, judge: Judge<'_>) -> Result<(Option<bool>, bool)> {
+        let (program, missed) = (&mut *self.program, &mut self.waits.missed);
+        let (began, must_last) = (program.clock.now(), judge.condition.needs_whole_frame());
+        let (mut held_since, mut has_lived_on) = (program.time_had(), false);
+        let mut holds = |it: &Program| {
+            let is_held = judge.holds(it);
+            if is_held {
+                missed.note(it.screen());
+                has_lived_on |= it.may_exit() && it.time_had() >= held_since + LIVES_ON;
+            } else {
+                missed.forget();
+                (held_since, has_lived_on) = (it.time_had(), false);
+            }
+            is_held
+        };
+        let on_clock =
+            (self.readiness).confirm_on_clock(program, self.deadline, must_last, &mut holds)?;
+        let is_in_real_time = on_clock.is_none();
+        let whole = match on_clock {
+            Some(whole) => whole,
+            None => (self.readiness).confirm(program, self.deadline.end, must_last, holds)?,
+        };
+        missed.keep(began, program);
+        match whole {
+            Whole::Fails => {
+                missed.forget();
+                return Ok((None, is_in_real_time));
+            }
+            Whole::HeldEarlier(screen) => self.waits.keep(screen, began, program, false),
+            Whole::Holds => {}
+        }
+        // A crash empties or changes the screen too, which must not pass for the text going.
+        let is_by_crash = program.exit().is_some_and(|status| !status.success())
+            && !has_lived_on
+            && judge.condition.may_hold_on_blank()
+            && judge.holds_if_alive(program, program.screen());
+        Ok((Some(!is_by_crash), is_in_real_time))
     }
 
     fn explain(&mut self, judge: Judge<'_>, met: Option<bool>) -> Result<()> {

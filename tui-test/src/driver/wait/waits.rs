@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::missed::Missed;
 use crate::condition::{Condition, Scene};
 use crate::driver::Program;
 use crate::screen::{Region, Screen};
@@ -21,9 +22,7 @@ pub(in crate::driver) struct Waits {
     /// A screen that a timer took away while we, and not the test, were waiting. It stands in for
     /// the real one until the test has had that time back.
     kept: Option<(Screen, Instant, bool)>,
-    /// The same for all that went by while we made sure of a frame. Any may be half drawn, so they
-    /// only show that text was there.
-    missed: Option<(Vec<Screen>, Instant)>,
+    pub missed: Missed,
 }
 
 impl Waits {
@@ -31,7 +30,8 @@ impl Waits {
     pub fn forget(&mut self) {
         self.awaited.clear();
         self.idle_screens.clear();
-        (self.kept, self.missed) = (None, None);
+        self.kept = None;
+        self.missed.forget();
     }
 
     pub fn note_idle_screen(&mut self, screen: &Screen) {
@@ -52,31 +52,30 @@ impl Waits {
         self.kept = Some((screen, time_given_back(began, program), is_finished));
     }
 
-    pub fn keep_missed(&mut self, screens: Vec<Screen>, began: Instant, program: &Program) {
-        self.missed = Some((screens, time_given_back(began, program)));
+    pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
+        let (screen, until, is_finished) = self.kept.as_ref()?;
+        (program.clock.program_time() < *until && *is_finished >= as_finished).then_some(screen)
     }
 
-    /// The screen, of those that the test has missed, on which `condition` first `holds`. The ones
-    /// before it are forgotten.
+    /// The screen from the past on which `condition` `holds`, if the test would have seen one had we
+    /// not held it up. An assertion `is_now`, and takes only a screen that stands for the finished one.
     pub fn catch_up(
         &mut self,
         program: &Program,
         condition: &Condition,
+        is_now: bool,
         holds: impl Fn(&Screen) -> bool,
     ) -> Option<Screen> {
-        if let Some(kept) = self.kept(program, false).filter(|it| holds(it)) {
+        if let Some(kept) = self.kept(program, is_now).filter(|it| holds(it)) {
             return Some(kept.clone());
         }
         self.kept = None;
-        let (mut screens, until) = self.missed.take()?;
-        let is_of_use = condition.is_presence() && program.clock.program_time() < until;
-        screens.drain(..screens.iter().position(|it| is_of_use && holds(it))?);
-        Some(self.missed.insert((screens, until)).0[0].clone())
-    }
-
-    pub fn kept(&self, program: &Program, as_finished: bool) -> Option<&Screen> {
-        let (screen, until, is_finished) = self.kept.as_ref()?;
-        (program.clock.program_time() < *until && *is_finished >= as_finished).then_some(screen)
+        self.missed.forget_if_old(program);
+        if condition.is_presence() && !is_now {
+            return self.missed.skip_to(holds).cloned();
+        }
+        self.missed.skip_all_before(holds);
+        None
     }
 
     /// Which of the awaited conditions hold.
@@ -92,7 +91,7 @@ impl Waits {
 }
 
 /// When the test will have had as long as we have been waiting, since `began`.
-fn time_given_back(began: Instant, program: &Program) -> Instant {
+pub(super) fn time_given_back(began: Instant, program: &Program) -> Instant {
     let now = program.clock.now();
     match &program.clock.virtual_clock {
         // The test's own work takes none of that time.
