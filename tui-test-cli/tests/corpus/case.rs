@@ -22,6 +22,7 @@ pub enum Want {
     Regex(Str),
     AnyCase(Str),
     AnyOf(&'static [Str]),
+    AllOf(&'static [Str]),
     Count(Str, usize),
     /// Text within the box of this title.
     Boxed(Str, Str),

@@ -15,6 +15,7 @@ pub struct Program {
     tool: &'static str,
     source: Source,
     arguments: Vec<String>,
+    is_behind_a_script: bool,
 }
 
 #[derive(Clone)]
@@ -41,6 +42,7 @@ pub fn file(line: &str) -> Program {
         tool,
         source: Source::File(name),
         arguments: words.collect(),
+        is_behind_a_script: false,
     }
 }
 
@@ -50,6 +52,7 @@ pub fn sh(script: impl Into<String>) -> Program {
         tool: "sh",
         source: Source::Script(script.into()),
         arguments: Vec::new(),
+        is_behind_a_script: false,
     }
 }
 
@@ -58,12 +61,18 @@ pub fn installed(tool: &'static str, arguments: &[&str]) -> Program {
         tool,
         source: Source::Installed,
         arguments: arguments.iter().map(|it| it.to_string()).collect(),
+        is_behind_a_script: false,
     }
 }
 
 impl Program {
     pub fn arg(mut self, argument: &str) -> Self {
         self.arguments.push(argument.into());
+        self
+    }
+
+    pub fn behind_a_script(mut self) -> Self {
+        self.is_behind_a_script = true;
         self
     }
 
@@ -99,6 +108,9 @@ impl Program {
             },
         };
         command.extend(self.arguments.clone());
+        if self.is_behind_a_script {
+            command.splice(..0, ["sh", "-c", r#""$@"; exit $?"#, "sh"].map(Into::into));
+        }
         Ok(command)
     }
 }

@@ -54,6 +54,7 @@ fn condition(want: Want) -> Condition {
         Want::Regex(it) => regex(it),
         Want::AnyCase(it) => text(it).ignore_case(),
         Want::AnyOf(all) => any(all.iter().copied()),
+        Want::AllOf(parts) => tui_test::all(parts.iter().copied()),
         Want::Count(it, count) => text(it).count(count),
         Want::Boxed(it, title) => text(it).within(Region::boxed(title)),
         Want::Change(rows) => changes(Region::first_rows(rows)),

@@ -12,6 +12,7 @@ fn condition(want: Want) -> Value {
         Want::Regex(it) => json!({ "regex": it }),
         Want::AnyCase(it) => json!({ "text": it, "ignore_case": true }),
         Want::AnyOf(all) => json!({ "any": all }),
+        Want::AllOf(all) => json!({ "all": all }),
         Want::Count(it, count) => json!({ "text": it, "count": count }),
         Want::Boxed(it, title) => json!({ "text": it, "within": { "box": title } }),
         Want::Change(rows) => json!({ "changes": { "first_rows": rows } }),

@@ -239,6 +239,14 @@ impl Condition {
         }
     }
 
+    /// The parts of an `all` that asks only for things to be there. Otherwise the condition itself.
+    pub(crate) fn texts_of_all(&self) -> &[Self] {
+        match &self.0 {
+            Node::All(parts) if self.is_presence() => parts,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// Whether it asks only that something be there, which half a redraw cannot fake.
     pub(crate) fn is_presence(&self) -> bool {
         match &self.0 {

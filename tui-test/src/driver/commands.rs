@@ -12,6 +12,8 @@ use crate::screen::{Position, Screen};
 /// Older commands have scrolled off any but the tallest screen.
 const MAX_COMMANDS: usize = 100;
 
+const TAB_WIDTH: u16 = 8;
+
 /// Text that we have typed after a prompt.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Command {
@@ -37,7 +39,7 @@ pub(super) struct Commands {
     prompt: Option<String>,
     /// The last key was not Enter, so a command under the cursor is one that the shell has recalled.
     editing: bool,
-    /// A named key has been pressed on this line, so only the screen knows what it holds.
+    /// A named key or a tab has been sent on this line, so only the screen knows what it holds.
     is_edited: bool,
     /// The lines that the last input, in one piece, has left after a prompt.
     pasted: Vec<Command>,
@@ -89,6 +91,7 @@ impl Commands {
             return Vec::new();
         }
         self.typing += text;
+        self.is_edited |= text.contains('\t');
         let mut typed = Vec::new();
         for (index, line) in self.typing.lines().map(str::trim_end).enumerate() {
             // The later lines of a bracketed paste are drawn with no prompt.
@@ -110,6 +113,12 @@ impl Commands {
             self.pasted.clone_from(&typed);
         }
         typed
+    }
+
+    /// Ctrl-C is about to be sent. A shell leaves the line that it abandons on the screen.
+    pub fn note_interrupt(&mut self, screen: &Screen) {
+        let line = (self.open_prompt()).and_then(|prompt| Command::at_cursor(screen, &prompt));
+        self.remember(line.filter(|it| !it.line.is_empty()));
     }
 
     fn remember(&mut self, commands: impl IntoIterator<Item = Command>) {
@@ -243,8 +252,15 @@ fn spell(
 ) -> Option<Vec<Position>> {
     let mut taken = Vec::new();
     while !text.is_empty() {
-        let rest =
-            |at: Position| Some((at, text.strip_prefix(screen.cell(at.row, at.col)?.text())?));
+        let rest = |at: Position| {
+            let cell = screen.cell(at.row, at.col)?.text();
+            let after_tab = text.strip_prefix('\t').filter(|_| cell == " ");
+            let is_at_stop = (at.col + 1).is_multiple_of(TAB_WIDTH);
+            match after_tab {
+                Some(rest) => Some((at, if is_at_stop { rest } else { text })),
+                None => Some((at, text.strip_prefix(cell)?)),
+            }
+        };
         let Some((at, rest)) = cells.next().and_then(rest) else {
             return partly.then_some(taken);
         };

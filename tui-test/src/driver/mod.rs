@@ -24,7 +24,7 @@ mod view;
 mod wait;
 
 #[cfg(feature = "workflow")]
-pub(crate) use crashes::Crash;
+pub(crate) use crashes::{Crash, Crashes};
 pub use executor::{Executor, secret_from};
 pub(crate) use observer::{Event, Needs, Observer};
 #[cfg(feature = "workflow")]
@@ -39,7 +39,7 @@ pub(crate) use view::View;
 use std::mem::take;
 use std::time::Duration;
 
-use crate::condition::{Condition, Mask, Scene, no_region};
+use crate::condition::{Condition, Mask, no_region};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
@@ -206,17 +206,10 @@ impl Driver {
     fn assert(
         &mut self,
         condition: &Condition,
-        mut patience: Patience,
+        patience: Patience,
         settling: Deadline,
         deadline: Deadline,
     ) -> Result<()> {
-        // As for a look: the test may be about to act on a toast.
-        let is_on = |screen| condition.judge(&Scene::of(screen));
-        let is_new = is_on(self.program.screen()) && !self.input.screen_before().is_some_and(is_on);
-        if condition.is_presence() && is_new && self.has_just_waited() {
-            (patience.horizon, patience.hidden_timers) =
-                (Patience::GLANCE.horizon, Some(Duration::ZERO));
-        }
         let (began, mut missed) = (self.program.clock.now(), take(&mut self.waits.missed));
         missed.forget_if_old(&self.program);
         let (_, finish) = self.finish_unless(patience, settling, |screen| {

@@ -121,7 +121,7 @@ impl Never {
     /// Text may have been erased, or have scrolled away, within one read.
     fn judge_text(&mut self, piece: &str) -> Result<()> {
         if !self.secrets.is_empty() {
-            self.printed += piece;
+            self.printed += &piece.replace('\r', "\n");
             self.judge_secrets(|it| it.end_in_text(&self.printed).is_some())?;
             let from = self.printed.len().saturating_sub(OVERLAP);
             let from = (0..=from).rfind(|&at| self.printed.is_char_boundary(at));
@@ -129,14 +129,12 @@ impl Never {
         }
         let mut text = std::mem::take(&mut self.tail);
         // A line editor redraws the line in any number of pieces.
-        if self.editing.as_ref().is_some_and(|it| it.1) {
-            return Ok(());
-        }
-        let mut lines = piece.split_inclusive('\n');
-        while self.own_lines > 0
+        let is_editing = self.editing.as_ref().is_some_and(|it| it.1);
+        let mut lines = piece.split_inclusive(['\n', '\r']);
+        while (is_editing || self.own_lines > 0)
             && let Some(line) = lines.next()
         {
-            self.own_lines -= usize::from(line.ends_with('\n'));
+            self.own_lines -= usize::from(!is_editing && line.ends_with('\n'));
             let drawn = line.replace(char::is_whitespace, "");
             let is_ours = |it: &Command| {
                 let whole = [&*it.prompt, &it.line].concat();
@@ -149,6 +147,7 @@ impl Never {
             };
         }
         text.extend(lines);
+        let mut text = text.replace('\r', "\n");
         // A word or a line may go on in the next piece, and then no longer be what is forbidden.
         let goes_on = format!("{text}_");
         let is_seen =

@@ -25,6 +25,8 @@ pub(super) struct Scrolled {
     continued: Vec<(String, String)>,
     /// How much of `text` the wait in hand has searched.
     searched: usize,
+    /// Which parts of that wait's `all` have been found.
+    found: Vec<bool>,
     /// Each condition that has been met here, and where that match's line ends.
     served: Vec<(String, usize)>,
 }
@@ -57,7 +59,7 @@ impl Scrolled {
     }
 
     pub fn begin_wait(&mut self) {
-        self.searched = 0;
+        (self.searched, self.found) = (0, Vec::new());
     }
 
     pub fn take_from(&mut self, emulator: &mut Emulator) {
@@ -103,13 +105,39 @@ impl Scrolled {
         }
     }
 
-    /// Whether it meets `condition`, other than in a line that `is_ours`. A match serves a
-    /// condition once.
-    pub fn take_match(&mut self, condition: &Condition, is_ours: impl Fn(&str) -> bool) -> bool {
-        let known = self.known();
-        if self.searched >= known {
-            return false;
+    /// Whether it meets `condition`, other than in a line that `is_ours`. Some parts of an `all`
+    /// may instead be still `on_screen`.
+    pub fn meets(
+        &mut self,
+        condition: &Condition,
+        is_ours: impl Fn(&str) -> bool,
+        on_screen: impl Fn(&Condition) -> bool,
+    ) -> bool {
+        let (parts, known) = (condition.texts_of_all(), self.known());
+        if self.searched < known {
+            self.found.resize(parts.len(), false);
+            for (index, part) in parts.iter().enumerate() {
+                self.found[index] = self.found[index] || self.take_match(part, known, &is_ours);
+            }
+            self.searched = known;
         }
+        let mut found = self.found.iter().zip(parts);
+        let is_met = self.found.contains(&true) && found.all(|(was, it)| *was || on_screen(it));
+        if is_met {
+            self.begin_wait();
+        } else if self.searched > 2 * MAX_SEARCHED {
+            self.forget(self.searched - MAX_SEARCHED);
+        }
+        is_met
+    }
+
+    /// Searches up to `known`. A match serves a condition once.
+    fn take_match(
+        &mut self,
+        condition: &Condition,
+        known: usize,
+        is_ours: impl Fn(&str) -> bool,
+    ) -> bool {
         let name = condition.to_string();
         let served = self.served.iter().rfind(|it| it.0 == name);
         let from = self.line_start(self.searched.saturating_sub(OVERLAP));
@@ -127,10 +155,6 @@ impl Scrolled {
                 self.served.push((name, from));
                 return true;
             }
-        }
-        self.searched = known;
-        if self.searched > 2 * MAX_SEARCHED {
-            self.forget(self.searched - MAX_SEARCHED);
         }
         false
     }

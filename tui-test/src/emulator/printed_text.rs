@@ -1,4 +1,5 @@
-//! Collects all printed text, also what is overwritten or scrolls away before anyone looks.
+//! Collects all printed text, also what is overwritten or scrolls away before anyone looks. A line
+//! ends in `\n`, or in `\r` if the next is drawn over it.
 
 use super::machine::Cursor;
 use super::pen::Pen;
@@ -24,6 +25,9 @@ impl PrintedText {
         } else if !pen.style.is_concealed() {
             match self.end.replace(to) {
                 Some(end) if end.row != from.row => self.push("\n"),
+                Some(end) if end.col > from.col => {
+                    self.push(if from.col > 0 { "\r " } else { "\r" })
+                }
                 Some(end) if end != from => self.push(" "),
                 _ => {}
             }

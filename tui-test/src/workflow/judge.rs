@@ -9,7 +9,7 @@ use super::phrase::{Expectation, Forbidden, Window, exact, fold};
 use super::screens::Screens;
 use super::{Options, Workflow};
 use crate::condition::{Condition, Scene};
-use crate::driver::{self, Frame, Needs, Observer, Stream};
+use crate::driver::{self, Crashes, Frame, Needs, Observer, Stream};
 use crate::error::{ErrorKind, Result};
 use crate::screen::Screen;
 
@@ -20,6 +20,9 @@ pub(super) struct Judge {
     windows: [Window; 3],
     /// A pipe's output, in the two forms in which expectations are sought.
     evidence: [Window; 2],
+    /// All output, in which a traceback may quote the program's source. `None` for a shell, which
+    /// only shows those of others.
+    reports: Option<Crashes>,
     /// Why the workflow has already failed.
     pub hit: Option<String>,
     pub screens: Screens,
@@ -51,6 +54,19 @@ impl Sought {
     fn is_met(&self) -> bool {
         count(&self.best) >= self.expectation.needed()
     }
+
+    /// Takes the parts that have been `found`, but for those that only a traceback's source has.
+    fn note(&mut self, mut found: Vec<bool>, reports: Option<&Crashes>) {
+        let is_enough = count(&found) >= self.expectation.needed();
+        if let Some(reports) = reports.filter(|it| is_enough && it.may_quote()) {
+            for (found, part) in found.iter_mut().zip(&self.conditions) {
+                *found = *found && reports.only_quotes(part) != Some(true);
+            }
+        }
+        if count(&found) > count(&self.best) {
+            self.best = found;
+        }
+    }
 }
 
 fn count(found: &[bool]) -> usize {
@@ -77,7 +93,7 @@ fn is_new(last: &mut Option<Screen>, screen: &Screen) -> bool {
 }
 
 impl Judge {
-    pub fn shared(workflow: &Workflow, options: &Options) -> SharedJudge {
+    pub fn shared(workflow: &Workflow, options: &Options, is_shell: bool) -> SharedJudge {
         let sought = workflow.expect.iter().map(|expectation| Sought {
             conditions: expectation.conditions().collect(),
             best: vec![false; expectation.parts.len()],
@@ -91,6 +107,7 @@ impl Judge {
             never: workflow.never.clone(),
             windows: [(); 3].map(|()| Window::new(fold, longest)),
             evidence: [exact, fold].map(|form| Window::new(form, longest)),
+            reports: (!is_shell).then(Crashes::default),
             hit: None,
             screens: Screens::new(options),
             searched: [None, None],
@@ -113,11 +130,11 @@ impl Judge {
             let [exact, folded] = self.evidence.each_mut().map(|window| window.advance(text));
             self.unmet.retain_mut(|sought| {
                 let found = sought.expectation.parts_in(&exact, &folded);
-                sought
-                    .best
-                    .iter_mut()
-                    .zip(found)
-                    .for_each(|(best, found)| *best |= found);
+                let found = found
+                    .into_iter()
+                    .zip(&sought.best)
+                    .map(|(new, old)| new || *old);
+                sought.note(found.collect(), self.reports.as_ref());
                 !sought.is_met()
             });
         }
@@ -152,7 +169,12 @@ impl Judge {
             best,
         } in self.unmet.iter().take(5)
         {
-            if !expectation.is_quoted {
+            let only_quotes = |it| self.reports.as_ref().and_then(|all| all.only_quotes(it));
+            if conditions.iter().any(|it| only_quotes(it) == Some(true)) {
+                notes.push(format!(
+                    "only the source code in a traceback shows {expectation}"
+                ));
+            } else if !expectation.is_quoted {
                 let absent = expectation
                     .parts
                     .iter()
@@ -181,6 +203,9 @@ impl Observer for SharedJudge {
             }
             (driver::Event::Text(stream, text), _) => judge.text(*stream, text),
             (driver::Event::Screen(screen, frame), None) => judge.screen(screen, *frame),
+            (driver::Event::Output(_), _) => {
+                (judge.reports.iter_mut()).try_for_each(|it| it.observe(event))
+            }
             _ => Ok(()),
         }
     }
@@ -213,15 +238,15 @@ impl Judge {
         // Half a redraw could join the old screen and the new one into a phrase that neither has.
         let unmet = self.unmet.len();
         if frame != Frame::Partial && unmet > 0 && is_new(&mut self.searched[1], screen) {
+            // A pager or an editor may be showing a report that is not its own.
+            let reports = (self.reports.as_ref()).filter(|_| !screen.modes().alternate_screen());
             self.unmet.retain_mut(|sought| {
                 let found: Vec<bool> = sought
                     .conditions
                     .iter()
                     .map(|it| it.judge(&Scene::of(screen)))
                     .collect();
-                if count(&found) > count(&sought.best) {
-                    sought.best = found;
-                }
+                sought.note(found, reports);
                 !sought.is_met()
             });
         }

@@ -1,7 +1,7 @@
 //! A crash fails the test, unless the test asked for that exit or waited for the report.
 
 use super::{ENTER, READY};
-use crate::case::Front::{Drive, Rust, Yaml};
+use crate::case::Front::{Drive, Rust};
 use crate::case::Step::*;
 use crate::case::Want::Text;
 use crate::case::{Case, Step, case};
@@ -183,8 +183,8 @@ fn quotations() -> Vec<Case> {
         case("printed_after_the_traceback", file("app.py atexit"), &SAVES).broken(MESSAGE),
         case("python_thread_quotes", file("app.py quotes thread"), &SAVES[..3])
             .broken("traceback")
-            .runs_out()
-            .not_in(Yaml),
+            .runs_out(),
+        case("key_after_the_traceback", file("app.py pauses"), &[READY, ENTER, Until(Text("Saved")), ENTER, End("Saved")]).broken(MESSAGE),
         case("very_long_message", file("app.py long"), &SAVES).broken("ValueError"),
         case(
             "crash_in_the_handler_of_ctrl_c",
@@ -224,6 +224,18 @@ fn panics() -> Vec<Case> {
     let shown = [Wait(Text("the end")), End("the end")];
     vec![
         case("thread_panic", file("app.rs thread"), &SAVES).broken(MESSAGE),
+        case(
+            "thread_with_a_quote_in_its_name",
+            file("app.rs thread named"),
+            &SAVES,
+        )
+        .broken(MESSAGE),
+        case(
+            "thread_panic_behind_a_script",
+            file("app.rs thread quits").behind_a_script(),
+            &SAVES,
+        )
+        .broken(MESSAGE),
         case("task_panic", file("app.rs task"), &SAVES).broken(MESSAGE),
         case(
             "thread_panic_allowed",
@@ -244,6 +256,13 @@ fn panics() -> Vec<Case> {
         )
         .broken_steps(&SAVES, MESSAGE),
         displays("panic_in_a_pager", "less", "exec less log", &shown),
+        displays(
+            "traceback_in_a_pager_that_fails",
+            "less",
+            "less log; exit 1",
+            &[Wait(Text("the end")), Keys("q"), Settle],
+        )
+        .not_in(Drive),
         displays("panic_in_an_editor", "vim", "exec vim --clean log", &shown),
         displays(
             "panic_in_a_shell",

@@ -53,6 +53,36 @@ pub fn cases() -> Vec<Case> {
         let at_a_prompt = case(format!("typed_at_{name}_prompt"), program, &typed(prints));
         cases.push(at_a_prompt.broken_steps(&typed(types_only), NOT_MET));
     }
+    let sent = |send: &[Step]| [&[READY, Wait(Text("$ "))], send, &[DONE]].concat();
+    let flashes = |word| {
+        let flash = format!(r"\0337\033[5H{word}: no index\033[2K\0338");
+        sh(format!(
+            "stty -icanon -echo; printf 'ready\\n$ '\n\
+             while key=$(head -c1); do [ $key = x ] && printf '{flash}\\nDONE' || printf $key; done"
+        ))
+    };
+    cases.extend([
+        case(
+            "pasted_with_a_tab",
+            bash("$"),
+            &sent(&[Paste("echo\tDO''NE"), ENTER]),
+        )
+        .broken_steps(&sent(&[Paste(":\tDONE"), ENTER]), NOT_MET),
+        case(
+            "cancelled",
+            bash("$"),
+            &sent(&[Keys(": DONE<ctrl-c>echo DO''NE<enter>")]),
+        )
+        .broken_steps(&sent(&[Keys(": DONE<ctrl-c>")]), NOT_MET)
+        .not_in(Yaml),
+        case(
+            "flash_beside_our_typing",
+            flashes("note"),
+            &[&[Never(Text("error"))], &sent(&[Keys("errorx")])[..]].concat(),
+        )
+        .broken_program(flashes("error"), FORBIDDEN)
+        .not_in(Yaml),
+    ]);
     let in_python = |line| [Wait(Text(">>> ")), Keys(line), DONE];
     cases.extend([
         case(

@@ -3,7 +3,7 @@
 use super::{ENTER, FORBIDDEN, READY, TIMED_OUT};
 use crate::case::Front::Yaml;
 use crate::case::Step::*;
-use crate::case::Want::{AnyCase, AnyOf, Regex, Text};
+use crate::case::Want::{AllOf, AnyCase, AnyOf, Regex, Text};
 use crate::case::{Case, case};
 use crate::program::sh;
 
@@ -12,6 +12,7 @@ pub fn cases() -> Vec<Case> {
     for (kind, want) in [
         ("text", Text("Error 42")),
         ("regex", Regex(r"Error \d+")),
+        ("anchored_regex", Regex(r"^Error \d+$")),
         ("ignore_case", AnyCase("ERROR 42")),
         ("any", AnyOf(&["Fatal", "Error 42"])),
     ] {
@@ -53,6 +54,18 @@ pub fn cases() -> Vec<Case> {
             &until(Regex("MARK[A-Z]+")),
         )
         .broken_program(prints("OTHER", 30), missing),
+        case(
+            "all_scroll_off",
+            prints("MARKER one", 50),
+            &until(AllOf(&["MARKER", "one"])),
+        )
+        .broken_program(prints("OTHER one", 50), missing),
+        case(
+            "part_of_all_scrolls_off",
+            prints("MARKER", 50),
+            &until(AllOf(&["MARKER", "50"])),
+        )
+        .broken_program(prints("MARKER", 49), "\"50\""),
         // A workflow's `expect` is about the whole run.
         case(
             "marker_from_before_the_input",

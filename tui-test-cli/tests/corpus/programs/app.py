@@ -95,6 +95,10 @@ def save():
         atexit.register(print, "Saved")
         return broken and globals()["Sav" + "ed"]()
     print("Saved", flush=True)
+    if "pauses" in words:
+        import atexit
+
+        atexit.register(key)
     if "usage" in words:
         import argparse
 

@@ -66,7 +66,15 @@ fn save(keys: Receiver<char>) {
         }
         println!("Saved");
         if has("thread") {
-            thread::spawn(write_out);
+            let mut worker = thread::Builder::new();
+            if has("named") {
+                worker = worker.name("the journal's writer".into());
+            }
+            let worker = worker.spawn(write_out).unwrap();
+            if has("quits") {
+                let _ = worker.join();
+                return;
+            }
         } else if has("task") {
             // A runtime catches a task's panic, and its worker goes on.
             let worker = thread::Builder::new().name("tokio-runtime-worker".into());

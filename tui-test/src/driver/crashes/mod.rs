@@ -54,6 +54,8 @@ pub(crate) struct Crashes {
     caused: Vec<i32>,
     /// The output since the last input.
     recent: Vec<u8>,
+    /// The same for the input before, and what the test waited for after that.
+    earlier: (Vec<u8>, Vec<Condition>),
     /// The program has had its time to die of a traceback in that.
     has_had_time: bool,
     /// Where in that a panic's report may begin.
@@ -122,9 +124,11 @@ impl Crashes {
         }
     }
 
-    /// Input is about to be sent. A report from before it cannot be that of a later exit.
+    /// Input is about to be sent. A report from before it counts only if nothing is printed after it.
     pub(super) fn note_input(&mut self, transport: &dyn Transport) {
         self.find_thread_panic(transport);
+        std::mem::swap(&mut self.recent, &mut self.earlier.0);
+        std::mem::swap(&mut self.awaited, &mut self.earlier.1);
         self.recent.clear();
         self.awaited.clear();
         (self.suspect, self.has_had_time) = (None, false);
@@ -156,13 +160,13 @@ impl Crashes {
     }
 
     /// Whether the output may hold a report, or the start of one, that quotes the program's code.
-    pub(super) fn may_quote(&self) -> bool {
+    pub fn may_quote(&self) -> bool {
         report::may_quote_source(&self.recent)
     }
 
     /// Whether `condition` is met only by such a quotation. `None` if there is no report, though
     /// Node's is known for one only by its last line.
-    pub(super) fn only_quotes(&self, condition: &Condition) -> Option<bool> {
+    pub fn only_quotes(&self, condition: &Condition) -> Option<bool> {
         Some(Report::in_output(&plain_text(&self.recent))?.only_quotes(condition))
     }
 
@@ -190,9 +194,24 @@ impl Crashes {
         self.awaited.iter().any(|it| report.is_meant_by(it))
     }
 
+    /// The report that the output ends with. A dying program may have waited for one more key.
+    fn last_report(&self) -> Option<Report> {
+        let text = plain_text(&self.recent);
+        // A shell or a pager has only been showing it.
+        let was_shown = self.allows_panics || find_bytes(&self.recent, b"\x1b[?1049l").is_some();
+        let is_status_of_a_report = matches!(self.exit.and_then(|it| it.code()), Some(1 | 2));
+        if !text.trim().is_empty() || was_shown || !is_status_of_a_report {
+            return Report::in_output(&text);
+        }
+        let (output, awaited) = &self.earlier;
+        let report = Report::in_output(&plain_text(output))?;
+        let is_meant = awaited.iter().any(|it| report.is_meant_by(it));
+        (!is_meant).then_some(report)
+    }
+
     /// The exit and any report, whether they are meant or not.
     pub(super) fn report(&self) -> Crash {
-        let report = Report::in_output(&plain_text(&self.recent));
+        let report = self.last_report();
         Crash {
             exit: self.exit,
             report,
@@ -201,7 +220,7 @@ impl Crashes {
 
     pub(super) fn find(&mut self, transport: &dyn Transport) -> Option<Crash> {
         if let Some(status) = self.exit {
-            let report = Report::in_output(&plain_text(&self.recent));
+            let report = self.last_report();
             if self.is_crash(status, report.as_ref()) {
                 let is_meant =
                     self.is_exit_awaited || report.as_ref().is_some_and(|it| self.is_awaited(it));

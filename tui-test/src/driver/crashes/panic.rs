@@ -1,7 +1,7 @@
 //! Tells a Rust thread's panic from a pager's or a shell's showing of one.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use once_cell::sync::Lazy;
 use regex::Regex;
@@ -20,8 +20,7 @@ impl<'a> Panic<'a> {
     /// Each, with the place where it begins.
     pub(super) fn all_in(text: &'a str) -> impl Iterator<Item = (usize, Self)> {
         static LINE: Lazy<Regex> = Lazy::new(|| {
-            let pattern =
-                r"^thread '([^'\n]*)' (?:\((\d+)\) )?panicked at (?:'.*', )?(.+?):\d+:\d+";
+            let pattern = r"^thread '(.*?)' (?:\((\d+)\) )?panicked at (?:'.*', )?(.+?):\d+:\d+";
             Regex::new(pattern).expect("a valid regex")
         });
         text.match_indices("thread '").filter_map(|(at, _)| {
@@ -35,8 +34,9 @@ impl<'a> Panic<'a> {
         })
     }
 
-    /// Whether it can be that of the program with this `pid`, or of one of its `processes`.
-    pub fn is_from(&self, pid: u32, executable: &Path, processes: &[Process]) -> bool {
+    /// Whether it can be that of the program with this `pid`, or of one of its `processes`. It has run
+    /// these `executables`.
+    pub fn is_from(&self, pid: u32, executables: &[PathBuf], processes: &[Process]) -> bool {
         let is_recent = match self.id {
             // If it has taken another process with it, that one's parent is told.
             Some(id) if self.thread == "main" => {
@@ -47,7 +47,7 @@ impl<'a> Panic<'a> {
             None => true,
         };
         let running = processes.iter().filter_map(|it| executable_of(it.pid()));
-        let mut executables = running.chain([executable.to_owned()]);
+        let mut executables = running.chain(executables.iter().cloned());
         is_recent
             && executables.any(|path| {
                 let code = fs::read(path).unwrap_or_default();

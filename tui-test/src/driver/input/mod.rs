@@ -46,7 +46,7 @@ pub(crate) struct Input {
     /// The latest text in angle brackets that was nearly a key's name, and that key.
     pub(super) misspelt_key: Option<(String, Key)>,
     /// The program is a shell or tmux, which shows the crashes of others.
-    pub(super) is_shell: bool,
+    pub is_shell: bool,
     /// The length of the unfinished line, in cooked mode.
     line_length: usize,
     /// The last thing written was the byte `ESC` alone: when, and the output count before it.
@@ -325,6 +325,7 @@ impl Sender<'_> {
         self.program.observers.crashes.note_signal(signal);
         match signal {
             Signal::Stop | Signal::Suspend => self.input.is_stopped = true,
+            Signal::Interrupt => self.input.commands.note_interrupt(self.program.screen()),
             Signal::Continue => self.input.is_stopped = false,
             _ => {}
         }

@@ -77,26 +77,6 @@ fn it_meets_neither_an_absence_nor_an_assertion() {
 }
 
 #[test]
-fn an_assertion_right_after_a_wait_leaves_a_toast_standing() {
-    let toast = |it: &mut Fake| {
-        it.print("Deleted, u undoes");
-        it.after(800, |it| it.print(CLEAR));
-    };
-    let mut rig = rig(|it| it.print("item\n"), toast);
-    rig.keys("<del>").until("Deleted").unwrap();
-    assert!(rig.time(|it| it.assert("undoes").unwrap()) < 100);
-    fails(rig.assert("redoes"), ErrorKind::Timeout, "redoes");
-
-    let deletes = |it: &mut Fake| {
-        it.print("Deleting");
-        it.after(300, |it| it.print(&format!("{CLEAR}\nDeleting")));
-    };
-    let mut rig = super::rig(|it| it.print("item\n"), deletes);
-    rig.keys("<del>").until("Deleting").unwrap();
-    fails(rig.assert("item"), ErrorKind::Timeout, "item");
-}
-
-#[test]
 fn text_that_went_well_before_a_failing_exit_did_not_go_by_that() {
     let until_gone = |millis| {
         let fails_later = move |it: &mut Fake| {

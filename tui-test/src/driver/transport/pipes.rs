@@ -83,7 +83,7 @@ impl Transport for Pipes {
     fn has_panicked(&self, panic: &Panic<'_>) -> bool {
         panic.is_from(
             self.child.pid(),
-            &self.executable,
+            std::slice::from_ref(&self.executable),
             &self.sandbox.processes(),
         )
     }

@@ -1,5 +1,6 @@
 //! A program on a pseudo-terminal, directly or in a tmux pane.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,8 +10,8 @@ use crate::emulator::CELL_PIXELS;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::input::Signal;
 use crate::process::{
-    Activity, ActivityProbe, Child, Line, LineMode, Pty, Request, Sleep, State, Timer,
-    wait_readable,
+    Activity, ActivityProbe, Child, Line, LineMode, Process, Pty, Request, Sleep, State, Timer,
+    executable_of, wait_readable,
 };
 use crate::sandbox::{Launch, Pane, Sandbox};
 use crate::system::{AsFd, BorrowedFd, OwnedFd, Pid, foreground_job};
@@ -18,11 +19,15 @@ use crate::system::{AsFd, BorrowedFd, OwnedFd, Pid, foreground_job};
 /// The most standard output that is captured.
 const MAX_STDOUT: usize = 64 << 20;
 
+/// Each may have to be searched for the place of a panic.
+const MAX_EXECUTABLES: usize = 16;
+
 pub(crate) struct Tty {
     sandbox: Sandbox,
     pty: Pty,
     child: Child,
-    executable: PathBuf,
+    /// The program's own, and those that it has been seen to run, as a wrapper script does.
+    executables: RefCell<Vec<PathBuf>>,
     /// With `in_tmux`, the pane that `child` runs in, and the client that shows it on `pty`.
     tmux: Option<(Pane, Child)>,
     probe: ActivityProbe,
@@ -65,7 +70,7 @@ impl Tty {
         Ok(Self {
             probe: sandbox.supervisor().probe(),
             sandbox: sandbox.clone(),
-            executable: program.program,
+            executables: RefCell::new(vec![program.program]),
             pty,
             child,
             tmux,
@@ -130,6 +135,16 @@ impl Tty {
         self.line().mode().map_err(|error| {
             error.note("the system has revoked the terminal, as macOS does when the program exits")
         })
+    }
+
+    fn note_executables(&self, processes: &[Process]) {
+        let mut known = self.executables.borrow_mut();
+        let children = processes.iter().filter(|it| it.parent().is_some());
+        for path in children.filter_map(|it| executable_of(it.pid())?.read_link().ok()) {
+            if known.len() < MAX_EXECUTABLES && !known.contains(&path) {
+                known.push(path);
+            }
+        }
     }
 
     fn line(&self) -> &Line {
@@ -223,7 +238,9 @@ impl Transport for Tty {
     }
 
     fn sleep(&self) -> Sleep {
-        let mut sleep = Sleep::of(&self.sandbox.processes());
+        let processes = self.sandbox.processes();
+        self.note_executables(&processes);
+        let mut sleep = Sleep::of(&processes);
         if let Some(clock) = &self.sandbox.clock().virtual_clock {
             let shortest = clock.ask(Request::Look).ok().and_then(|it| it.shortest);
             let timer = shortest.map(|length| Timer {
@@ -253,7 +270,7 @@ impl Transport for Tty {
     fn has_panicked(&self, panic: &Panic<'_>) -> bool {
         panic.is_from(
             self.child.pid(),
-            &self.executable,
+            &self.executables.borrow(),
             &self.sandbox.processes(),
         )
     }

@@ -90,7 +90,11 @@ impl Judge<'_> {
             };
             self.input.commands.has_line(line) || entered.clone().any(is_entered)
         };
-        program.scrolled.take_match(self.condition, is_ours)
+        let mut scrolled = std::mem::take(&mut program.scrolled);
+        let on_screen = |condition: &Condition| Judge { condition, ..*self }.holds(program);
+        let is_met = scrolled.meets(self.condition, is_ours, on_screen);
+        program.scrolled = scrolled;
+        is_met
     }
 
     fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {

@@ -186,7 +186,7 @@ fn the_tap_hears_text_that_does_not_stay() {
     emulator.feed(b"pan\x1b[31m");
     emulator.feed_echo(b"typed");
     emulator.feed(b"icked\r\x1b[Ka\x1b[8msecret\x1b[mb\r\nc\x1b[Hd\x1b[1;2He");
-    assert_eq!(emulator.take_printed(), "panicked a b\nc\nde");
+    assert_eq!(emulator.take_printed(), "panicked\ra b\nc\nde");
     assert_eq!(emulator.take_printed(), "");
 }
 

@@ -50,7 +50,7 @@ pub(super) fn run(job: &Job<'_>, sandbox: &Sandbox, launch: Launch) -> Result<Ou
         }
         None => Executor::start_piped(sandbox.clone(), launch, lines.collect::<String>().into())?,
     };
-    let judge = Judge::shared(workflow, job.options);
+    let judge = Judge::shared(workflow, job.options, executor.driver.input.is_shell);
     (executor.driver.program).set_observer(Some(Box::new(judge.clone())))?;
     let mut player = Player {
         job,
