@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::frames::MID_FRAME;
+use super::patience::{HIDDEN_TIMERS, Patience};
 use super::timers::{SLACK, SeenTimers};
 use super::{Cause, HORIZON, NAP, Readiness, TICK, Work, nap};
 use crate::condition::{Scene, changes};
@@ -12,99 +13,11 @@ use crate::process::{Sleep, Timer};
 use crate::sandbox::Deadline;
 use crate::screen::{Region, Screen};
 
-/// An event loop shows only its nearest timer, and many check a debounce on each tick. So a
-/// program that ticks is watched for this long after it has taken an input, until it is known not to
-/// need that.
-const HIDDEN_TIMERS: Duration = Duration::from_millis(500);
-
 /// How long a program that is known to be animated is followed.
 const ANIMATED: Duration = Duration::from_millis(250);
 
-/// What one caller means by finished. All times are before scaling.
-#[derive(Clone, Copy)]
-pub(crate) struct Patience {
-    /// How long the screen must stand still in any case.
-    pub least_quiet: Duration,
-    /// The same while the program has a timer, and while it waits for something outside.
-    pub quiet_with_timer: Duration,
-    pub quiet_with_events: Duration,
-    /// The same for a program that is never idle.
-    pub quiet_when_busy: Duration,
-    /// How long a program that something may yet wake gets to begin its answer.
-    pub first_answer: Duration,
-    /// The longest timer that counts, once the input has been answered.
-    pub horizon: Duration,
-    /// How long timers that keep changing the screen are followed.
-    pub moving: Duration,
-    /// How long to watch for timers that do not show. `None` to learn that from the program.
-    pub hidden_timers: Option<Duration>,
-    /// It does not give up on input that is unread, an open frame or a screen that moves.
-    pub must_stand: bool,
-    /// On a virtual clock, in place of the times above: how much time a program gets that has a
-    /// timer no longer than this.
-    pub on_clock: Duration,
-}
-
-impl Patience {
-    /// For reading the screen.
-    pub const LOOK: Self = Self {
-        least_quiet: Duration::ZERO,
-        quiet_with_timer: Duration::ZERO,
-        quiet_with_events: Duration::ZERO,
-        quiet_when_busy: Duration::ZERO,
-        first_answer: Duration::ZERO,
-        // A timer of a whole second is a clock's, or waits for the rest of a key chord.
-        horizon: Duration::from_millis(900),
-        // Long enough to see a clock move twice.
-        moving: Duration::from_millis(2200),
-        hidden_timers: None,
-        must_stand: false,
-        on_clock: Duration::from_millis(50),
-    };
-
-    /// For reading the screen that has just met a wait: only the rest of its frame is to come.
-    pub const GLANCE: Self = Self {
-        horizon: Duration::from_millis(50),
-        moving: Duration::from_millis(50),
-        hidden_timers: Some(Duration::ZERO),
-        ..Self::LOOK
-    };
-
-    /// For `settle` and snapshots.
-    pub const SETTLE: Self = Self {
-        quiet_with_timer: Duration::from_millis(50),
-        quiet_with_events: Duration::from_millis(50),
-        quiet_when_busy: Duration::from_secs(1),
-        must_stand: true,
-        ..Self::LOOK
-    };
-
-    /// For a whole frame to read, whatever timers are set.
-    pub const STEADY: Self = Self {
-        horizon: Duration::ZERO,
-        moving: Duration::ZERO,
-        hidden_timers: Some(Duration::ZERO),
-        ..Self::SETTLE
-    };
-
-    /// For the end of a test.
-    pub const END: Self = Self {
-        moving: HORIZON,
-        hidden_timers: Some(HIDDEN_TIMERS),
-        on_clock: HIDDEN_TIMERS,
-        ..Self::LOOK
-    };
-
-    /// For a snapshot that is new or differs, which is worth more time.
-    pub const SECOND_LOOK: Self = Self {
-        quiet_with_timer: HORIZON.saturating_add(SLACK),
-        quiet_with_events: HIDDEN_TIMERS,
-        quiet_when_busy: HORIZON,
-        horizon: HORIZON.saturating_mul(2),
-        hidden_timers: Some(HORIZON),
-        ..Self::LOOK
-    };
-}
+/// One reading may miss a timer that threads hand to each other, so this many must agree.
+const LONG_SLEEPS: u32 = 3;
 
 pub(crate) enum Finish {
     Finished,
@@ -172,6 +85,8 @@ struct Watch<'a> {
     /// It has had a timer at its latest idle moment.
     is_ticking: bool,
     is_animated: bool,
+    /// How many looks in a row have found no timer that could end a pause early.
+    long_sleeps: u32,
 }
 
 impl Readiness {
@@ -235,6 +150,7 @@ impl Readiness {
             late_change: None,
             is_ticking: false,
             is_animated: false,
+            long_sleeps: 0,
         };
         let finish = program.wait_until(deadline.end, |it| Ok(watch.look(it, &mut goes_on)))?;
         let last_change = || watch.readiness.last_change.clone().map(Box::new);
@@ -404,6 +320,19 @@ impl Watch<'_> {
         self.is_answered
     }
 
+    /// Whether an animation's timers show that it stands still for long enough. On a loaded machine
+    /// we see each frame late, and may never watch a whole pause.
+    fn is_in_a_pause(&mut self, program: &Program, sleep: &Sleep, now: Instant) -> bool {
+        let [pause, followed] =
+            [self.patience.quiet_with_timer, ANIMATED].map(|it| program.clock.scaled(it));
+        let is_long = !(sleep.events || sleep.hides_timers)
+            && sleep.timers.iter().all(|timer| timer.length > pause);
+        self.long_sleeps = if is_long { self.long_sleeps + 1 } else { 0 };
+        self.long_sleeps >= LONG_SLEEPS
+            && self.moving_since.is_some_and(|it| now >= it + followed)
+            && self.has_moved_enough(program, now)
+    }
+
     /// How long to sleep before the next look at an idle program. `None` if it has finished.
     fn time_left(&mut self, program: &Program, mut sleep: Sleep, now: Instant) -> Option<Duration> {
         let Patience { first_answer, .. } = self.patience;
@@ -416,13 +345,15 @@ impl Watch<'_> {
         // A far timer shows its whole length, so one that does not wait for us may be due.
         let is_far = |timer: &Timer| sleep.listens && timer.length > Patience::LOOK.horizon;
         let is_blocked = !sleep.events && sleep.timers.iter().all(is_far);
+        let is_in_a_pause = self.is_in_a_pause(program, &sleep, now);
         sleep.timers.retain(|timer| timer.length <= horizon);
         self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
 
-        let quiet = match (self.is_ticking, is_blocked) {
-            (true, _) => self.patience.quiet_with_timer,
-            (false, false) => self.patience.quiet_with_events,
-            (false, true) => Duration::ZERO,
+        let quiet = match self.is_ticking {
+            _ if is_in_a_pause => Duration::ZERO,
+            true => self.patience.quiet_with_timer,
+            false if is_blocked => Duration::ZERO,
+            false => self.patience.quiet_with_events,
         };
         let stood_since = self.idle_screen.as_ref().map_or(now, |it| it.since);
         let mut end = stood_since + program.clock.scaled(quiet.max(self.patience.least_quiet));

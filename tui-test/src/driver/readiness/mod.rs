@@ -8,13 +8,14 @@ mod clocked;
 mod confirm;
 mod finish;
 mod frames;
+mod patience;
 mod timers;
 
 use std::time::{Duration, Instant};
 
 pub(super) use confirm::Whole;
 pub(super) use finish::Finish;
-pub(crate) use finish::Patience;
+pub(crate) use patience::Patience;
 
 use super::{Next, Program};
 use crate::error::Result;

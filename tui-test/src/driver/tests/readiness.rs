@@ -152,6 +152,27 @@ fn an_animation_is_followed_once_and_settles_only_if_it_pauses() {
 }
 
 #[test]
+fn an_animation_that_pauses_settles_although_we_see_each_frame_late() {
+    let seen_late = |millis| {
+        let start = move |fake: &mut Fake| {
+            fake.every(millis, move |it| {
+                it.print(&format!("\r{}", it.elapsed().as_millis()));
+                it.stall_watcher(Duration::from_millis(millis - 5));
+            })
+        };
+        rig(start, |_| {})
+    };
+    let mut slow = seen_late(80);
+    slow.settle().unwrap();
+    slow.keys("jj").settle().unwrap();
+    fails(
+        seen_late(40).settle(),
+        ErrorKind::Timeout,
+        "row 0 last went",
+    );
+}
+
+#[test]
 fn a_busy_program_is_waited_for_until_it_seems_endless() {
     let works = |millis| rig(|it| it.busy_until = Duration::from_millis(millis), |_| {});
     let await_idle = |rig: &mut Rig| {

@@ -53,8 +53,13 @@ impl Fake {
 
     /// Moves the clock while nothing runs, as on a loaded machine.
     pub fn stall(&mut self, time: Duration) {
-        *self.now.lock().unwrap() += time;
+        self.stall_watcher(time);
         self.alarms.iter_mut().for_each(|it| it.due += time);
+    }
+
+    /// The same, but the program's timers run on.
+    pub fn stall_watcher(&mut self, time: Duration) {
+        *self.now.lock().unwrap() += time;
     }
 
     pub fn after(&mut self, millis: u64, fire: impl Fn(&mut Fake) + Send + Sync + 'static) {
