@@ -16,7 +16,9 @@ use crate::screen::{Region, Screen};
 /// How long a program that is known to be animated is followed.
 const ANIMATED: Duration = Duration::from_millis(250);
 
-/// One reading may miss a timer that threads hand to each other, so this many must agree.
+/// One reading may miss a timer that threads hand to each other. So a new screen is looked at again
+/// after a moment, and timers prove a pause only if this many readings in a row agree.
+const MOMENT: Duration = Duration::from_micros(1);
 const LONG_SLEEPS: u32 = 3;
 
 pub(crate) enum Finish {
@@ -35,16 +37,21 @@ struct Standing {
 }
 
 impl Standing {
-    fn new(screen: &Screen, program: &Program) -> Self {
+    fn new(screen: &Screen, now: Instant) -> Self {
         Self {
             screen: screen.clone(),
             masked: None,
-            since: program.clock.now(),
+            since: now,
         }
     }
 
     /// The masked screens before and after, if it has changed.
-    fn follow(&mut self, screen: &Screen, program: &Program) -> Option<(Screen, Screen)> {
+    fn follow(
+        &mut self,
+        screen: &Screen,
+        program: &Program,
+        now: Instant,
+    ) -> Option<(Screen, Screen)> {
         if self.screen.same_cells(screen) {
             return None;
         }
@@ -52,7 +59,7 @@ impl Standing {
         let new = program.masked(&self.screen);
         let old = (self.masked.replace(new.clone())).unwrap_or_else(|| program.masked(&old));
         (!old.same_cells(&new)).then(|| {
-            self.since = program.clock.now();
+            self.since = now;
             (old, new)
         })
     }
@@ -137,7 +144,7 @@ impl Readiness {
             readiness: self,
             patience,
             began,
-            any_screen: Standing::new(program.screen(), program),
+            any_screen: Standing::new(program.screen(), began),
             redraws: program.redraws().count,
             time_had: program.time_had(),
             idle_screen: None,
@@ -176,9 +183,9 @@ impl Watch<'_> {
         let now = program.clock.now();
         let whole = program.frame_before_this_one(sleep.as_ref());
         let is_half = whole.is_some();
-        if let Some(change) = self
-            .any_screen
-            .follow(whole.unwrap_or(program.screen()), program)
+        if let Some(change) =
+            self.any_screen
+                .follow(whole.unwrap_or(program.screen()), program, now)
         {
             (self.readiness.last_change, self.at_change) = (Some(change), None);
             self.moving_since.get_or_insert(now);
@@ -213,11 +220,11 @@ impl Watch<'_> {
         match self
             .idle_screen
             .as_mut()
-            .map(|it| it.follow(program.screen(), program))
+            .map(|it| it.follow(program.screen(), program, now))
         {
             None => {
                 (self.idle_screen, self.changed_at) =
-                    (Some(Standing::new(program.screen(), program)), now)
+                    (Some(Standing::new(program.screen(), now)), now)
             }
             Some(Some((old, new))) => self.note_change(&old, &new, now),
             Some(None) => {}
@@ -228,6 +235,7 @@ impl Watch<'_> {
             Some(_) => Sleep::EVENTS,
             None => sleep,
         };
+        self.count_long_sleep(program, &sleep);
         match self.time_left(program, sleep, now) {
             Some(left) => {
                 // Not once its time is up: one that ticks faster than we can look twice must end as a busy one.
@@ -322,15 +330,16 @@ impl Watch<'_> {
 
     /// Whether an animation's timers show that it stands still for long enough. On a loaded machine
     /// we see each frame late, and may never watch a whole pause.
-    fn is_in_a_pause(&mut self, program: &Program, sleep: &Sleep, now: Instant) -> bool {
-        let [pause, followed] =
-            [self.patience.quiet_with_timer, ANIMATED].map(|it| program.clock.scaled(it));
+    fn is_in_a_pause(&self, program: &Program, now: Instant) -> bool {
+        let followed = program.clock.scaled(ANIMATED);
+        self.long_sleeps >= LONG_SLEEPS && self.moving_since.is_some_and(|it| now >= it + followed)
+    }
+
+    fn count_long_sleep(&mut self, program: &Program, sleep: &Sleep) {
+        let pause = program.clock.scaled(self.patience.quiet_with_timer);
         let is_long = !(sleep.events || sleep.hides_timers)
             && sleep.timers.iter().all(|timer| timer.length > pause);
         self.long_sleeps = if is_long { self.long_sleeps + 1 } else { 0 };
-        self.long_sleeps >= LONG_SLEEPS
-            && self.moving_since.is_some_and(|it| now >= it + followed)
-            && self.has_moved_enough(program, now)
     }
 
     /// How long to sleep before the next look at an idle program. `None` if it has finished.
@@ -345,15 +354,14 @@ impl Watch<'_> {
         // A far timer shows its whole length, so one that does not wait for us may be due.
         let is_far = |timer: &Timer| sleep.listens && timer.length > Patience::LOOK.horizon;
         let is_blocked = !sleep.events && sleep.timers.iter().all(is_far);
-        let is_in_a_pause = self.is_in_a_pause(program, &sleep, now);
         sleep.timers.retain(|timer| timer.length <= horizon);
         self.is_ticking = sleep.hides_timers || !sleep.timers.is_empty();
 
         let quiet = match self.is_ticking {
-            _ if is_in_a_pause => Duration::ZERO,
-            true => self.patience.quiet_with_timer,
-            false if is_blocked => Duration::ZERO,
-            false => self.patience.quiet_with_events,
+            true if self.is_in_a_pause(program, now) => Duration::ZERO,
+            true => self.patience.quiet_with_timer.max(MOMENT),
+            false if is_blocked => MOMENT,
+            false => self.patience.quiet_with_events.max(MOMENT),
         };
         let stood_since = self.idle_screen.as_ref().map_or(now, |it| it.since);
         let mut end = stood_since + program.clock.scaled(quiet.max(self.patience.least_quiet));

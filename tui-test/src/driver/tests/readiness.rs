@@ -153,23 +153,23 @@ fn an_animation_is_followed_once_and_settles_only_if_it_pauses() {
 
 #[test]
 fn an_animation_that_pauses_settles_although_we_see_each_frame_late() {
-    let seen_late = |millis| {
+    let seen_late = |tick, late| {
         let start = move |fake: &mut Fake| {
-            fake.every(millis, move |it| {
-                it.print(&format!("\r{}", it.elapsed().as_millis()));
-                it.stall_watcher(Duration::from_millis(millis - 5));
-            })
+            fake.wakes_us_after = Duration::from_millis(late);
+            fake.every(tick, |it| {
+                it.print(&format!("\r{}", it.elapsed().as_millis()))
+            });
         };
         rig(start, |_| {})
     };
-    let mut slow = seen_late(80);
-    slow.settle().unwrap();
-    slow.keys("jj").settle().unwrap();
-    fails(
-        seen_late(40).settle(),
-        ErrorKind::Timeout,
-        "row 0 last went",
-    );
+    for late in [0, 30, 75, 90, 200] {
+        let mut slow = seen_late(80, late);
+        slow.settle().unwrap();
+        let again = slow.time(|it| drop(it.keys("jj").settle().unwrap()));
+        assert!(again < 1500, "{again} ms, when woken after {late}");
+        let fast = seen_late(40, late).settle();
+        fails(fast, ErrorKind::Timeout, "row 0 last went");
+    }
 }
 
 #[test]

@@ -38,6 +38,8 @@ pub(in crate::driver) struct Fake {
     pub busy_until: Duration,
     /// While it is busy it gets no processor.
     pub is_starved: bool,
+    /// The least time that any sleep of ours takes, while the program runs on.
+    pub wakes_us_after: Duration,
     pub exit: Option<ExitStatus>,
     mode: LineMode,
 }
@@ -53,13 +55,8 @@ impl Fake {
 
     /// Moves the clock while nothing runs, as on a loaded machine.
     pub fn stall(&mut self, time: Duration) {
-        self.stall_watcher(time);
-        self.alarms.iter_mut().for_each(|it| it.due += time);
-    }
-
-    /// The same, but the program's timers run on.
-    pub fn stall_watcher(&mut self, time: Duration) {
         *self.now.lock().unwrap() += time;
+        self.alarms.iter_mut().for_each(|it| it.due += time);
     }
 
     pub fn after(&mut self, millis: u64, fire: impl Fn(&mut Fake) + Send + Sync + 'static) {
@@ -140,6 +137,7 @@ impl Scripted {
             threads: 1,
             busy_until: Duration::ZERO,
             is_starved: false,
+            wakes_us_after: Duration::ZERO,
             exit: None,
             mode: LineMode::raw(),
         })))
@@ -168,7 +166,11 @@ impl Transport for Scripted {
     fn wait(&mut self, limit: Duration, for_exit: bool) -> Result<Ready> {
         let mut fake = self.fake();
         if fake.output.is_empty() && !(for_exit && fake.exit.is_some()) {
+            let woken = fake.elapsed() + fake.wakes_us_after * u32::from(!limit.is_zero());
             fake.pass(limit);
+            while let Some(left) = (woken.checked_sub(fake.elapsed())).filter(|it| !it.is_zero()) {
+                fake.pass(left);
+            }
         }
         Ok(match fake.exit.filter(|_| for_exit) {
             Some(status) => Ready::Exit(status),
