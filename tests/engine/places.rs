@@ -48,6 +48,25 @@ fn a_region_that_never_was_proves_nothing() {
 }
 
 #[test]
+fn columns_too_narrow_for_the_text_prove_nothing() {
+    let rotten = |cols| text("rotten").within(Region::cols(cols));
+    sh(TABLE).never(rotten(10..16));
+    sh(TABLE).wait_gone(rotten(10..16));
+    let too_narrow = "proves nothing: the text is wider than columns 10 to 14";
+    fails_with(too_narrow, || sh(TABLE).never(rotten(10..15)));
+    fails_with(too_narrow, || sh(TABLE).wait_gone(rotten(10..15)));
+}
+
+#[test]
+fn a_choice_may_name_a_region_that_does_not_come() {
+    let in_dialog = || text("Error").within(Region::boxed("Dialog"));
+    assert_eq!(sh(TABLE).wait_any([in_dialog(), text("fig")]), 1);
+    fails_with("no screen ever had the box", || {
+        sh(TABLE).wait_any([gone(in_dialog()), text("pear")])
+    });
+}
+
+#[test]
 fn nth_picks_one_match() {
     let mut term = sh(TABLE);
     assert_eq!(term.locate(text("sold").nth(1)), Position::new(3, 11));

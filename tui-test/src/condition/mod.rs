@@ -11,6 +11,7 @@ mod nearest;
 mod pattern;
 #[cfg(feature = "graphics")]
 mod pixels;
+mod place;
 mod search;
 mod text;
 
@@ -33,6 +34,7 @@ pub(crate) use haystack::blank_as_space;
 pub(crate) use mask::{Mask, apply_masks};
 #[cfg(feature = "graphics")]
 pub use pixels::{frame, new_frame, pixel, pixel_near};
+pub(crate) use place::Place;
 use search::{Count, Search};
 
 /// Something that is true or false of a screen, made by [`text`], [`regex()`] and their siblings.
@@ -264,20 +266,6 @@ impl Condition {
             Node::Gone(_) | Node::Changes(_) | Node::Selected(_) => true,
             _ => self.parts().iter().any(Condition::needs_whole_frame),
         }
-    }
-
-    /// The regions in which it looks for text, and which neither screen has.
-    pub(crate) fn regions_left_out(&self, one: &Screen, other: &Screen) -> Vec<Region> {
-        let Node::Search(search) = &self.0 else {
-            let parts = self.parts().iter();
-            return parts
-                .flat_map(|it| it.regions_left_out(one, other))
-                .collect();
-        };
-        let is_left_out = [one, other]
-            .iter()
-            .all(|it| search.region.areas(it).is_err());
-        Vec::from_iter(is_left_out.then(|| search.region.clone()))
     }
 
     /// What it asks to be absent, if that is all that it asks.

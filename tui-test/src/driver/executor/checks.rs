@@ -4,13 +4,12 @@ use std::fs;
 use std::time::Duration;
 
 use super::Executor;
-use crate::condition::{Condition, no_region};
+use crate::condition::{Condition, Place};
 use crate::driver::wait::FACT_TICK;
 use crate::driver::{Next, Patience, Tty};
 use crate::error::{Error, ErrorKind, Result};
 use crate::process::LineMode;
 use crate::sandbox::Deadline;
-use crate::screen::Region;
 use crate::step::{Contents, FileCheck, ModeCheck};
 
 /// How long processes that are already on their way out get, before they count as orphans.
@@ -144,33 +143,27 @@ impl Executor {
         self.refuse_waits_in_unknown_regions()?;
         let screen = self.screen().clone();
         let of_never = self.launch.never.iter().flat_map(|never| {
-            let regions = never.regions_left_out(&screen, &screen).into_iter();
-            regions.map(move |region| (region, format!("forbidding {never}")))
+            let places = never.places().into_iter().filter(|it| !it.is_on(&screen));
+            places.map(move |place| (place, format!("forbidding {never}")))
         });
         self.refuse_unless_shown(of_never)
     }
 
     /// The same for the waits alone, each of them once.
     pub(crate) fn refuse_waits_in_unknown_regions(&mut self) -> Result<()> {
-        let waits = std::mem::take(&mut self.driver.waits.unseen_regions).into_iter();
-        self.refuse_unless_shown(waits.map(|(region, it)| (region, format!("the wait for {it}"))))
+        let waits = std::mem::take(&mut self.driver.waits.unseen_places).into_iter();
+        self.refuse_unless_shown(waits.map(|(place, it)| (place, format!("the wait for {it}"))))
     }
 
-    fn refuse_unless_shown(
-        &self,
-        mut checks: impl Iterator<Item = (Region, String)>,
-    ) -> Result<()> {
+    fn refuse_unless_shown(&self, mut checks: impl Iterator<Item = (Place, String)>) -> Result<()> {
         let screen = self.screen();
         let trace = &self.driver.program.observers.trace;
-        let was_shown = |region: &Region| trace.may_have_shown(|it| region.areas(it).is_ok());
-        let Some((region, check)) = checks.find(|(it, _)| !was_shown(it)) else {
+        let was_shown = |place: &Place| trace.may_have_shown(|it| place.is_on(it));
+        let Some((place, check)) = checks.find(|(it, _)| !was_shown(it)) else {
             return Ok(());
         };
-        let now = region
-            .areas(screen)
-            .err()
-            .map(|it| no_region(&region, it, screen));
-        let message = format!("{check} proves nothing: no screen ever had {region}");
+        let (why, now) = place.explain(screen);
+        let message = format!("{check} proves nothing: {why}");
         Err(ErrorKind::Refused.error(message).with_notes(now))
     }
 

@@ -88,7 +88,7 @@ impl Executor {
             waits,
             ..
         } = std::mem::replace(self, next).driver;
-        self.driver.waits.unseen_regions = waits.unseen_regions;
+        self.driver.waits.unseen_places = waits.unseen_places;
         self.driver
             .program
             .set_observer(old.observers.front_end.take())

@@ -91,7 +91,7 @@ impl Waiter<'_> {
             return Err(program.ended(format_args!(" while we watched {condition} for {wanted}")));
         }
         if held == Some(true) {
-            self.note_regions(condition, &before);
+            self.note_places(condition, &before);
             return Ok(());
         }
         let lasted = match has_held {

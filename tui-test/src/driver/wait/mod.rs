@@ -216,7 +216,7 @@ impl Waiter<'_> {
                     .or_else(|| parts.iter().position(has_scrolled))
             }
         };
-        self.note_regions(condition, judge.before);
+        self.note_places(condition, judge.before);
         if self.waits.awaited.len() == MAX_AWAITED {
             _ = self.waits.awaited.remove(0);
         }
@@ -228,11 +228,10 @@ impl Waiter<'_> {
         Ok(part.unwrap_or(0))
     }
 
-    fn note_regions(&mut self, condition: &Condition, before: &Screen) {
-        let regions = condition
-            .regions_left_out(self.program.screen(), before)
-            .into_iter();
-        (self.waits.unseen_regions).extend(regions.map(|it| (it, condition.clone())));
+    fn note_places(&mut self, condition: &Condition, before: &Screen) {
+        let places = condition.places_of_absence().into_iter();
+        let unseen = places.filter(|it| !it.is_on(self.program.screen()) && !it.is_on(before));
+        (self.waits.unseen_places).extend(unseen.map(|it| (it, condition.clone())));
     }
 
     /// False if the program has exited first, and `None` at the deadline.

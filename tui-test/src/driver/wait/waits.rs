@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::missed::Missed;
-use crate::condition::{Condition, Scene};
+use crate::condition::{Condition, Place, Scene};
 use crate::driver::Program;
-use crate::screen::{Region, Screen};
+use crate::screen::Screen;
 
 const MAX_IDLE_SCREENS: usize = 16;
 
@@ -15,8 +15,8 @@ pub(in crate::driver) struct Waits {
     pub has_met_any: bool,
     /// The first and the latest screens on which the program has been idle since the last input.
     pub idle_screens: Vec<Screen>,
-    /// The regions that were not there when a condition which names them was met.
-    pub unseen_regions: Vec<(Region, Condition)>,
+    /// The places that were not there when a text was found absent from them.
+    pub unseen_places: Vec<(Place, Condition)>,
     /// Since the last input, each with the screen that `changes` compared with.
     pub awaited: Vec<(Condition, Screen)>,
     /// A screen that a timer took away while we, and not the test, were waiting. It stands in for

@@ -206,6 +206,18 @@ impl Region {
         self.resolve(screen).ok().map(|area| (area.rows, area.cols))
     }
 
+    /// How many columns it has at most, whatever is drawn. `None` if it may have whole rows, in
+    /// which text wraps.
+    pub(crate) fn fixed_width(&self, screen: &Screen) -> Option<usize> {
+        let mut cols = 0..screen.cols();
+        for limit in &self.limits {
+            if let Limit::Cols(span) = limit {
+                narrow(&mut cols, span.on(screen.cols()));
+            }
+        }
+        (cols != (0..screen.cols())).then(|| cols.len())
+    }
+
     pub(crate) fn is_all(&self) -> bool {
         self.limits.is_empty()
     }
