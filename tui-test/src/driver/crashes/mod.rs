@@ -52,18 +52,28 @@ pub(crate) struct Crashes {
     is_exit_awaited: bool,
     /// The signals that the test has caused.
     caused: Vec<i32>,
-    /// The output since the last input.
-    recent: Vec<u8>,
-    /// The same for the input before, and what the test waited for after that.
-    earlier: (Vec<u8>, Vec<Condition>),
-    /// The program has had its time to die of a traceback in that.
+    /// Since the last input, and since the one before.
+    recent: Turn,
+    earlier: Turn,
+    /// The program has had its time to die of a traceback in the recent output.
     has_had_time: bool,
     /// Where in that a panic's report may begin.
     suspect: Option<usize>,
     /// The first panic of a thread that the test has not waited for.
     thread_panic: Option<Report>,
-    /// What the test has waited for since the last input.
+}
+
+/// What followed one input.
+#[derive(Default)]
+struct Turn {
+    output: Vec<u8>,
     awaited: Vec<Condition>,
+}
+
+impl Turn {
+    fn has_awaited(&self, report: &Report) -> bool {
+        self.awaited.iter().any(|it| report.is_meant_by(it))
+    }
 }
 
 pub(crate) struct Crash {
@@ -127,10 +137,7 @@ impl Crashes {
     /// Input is about to be sent. A report from before it counts only if nothing is printed after it.
     pub(super) fn note_input(&mut self, transport: &dyn Transport) {
         self.find_thread_panic(transport);
-        std::mem::swap(&mut self.recent, &mut self.earlier.0);
-        std::mem::swap(&mut self.awaited, &mut self.earlier.1);
-        self.recent.clear();
-        self.awaited.clear();
+        self.earlier = std::mem::take(&mut self.recent);
         (self.suspect, self.has_had_time) = (None, false);
     }
 
@@ -153,21 +160,21 @@ impl Crashes {
     pub fn note_awaited(&mut self, condition: &Condition) {
         self.thread_panic
             .take_if(|report| report.is_meant_by(condition));
-        if self.awaited.len() == MAX_AWAITED {
-            _ = self.awaited.remove(0);
+        if self.recent.awaited.len() == MAX_AWAITED {
+            _ = self.recent.awaited.remove(0);
         }
-        self.awaited.push(condition.clone());
+        self.recent.awaited.push(condition.clone());
     }
 
     /// Whether the output may hold a report, or the start of one, that quotes the program's code.
     pub fn may_quote(&self) -> bool {
-        report::may_quote_source(&self.recent)
+        report::may_quote_source(&self.recent.output)
     }
 
     /// Whether `condition` is met only by such a quotation. `None` if there is no report, though
     /// Node's is known for one only by its last line.
     pub fn only_quotes(&self, condition: &Condition) -> Option<bool> {
-        Some(Report::in_output(&plain_text(&self.recent))?.only_quotes(condition))
+        Some(Report::in_output(&plain_text(&self.recent.output))?.only_quotes(condition))
     }
 
     /// Whether there may be a traceback that the program is about to die of. True once an input.
@@ -184,29 +191,24 @@ impl Crashes {
         if self.suspect.is_none() || self.thread_panic.is_some() || self.allows_panics {
             return;
         }
-        let text = plain_text(&self.recent);
+        let text = plain_text(&self.recent.output);
         let reports = Panic::all_in(&text).filter(|(_, panic)| transport.has_panicked(panic));
         let mut reports = reports.map(|(at, _)| Report::of_panic(&text, at));
-        self.thread_panic = reports.find(|report| !self.is_awaited(report));
-    }
-
-    fn is_awaited(&self, report: &Report) -> bool {
-        self.awaited.iter().any(|it| report.is_meant_by(it))
+        self.thread_panic = reports.find(|report| !self.recent.has_awaited(report));
     }
 
     /// The report that the output ends with. A dying program may have waited for one more key.
     fn last_report(&self) -> Option<Report> {
-        let text = plain_text(&self.recent);
+        let text = plain_text(&self.recent.output);
         // A shell or a pager has only been showing it.
-        let was_shown = self.allows_panics || find_bytes(&self.recent, b"\x1b[?1049l").is_some();
+        let was_shown =
+            self.allows_panics || find_bytes(&self.recent.output, b"\x1b[?1049l").is_some();
         let is_status_of_a_report = matches!(self.exit.and_then(|it| it.code()), Some(1 | 2));
         if !text.trim().is_empty() || was_shown || !is_status_of_a_report {
             return Report::in_output(&text);
         }
-        let (output, awaited) = &self.earlier;
-        let report = Report::in_output(&plain_text(output))?;
-        let is_meant = awaited.iter().any(|it| report.is_meant_by(it));
-        (!is_meant).then_some(report)
+        Report::in_output(&plain_text(&self.earlier.output))
+            .filter(|it| !self.earlier.has_awaited(it))
     }
 
     /// The exit and any report, whether they are meant or not.
@@ -222,8 +224,10 @@ impl Crashes {
         if let Some(status) = self.exit {
             let report = self.last_report();
             if self.is_crash(status, report.as_ref()) {
-                let is_meant =
-                    self.is_exit_awaited || report.as_ref().is_some_and(|it| self.is_awaited(it));
+                let is_meant = self.is_exit_awaited
+                    || report
+                        .as_ref()
+                        .is_some_and(|it| self.recent.has_awaited(it));
                 let report = report.or(self.thread_panic.clone());
                 return (!is_meant).then_some(Crash {
                     exit: self.exit,
@@ -258,21 +262,21 @@ impl Observer for Crashes {
     fn observe(&mut self, event: &Event<'_>) -> Result<()> {
         match event {
             Event::Output(bytes) => {
-                if self.recent.len() > 2 * RECENT {
+                let recent = &mut self.recent.output;
+                if recent.len() > 2 * RECENT {
                     // A flood must not push out the start of a report that has yet to be judged.
-                    let oldest = &self.recent[..self.recent.len() - RECENT + 256];
+                    let oldest = &recent[..recent.len() - RECENT + 256];
                     let start = self.suspect.or_else(|| report::first_opening(oldest));
                     let kept = start.map_or(0..0, |at| {
-                        at.saturating_sub(256)..(at + 4096).min(self.recent.len())
+                        at.saturating_sub(256)..(at + 4096).min(recent.len())
                     });
-                    self.recent
-                        .drain(kept.end..(self.recent.len() - RECENT).max(kept.end));
-                    self.recent.drain(..kept.start);
+                    recent.drain(kept.end..(recent.len() - RECENT).max(kept.end));
+                    recent.drain(..kept.start);
                     self.suspect = self.suspect.map(|at| at - kept.start);
                 }
-                let from = self.recent.len().saturating_sub(PANICKED.len());
-                self.recent.extend_from_slice(bytes);
-                let found = || Some(from + find_bytes(&self.recent[from..], PANICKED)?);
+                let from = recent.len().saturating_sub(PANICKED.len());
+                recent.extend_from_slice(bytes);
+                let found = || Some(from + find_bytes(&recent[from..], PANICKED)?);
                 self.suspect = self.suspect.or_else(found);
             }
             Event::Exit(status) => self.exit = Some(*status),
