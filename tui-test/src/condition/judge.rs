@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::haystack::blank_as_space;
+use super::mask::SHADE;
 use super::search::{Count, Search};
 use super::{Condition, Mask, Node, Scene, apply_masks};
 use crate::screen::{Area, Missing, Position, Region, Screen, Style, shown, visible_style};
@@ -27,7 +29,10 @@ impl Condition {
                     && !scene.cursor_follows_echo()
                     && Area::of(scene.screen).contains(*at)
             }
-            (Node::Title(title), _) => scene.screen.title().contains(title) == truth,
+            (Node::Title(title), _) => {
+                let plain = |it: &str| String::from_iter(it.chars().map(blank_as_space));
+                plain(scene.screen.title()).contains(&plain(title)) == truth
+            }
             (Node::Selected(row), _) => scene.without_echo().is_selected(row) == Some(truth),
             (Node::Predicate(_, test), _) => match scene.without_echo() {
                 Cow::Borrowed(screen) => test(screen) == truth,
@@ -122,20 +127,39 @@ fn has_changed(region: &Region, scene: &Scene<'_>) -> Option<bool> {
         rows: 0..old.rows.len().max(new.rows.len()) as u16,
         cols: 0..old.cols.len().max(new.cols.len()) as u16,
     };
-    let changed = offsets.positions().any(|offset| {
-        let look = |screen, area: &Area| {
-            let row = area.rows.start.saturating_add(offset.row);
-            let col = area.cols.start.saturating_add(offset.col);
-            match Screen::cell(screen, row, col).filter(|_| area.contains(Position::new(row, col)))
-            {
-                Some(cell) if cell.is_echo() && !scene.echo_counts => None,
-                Some(cell) => Some((shown(cell), visible_style(cell))),
-                None => Some(BLANK),
-            }
+    // `None` for our own typing.
+    let look = |screen, area: &Area, row: u16, col: u16| {
+        let row = area.rows.start.saturating_add(row);
+        let col = area.cols.start.saturating_add(col);
+        match Screen::cell(screen, row, col).filter(|_| area.contains(Position::new(row, col))) {
+            Some(cell) if cell.is_echo() && !scene.echo_counts => None,
+            Some(cell) => Some((shown(cell), visible_style(cell))),
+            None => Some(BLANK),
+        }
+    };
+    // A masked value that gets wider moves the rest of its row.
+    let squeezed = |screen, area, row| {
+        let cells = offsets.cols.clone().map(|col| look(screen, area, row, col));
+        let mut cells = Vec::from_iter(cells);
+        cells.dedup_by(|a, b| a == b && a.is_some_and(|it| it.0.starts_with(SHADE)));
+        cells.truncate(
+            cells
+                .iter()
+                .rposition(|it| *it != Some(BLANK))
+                .map_or(0, |at| at + 1),
+        );
+        cells
+    };
+    let hides_matches = scene.masks.iter().any(|it| matches!(it, Mask::Matches(_)));
+    let has_changed = |row| {
+        let differs = |col| {
+            let then = || look(&before, &old, row, col).unwrap_or(BLANK);
+            look(&screen, &new, row, col).is_some_and(|now| now != then())
         };
-        look(&screen, &new).is_some_and(|now| now != look(&before, &old).unwrap_or(BLANK))
-    });
-    Some(changed)
+        offsets.cols.clone().any(differs)
+            && !(hides_matches && squeezed(&before, &old, row) == squeezed(&screen, &new, row))
+    };
+    Some(offsets.rows.clone().any(has_changed))
 }
 
 const BLANK: (&str, Style) = (" ", Style::PLAIN);

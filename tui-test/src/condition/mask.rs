@@ -7,7 +7,7 @@ use super::haystack::{Haystack, Layout};
 use super::{Condition, Scene};
 use crate::screen::{Area, Position, Region, Screen, label_continues, shown};
 
-const SHADE: char = '▒';
+pub(super) const SHADE: char = '▒';
 
 #[derive(Clone, Debug)]
 pub(crate) enum Mask {

@@ -124,7 +124,7 @@ impl Condition {
     pub fn holds(&self, screen: &Screen) -> bool {
         let scene = self.scene_of(screen);
         assert!(
-            !self.needs_history(),
+            !self.compares() && !self.names_exit(),
             "one screen cannot tell whether this holds, so wait for it: {self}"
         );
         self.judge(&scene)
@@ -166,13 +166,13 @@ impl Condition {
         }
     }
 
-    fn needs_history(&self) -> bool {
+    /// Whether it compares the screen with an earlier one.
+    fn compares(&self) -> bool {
         #[cfg(feature = "graphics")]
         if matches!(self.0, Node::Pixels(pixels::Pixels::NewFrame)) {
             return true;
         }
-        matches!(self.0, Node::Changes(_) | Node::Exited)
-            || self.parts().iter().any(Condition::needs_history)
+        matches!(self.0, Node::Changes(_)) || self.parts().iter().any(Condition::compares)
     }
 
     pub(crate) fn names_exit(&self) -> bool {
@@ -211,6 +211,17 @@ impl Condition {
         })
     }
 
+    /// The same, for one that is to be forbidden.
+    pub(crate) fn validate_for_never(&self) -> Result<()> {
+        match self.compares() {
+            true => Err(Error::new(format!(
+                "invalid condition: `never` judges each screen alone, so it cannot forbid {self}"
+            ))
+            .note("use `holds_for` with `gone(changes(..))`")),
+            false => self.validate(),
+        }
+    }
+
     /// The cells of each match, in reading order. No match is empty.
     pub(crate) fn matches(&self, scene: &Scene<'_>) -> Vec<Vec<Position>> {
         let mut found = Vec::new();
@@ -241,10 +252,10 @@ impl Condition {
         }
     }
 
-    /// The parts of an `all` that asks only for things to be there. Otherwise the condition itself.
-    pub(crate) fn texts_of_all(&self) -> &[Self] {
+    /// The parts of an [`all`], or else itself.
+    pub(crate) fn parts_of_all(&self) -> &[Self] {
         match &self.0 {
-            Node::All(parts) if self.is_presence() => parts,
+            Node::All(parts) => parts,
             _ => std::slice::from_ref(self),
         }
     }

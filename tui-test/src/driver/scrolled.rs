@@ -113,7 +113,7 @@ impl Scrolled {
         is_ours: impl Fn(&str) -> bool,
         on_screen: impl Fn(&Condition) -> bool,
     ) -> bool {
-        let (parts, known) = (condition.texts_of_all(), self.known());
+        let (parts, known) = (condition.parts_of_all(), self.known());
         if self.searched < known {
             self.found.resize(parts.len(), false);
             for (index, part) in parts.iter().enumerate() {

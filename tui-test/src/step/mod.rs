@@ -179,6 +179,7 @@ impl Step {
             Self::Select(Short(it)) if it.row.trim().is_empty() => {
                 "the row to select is blank".into()
             }
+            Self::Never(it) => return it.validate_for_never(),
             Self::File(Short(it)) => return it.validate(),
             Self::Stdout(Short(it)) => return it.validate(),
             Self::Mode(it) if *it == ModeCheck::default() => {

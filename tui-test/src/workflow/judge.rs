@@ -20,9 +20,9 @@ pub(super) struct Judge {
     windows: [Window; 3],
     /// A pipe's output, in the two forms in which expectations are sought.
     evidence: [Window; 2],
-    /// All output, in which a traceback may quote the program's source. `None` for a shell, which
-    /// only shows those of others.
-    reports: Option<Crashes>,
+    /// All output, in which a traceback may quote the program's source.
+    reports: Crashes,
+    is_shell: bool,
     /// Why the workflow has already failed.
     pub hit: Option<String>,
     pub screens: Screens,
@@ -56,11 +56,11 @@ impl Sought {
     }
 
     /// Takes the parts that have been `found`, but for those that only a traceback's source has.
-    fn note(&mut self, mut found: Vec<bool>, reports: Option<&Crashes>) {
+    fn note(&mut self, mut found: Vec<bool>, reports: &Crashes, may_show: bool) {
         let is_enough = count(&found) >= self.expectation.needed();
-        if let Some(reports) = reports.filter(|it| is_enough && it.may_quote()) {
+        if is_enough && reports.may_quote() {
             for (found, part) in found.iter_mut().zip(&self.conditions) {
-                *found = *found && reports.only_quotes(part) != Some(true);
+                *found = *found && reports.only_quotes(part, may_show) != Some(true);
             }
         }
         if count(&found) > count(&self.best) {
@@ -107,7 +107,8 @@ impl Judge {
             never: workflow.never.clone(),
             windows: [(); 3].map(|()| Window::new(fold, longest)),
             evidence: [exact, fold].map(|form| Window::new(form, longest)),
-            reports: (!is_shell).then(Crashes::default),
+            reports: Crashes::default(),
+            is_shell,
             hit: None,
             screens: Screens::new(options),
             searched: [None, None],
@@ -134,7 +135,7 @@ impl Judge {
                     .into_iter()
                     .zip(&sought.best)
                     .map(|(new, old)| new || *old);
-                sought.note(found.collect(), self.reports.as_ref());
+                sought.note(found.collect(), &self.reports, self.is_shell);
                 !sought.is_met()
             });
         }
@@ -169,7 +170,7 @@ impl Judge {
             best,
         } in self.unmet.iter().take(5)
         {
-            let only_quotes = |it| self.reports.as_ref().and_then(|all| all.only_quotes(it));
+            let only_quotes = |it| self.reports.only_quotes(it, self.is_shell);
             if conditions.iter().any(|it| only_quotes(it) == Some(true)) {
                 notes.push(format!(
                     "only the source code in a traceback shows {expectation}"
@@ -203,9 +204,7 @@ impl Observer for SharedJudge {
             }
             (driver::Event::Text(stream, text), _) => judge.text(*stream, text),
             (driver::Event::Screen(screen, frame), None) => judge.screen(screen, *frame),
-            (driver::Event::Output(_), _) => {
-                (judge.reports.iter_mut()).try_for_each(|it| it.observe(event))
-            }
+            (driver::Event::Output(_), _) => judge.reports.observe(event),
             _ => Ok(()),
         }
     }
@@ -238,15 +237,14 @@ impl Judge {
         // Half a redraw could join the old screen and the new one into a phrase that neither has.
         let unmet = self.unmet.len();
         if frame != Frame::Partial && unmet > 0 && is_new(&mut self.searched[1], screen) {
-            // A pager or an editor may be showing a report that is not its own.
-            let reports = (self.reports.as_ref()).filter(|_| !screen.modes().alternate_screen());
+            let may_show = self.is_shell || screen.modes().alternate_screen();
             self.unmet.retain_mut(|sought| {
                 let found: Vec<bool> = sought
                     .conditions
                     .iter()
                     .map(|it| it.judge(&Scene::of(screen)))
                     .collect();
-                sought.note(found, reports);
+                sought.note(found, &self.reports, may_show);
                 !sought.is_met()
             });
         }

@@ -168,18 +168,26 @@ impl Crashes {
 
     /// Whether the output may hold a report, or the start of one, that quotes the program's code.
     pub fn may_quote(&self) -> bool {
-        report::may_quote_source(&self.recent.output)
+        [&self.recent, &self.earlier]
+            .iter()
+            .any(|it| report::may_quote_source(&it.output))
     }
 
     /// Whether `condition` is met only by such a quotation. `None` if there is no report, though
-    /// Node's is known for one only by its last line.
-    pub fn only_quotes(&self, condition: &Condition) -> Option<bool> {
-        Some(Report::in_output(&plain_text(&self.recent.output))?.only_quotes(condition))
+    /// Node's is known for one only by its last line. A pager, an editor or a shell `may_show` a
+    /// report that is not its own.
+    pub fn only_quotes(&self, condition: &Condition, may_show: bool) -> Option<bool> {
+        let recent = plain_text(&self.recent.output);
+        let with_earlier = || Report::in_output(&(plain_text(&self.earlier.output) + &recent));
+        let report = Report::in_output(&recent).or_else(with_earlier)?;
+        Some(report.only_quotes(condition) && (!may_show || report.is_from_here()))
     }
 
     /// Whether there may be a traceback that the program is about to die of. True once an input.
     pub(super) fn take_suspicion(&mut self) -> bool {
-        !self.has_had_time && self.may_quote() && !std::mem::replace(&mut self.has_had_time, true)
+        !self.has_had_time
+            && report::may_quote_source(&self.recent.output)
+            && !std::mem::replace(&mut self.has_had_time, true)
     }
 
     /// Whether a Rust program's output may differ by `RUST_BACKTRACE`.

@@ -1,5 +1,6 @@
 //! The report that a language's runtime prints as a program dies.
 
+use std::path::Path;
 use std::process::ExitStatus;
 
 use once_cell::sync::Lazy;
@@ -31,9 +32,17 @@ const NODE: &str = "\nNode.js v";
 
 static NODE_PLACE: Lazy<Regex> = Lazy::new(|| Regex::new(r"(?m)^\S+:\d+$").expect("a valid regex"));
 
-/// Of Rust's `assert!` and C's `assert`, and the place of a panic.
+/// The files that Python's frames name, and the one above Node's source line.
+static FILES: Lazy<Regex> = Lazy::new(|| {
+    Regex::new(r#"(?m)  File "([^<"\n]+)"|^(?:file://)?(/.+):\d+$"#).expect("a valid regex")
+});
+
+/// Python's `unittest` rules off each traceback that it has caught.
+const TEST_REPORT: &str = "----------------------------------------------------------------------";
+
+/// Of Rust's `assert!` and C's `assert`, and the thread and the place of a panic.
 static INNER: Lazy<Regex> = Lazy::new(|| {
-    let pattern = r"assertion failed: (.*)|^(.*): Assertion `(.*)'|panicked at (\S+:\d+:\d+)";
+    let pattern = r"assertion failed: (.*)|^(.*): Assertion `(.*)'|(?:thread '(.*?)' .*)?panicked at (\S+:\d+:\d+)";
     Regex::new(pattern).expect("a valid regex")
 });
 
@@ -152,7 +161,17 @@ impl Report {
 
     /// Whether it makes a crash of an exit that no signal caused.
     pub fn explains(&self, status: ExitStatus) -> bool {
-        self.kind == Kind::Caught || (self.kind == Kind::Uncaught && !status.success())
+        let is_uncaught =
+            self.kind == Kind::Uncaught && !self.earlier.trim_end().ends_with(TEST_REPORT);
+        self.kind == Kind::Caught || (is_uncaught && !status.success())
+    }
+
+    /// Whether the source that it quotes is on this machine, as that of a sample log is not.
+    pub fn is_from_here(&self) -> bool {
+        let files = FILES.captures_iter(&self.text);
+        let files = files.filter_map(|it| Some(Path::new(it.get(1).or(it.get(2))?.as_str())));
+        let files = Vec::from_iter(files);
+        !files.is_empty() && files.iter().all(|it| it.is_absolute() && it.is_file())
     }
 
     /// Whether it is what Python prints on Ctrl-C, with no other exception on top of that.

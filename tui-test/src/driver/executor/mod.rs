@@ -65,7 +65,9 @@ impl Launch {
             ));
         }
         self.masks.iter().try_for_each(check_mask)?;
-        self.never.iter().try_for_each(Condition::validate)
+        self.never
+            .iter()
+            .try_for_each(Condition::validate_for_never)
     }
 }
 

@@ -74,12 +74,25 @@ pub(super) struct Action {
     writes: usize,
 }
 
+/// Whether `command` is a shell with no script, perhaps behind `env`.
+fn is_interactive_shell(command: &[OsString]) -> bool {
+    let name = |word: &str| word.rsplit('/').next().unwrap_or_default().to_owned();
+    let words = command.iter().map(|it| it.to_string_lossy());
+    let mut words = words.skip_while(|it| name(it) == "env" || it.contains('=') || it == "-i");
+    let mut is_shell = words.next().is_some_and(|it| SHELLS.contains(&&*name(&it)));
+    while let Some(word) = words.next() {
+        is_shell &= word.starts_with('-');
+        if word == "--rcfile" || word == "--init-file" {
+            words.next();
+        }
+    }
+    is_shell
+}
+
 impl Input {
     pub(super) fn new(name: &str, launch: &Launch) -> Self {
-        let is_option = |it: &OsString| it.to_str().is_some_and(|it| it.starts_with('-'));
         Self {
-            is_shell: name == "tmux"
-                || (SHELLS.contains(&name) && launch.command.iter().skip(1).all(is_option)),
+            is_shell: name == "tmux" || is_interactive_shell(&launch.command),
             gap: launch.key_gap,
             ..Self::default()
         }
@@ -138,13 +151,14 @@ impl Sender<'_> {
     /// With `needs_reader`, the input has no effect until the program reads it.
     pub fn begin(&mut self, needs_reader: bool) -> Result<()> {
         let is_first = self.input.last.is_none();
-        if is_first && self.is_blind && needs_reader {
-            let (deadline, is_blank) = (self.deadline(), |it: &Screen| it.text().is_empty());
-            (self.readiness).finish(self.program, &Patience::LOOK, deadline, is_blank)?;
-        }
+        let is_blank = needs_reader && self.await_first_screen()?;
         self.await_turn()?;
         let horizon = READER_HORIZON[usize::from(!is_first)].min(self.timeout / 2);
         let is_unheard = needs_reader && !self.readiness.await_reader(self.program, horizon)?;
+        // It may have begun to read only for the replies to its queries.
+        if is_blank && !is_unheard {
+            self.await_first_screen()?;
+        }
         let program = &mut *self.program;
         if program.exit().is_some() {
             return Err(program.ended(format!(" before {}{}", self.doing, program.after())));
@@ -163,6 +177,17 @@ impl Sender<'_> {
             writes: 0,
         });
         Ok(())
+    }
+
+    /// Lets a program that the test has not looked at draw, so that this does not pass for the effect
+    /// of the first input. True if it has finished with a screen that is still blank.
+    fn await_first_screen(&mut self) -> Result<bool> {
+        if self.input.last.is_some() || !self.is_blind {
+            return Ok(false);
+        }
+        let (deadline, is_blank) = (self.deadline(), |it: &Screen| it.text().is_empty());
+        (self.readiness).finish(self.program, &Patience::LOOK, deadline, is_blank)?;
+        Ok(is_blank(self.program.screen()))
     }
 
     /// With `is_text`, even one letter is typing and not a command.
@@ -310,6 +335,7 @@ impl Sender<'_> {
     pub fn resize(&mut self, size: (u16, u16)) -> Result<()> {
         check_size(size)?;
         self.program.transport.mode()?;
+        self.await_first_screen()?;
         self.begin(false)?;
         self.program.resize(size)?;
         // What the terminal brings back from the scrollback is not the program's answer.

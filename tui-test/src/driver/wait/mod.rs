@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::input::Input;
 use super::readiness::{Patience, Readiness, Whole};
 use super::{Next, Program};
-use crate::condition::{Condition, Scene};
+use crate::condition::{Condition, Scene, all};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Position, Region, Screen};
@@ -95,6 +95,12 @@ impl Judge<'_> {
         let is_met = scrolled.meets(self.condition, is_ours, on_screen);
         program.scrolled = scrolled;
         is_met
+    }
+
+    /// Whether nothing but the source code in a traceback shows it, if there is one.
+    fn is_only_quoted(&self, program: &Program) -> Option<bool> {
+        let may_show = self.input.is_shell || program.screen().modes().alternate_screen();
+        (program.observers.crashes).only_quotes(self.condition, may_show)
     }
 
     fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {
@@ -239,8 +245,11 @@ impl Waiter<'_> {
         let (condition, deadline) = (judge.condition, self.deadline);
         self.program.scrolled.begin_wait();
         loop {
+            let mut has_scrolled_by = false;
             let met = self.program.wait(deadline, |program| {
-                let holds = judge.holds(program) || judge.has_scrolled_by(program);
+                let is_on_screen = judge.holds(program);
+                has_scrolled_by = !is_on_screen && judge.has_scrolled_by(program);
+                let holds = is_on_screen || has_scrolled_by;
                 Next::done_or(
                     (holds || program.exit().is_some()).then_some(holds),
                     Next::Output,
@@ -264,14 +273,12 @@ impl Waiter<'_> {
                     ));
                 }
             }
-            let quotes = |it: &Program| it.observers.crashes.only_quotes(condition);
-            if program.observers.crashes.may_quote() && quotes(program) != Some(false) {
+            if program.observers.crashes.may_quote() && judge.is_only_quoted(program) != Some(false)
+            {
                 self.readiness
                     .finish(program, &Patience::LOOK, self.deadline, |_| true)?;
                 program.refuse_crash()?;
-                // A pager, an editor or a shell may be showing a report that is not its own.
-                let only_shows = self.input.is_shell || program.screen().modes().alternate_screen();
-                if !only_shows && quotes(program) == Some(true) {
+                if judge.is_only_quoted(program) == Some(true) {
                     let read = program.bytes_read();
                     let more = program.wait(deadline, |it| {
                         let has_more = it.bytes_read() > read;
@@ -288,6 +295,18 @@ impl Waiter<'_> {
             // middle of a redraw.
             if condition.is_presence() {
                 return Ok(met);
+            }
+            if has_scrolled_by {
+                // Some parts of an `all` have scrolled by. The others still need a whole frame.
+                let is_left = |condition: &&Condition| {
+                    !condition.is_presence() || Judge { condition, ..judge }.holds(program)
+                };
+                let parts = condition.parts_of_all();
+                let left = Vec::from_iter(parts.iter().filter(is_left).cloned());
+                if left.len() < parts.len() {
+                    let condition = &all(left);
+                    return self.await_met(Judge { condition, ..judge }, is_unheard);
+                }
             }
             let (met, is_in_real_time) = self.confirm(judge)?;
             if met.is_some() {
@@ -355,7 +374,7 @@ impl Waiter<'_> {
             None => program.timed_out(self.deadline, condition),
         };
         let mut notes = judge.explain(program);
-        if program.observers.crashes.only_quotes(condition) == Some(true) {
+        if judge.is_only_quoted(program) == Some(true) {
             notes.push("only the source code in a traceback shows it".into());
         } else if met.is_none() && judge.holds(program) {
             notes.push("it was so only in the middle of a redraw".into());

@@ -205,7 +205,7 @@ impl Reader {
                     .iter()
                     .for_each(|it| self.secret(it, node.place));
                 if key == "never" {
-                    self.valid(condition.validate(), node.place)?;
+                    self.valid(condition.validate_for_never(), node.place)?;
                     fx.never(condition)
                 } else {
                     self.valid(check_mask(&Mask::Matches(condition.clone())), node.place)?;
