@@ -84,8 +84,8 @@ struct Watch<'a> {
     /// When a row that is not known to move last changed, and when one first did.
     changed_at: Instant,
     moving_since: Option<Instant>,
-    /// Each row, as often as it has changed after the program had been idle.
-    changed_rows: Vec<u16>,
+    /// Each change of a row after the program had been idle.
+    changed_rows: Vec<(u16, Instant)>,
     is_answered: bool,
     /// When the screen last changed although the input had been answered already.
     late_change: Option<Instant>,
@@ -319,7 +319,7 @@ impl Watch<'_> {
         if self.is_answered && !rows.iter().all(is_clock) {
             self.late_change = Some(now);
         }
-        self.changed_rows.extend(rows);
+        self.changed_rows.extend(rows.iter().map(|row| (*row, now)));
         (self.changed_at, self.timers) = (now, SeenTimers::default());
     }
 
@@ -337,8 +337,9 @@ impl Watch<'_> {
 
     fn count_long_sleep(&mut self, program: &Program, sleep: &Sleep) {
         let pause = program.clock.scaled(self.patience.quiet_with_timer);
+        // Several long timers may take turns, with no pause between them.
         let is_long = !(sleep.events || sleep.hides_timers)
-            && sleep.timers.iter().all(|timer| timer.length > pause);
+            && matches!(&*sleep.timers, [only] if only.length > pause);
         self.long_sleeps = if is_long { self.long_sleeps + 1 } else { 0 };
     }
 
@@ -374,6 +375,7 @@ impl Watch<'_> {
             self.is_animated = self.patience.moving >= ANIMATED;
             let ticks = sleep.timers.iter().filter(|_| self.is_animated);
             ticks.for_each(|timer| self.readiness.hints.ticks.learn(timer));
+            end = end.max(self.end_of_hidden_timers(program));
             return (now < end).then(|| end - now);
         }
         if !is_answered && (sleep.listens || self.is_ticking) {
@@ -387,6 +389,9 @@ impl Watch<'_> {
         // A chain of timers that never paints must end somewhere.
         if now > self.changed_at + HORIZON + SLACK * 3 {
             sleep.timers.drain(..).for_each(|timer| ticks.learn(&timer));
+        }
+        if !sleep.listens {
+            (sleep.timers.iter()).for_each(|timer| self.timers.restart_if_shorter(timer));
         }
         let pending = sleep.timers.iter();
         let pending =
@@ -424,16 +429,21 @@ impl Watch<'_> {
         let hints = &mut self.readiness.hints;
         if self.is_animated {
             self.changed_rows.sort_unstable();
-            let repeated = self
-                .changed_rows
-                .chunk_by(|a, b| a == b)
-                .filter(|it| it.len() > 1);
-            (hints.moving_rows.get_or_insert_default()).extend(repeated.map(|rows| rows[0]));
+            // A row that went from "Searching" to the result has come to rest.
+            let since = self.moving_since.unwrap_or(self.began);
+            let halfway = since + (program.clock.now() - since) / 2;
+            let rows = self.changed_rows.chunk_by(|a, b| a.0 == b.0);
+            let moving = rows.filter(|changes| {
+                let (first, last) = (changes[0].1, changes[changes.len() - 1].1);
+                last >= halfway && (changes.len() > 2 || last - first >= HIDDEN_TIMERS)
+            });
+            (hints.moving_rows.get_or_insert_default()).extend(moving.map(|it| it[0].0));
         } else if !self.is_ticking && self.patience.moving >= ANIMATED {
             hints.moving_rows = None;
         }
-        if self.is_ticking && self.patience.hidden_timers.is_none() {
-            let late = (self.late_change).filter(|_| !self.is_animated && cause != Cause::Start);
+        // A late answer cannot be told from an animation until the rows of that are known.
+        if self.is_ticking && !self.is_animated && self.patience.hidden_timers.is_none() {
+            let late = (self.late_change).filter(|_| cause != Cause::Start);
             let late = late.map(|late| ((late - at) * 2).min(HORIZON));
             let known = &mut hints.late_paint[cause as usize];
             // Only a watch that began with the input has seen all that followed it.

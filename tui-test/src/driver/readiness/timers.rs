@@ -39,11 +39,28 @@ impl Ticks {
 
 /// The timers that have been seen since the screen last changed.
 #[derive(Default)]
-pub(super) struct SeenTimers(HashMap<u64, (Timer, Instant)>);
+pub(super) struct SeenTimers(HashMap<u64, Seen>);
+
+struct Seen {
+    /// With the longest length that its source has had since.
+    first: Timer,
+    since: Instant,
+    latest_wakeups: u64,
+}
 
 impl SeenTimers {
     pub fn sources(&self) -> impl Iterator<Item = u64> {
         self.0.keys().copied()
+    }
+
+    /// A sleep that is shorter than the one before is the next step of a job, and no tick.
+    pub fn restart_if_shorter(&mut self, timer: &Timer) {
+        let is_shorter = |it: &Seen| {
+            timer.wakeups != it.latest_wakeups && timer.length + SLACK < it.first.length
+        };
+        if self.0.get(&timer.source).is_some_and(is_shorter) {
+            self.0.remove(&timer.source);
+        }
     }
 
     /// Whether `timer` may still paint. With `any_may`, so may the next firing of a known tick.
@@ -54,7 +71,13 @@ impl SeenTimers {
         ticks: &mut Ticks,
         any_may: bool,
     ) -> bool {
-        let (first, since) = self.0.entry(timer.source).or_insert((*timer, now));
+        let seen = self.0.entry(timer.source).or_insert(Seen {
+            first: *timer,
+            since: now,
+            latest_wakeups: timer.wakeups,
+        });
+        seen.latest_wakeups = timer.wakeups;
+        let Seen { first, since, .. } = seen;
         first.length = timer.length.max(first.length);
         // The clock alone would not do: a stalled machine holds the program's timers back too.
         let has_fired =

@@ -173,6 +173,37 @@ fn an_animation_that_pauses_settles_although_we_see_each_frame_late() {
 }
 
 #[test]
+fn timers_that_take_turns_make_no_pause() {
+    let start = |fake: &mut Fake| {
+        for worker in 1..=4 {
+            fake.after(worker * 20, |it| {
+                it.every(80, |it| {
+                    it.print(&format!("\r{}", it.elapsed().as_millis()))
+                })
+            });
+        }
+    };
+    let mut workers = rig(start, |_| {});
+    fails(workers.settle(), ErrorKind::Timeout, "row 0 last went");
+}
+
+#[test]
+fn a_debounce_beside_an_animation_is_waited_for_after_each_key() {
+    let mut rig = rig(counting(100), |it| {
+        for (millis, text) in [(150, "searching"), (300, "found")] {
+            it.hides_next_timer = true;
+            it.after(millis, move |it| {
+                it.print(&format!("\r\x1b[K{text} {}", it.received.len()))
+            });
+        }
+    });
+    for count in 1..=6 {
+        let screen = rig.keys("a").look();
+        assert!(screen.contains(&format!("found {count}")), "{screen}");
+    }
+}
+
+#[test]
 fn a_busy_program_is_waited_for_until_it_seems_endless() {
     let works = |millis| rig(|it| it.busy_until = Duration::from_millis(millis), |_| {});
     let await_idle = |rig: &mut Rig| {
