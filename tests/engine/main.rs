@@ -25,3 +25,4 @@ mod teardown;
 mod tmux_pane;
 mod transcript;
 mod waits;
+mod wrong_reasons;

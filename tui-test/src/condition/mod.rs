@@ -215,9 +215,8 @@ impl Condition {
     pub(crate) fn validate_for_never(&self) -> Result<()> {
         match self.compares() {
             true => Err(Error::new(format!(
-                "invalid condition: `never` judges each screen alone, so it cannot forbid {self}"
-            ))
-            .note("use `holds_for` with `gone(changes(..))`")),
+                "invalid condition: `never` judges each screen alone, so it cannot forbid {self}; use `holds_for` with `gone(changes(..))`"
+            ))),
             false => self.validate(),
         }
     }

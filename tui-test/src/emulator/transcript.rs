@@ -35,7 +35,8 @@ pub(crate) struct Transcript {
 #[derive(Default)]
 struct Track {
     after_return: bool,
-    at_home: bool,
+    /// The cursor has just gone home or up, as it does to the top of a frame.
+    at_top: bool,
     col: usize,
     /// How far the cursor has gone down since it last jumped, or since the last cut.
     fresh_rows: usize,
@@ -57,7 +58,7 @@ impl Transcript {
         while at < bytes.len() {
             // No more than a row at a time, so that a long line can be cut.
             let row = &bytes[..bytes.len().min(at + cols)];
-            let was_at_home = std::mem::take(&mut track.at_home);
+            let was_at_top = std::mem::take(&mut track.at_top);
             let (from, mut in_string) = (at, self.scanner.in_string());
             match self.scanner.next(row, &mut at) {
                 Token::Ascii(run) => {
@@ -75,13 +76,14 @@ impl Transcript {
                     }
                     (track.after_return, track.col) = (byte == b'\r', 0);
                     track.fresh_rows += usize::from(byte != b'\r');
+                    track.at_top = was_at_top && byte == b'\r';
                 }
                 Token::Escape(sequence) if (sequence.intermediate, sequence.last) == (0, b'c') => {
                     text.push('\n');
                     return (at, Some(Cut::Wipe));
                 }
                 Token::Csi(sequence) => {
-                    if let Some(cut) = track.csi(sequence, was_at_home, text) {
+                    if let Some(cut) = track.csi(sequence, was_at_top, text) {
                         return (at, Some(cut));
                     }
                 }
@@ -95,7 +97,7 @@ impl Transcript {
                     self.string_line.clear();
                     in_string = false;
                 }
-                Token::Nothing => track.at_home = was_at_home,
+                Token::Nothing => track.at_top = was_at_top,
                 _ => {}
             }
             if in_string {
@@ -142,20 +144,24 @@ impl Track {
         self.col > cols
     }
 
-    fn csi(&mut self, sequence: &Sequence, was_at_home: bool, text: &mut String) -> Option<Cut> {
+    fn csi(&mut self, sequence: &Sequence, was_at_top: bool, text: &mut String) -> Option<Cut> {
         let has = |modes: &[u16]| sequence.all().iter().any(|it| modes.contains(it));
         match (sequence.private, sequence.last) {
-            (0, b'J') if has(&[2]) || (was_at_home && sequence.get(0) == 0) => {
+            (0, b'J') if has(&[2]) || (was_at_top && sequence.get(0) == 0) => {
                 return Some(Cut::Wipe);
             }
             (b'?', b'h' | b'l') if has(&[47, 1047, 1049]) => return Some(Cut::Wipe),
             (b'?', b'l') if has(&[2026]) => return Some(Cut::Frame),
             (0, b'A' | b'F' | b'H' | b'f' | b'd') => {
-                self.at_home = sequence.last == b'H' && sequence.all().iter().all(|it| *it <= 1);
+                let is_home = sequence.last == b'H' && sequence.all().iter().all(|it| *it <= 1);
+                self.at_top = is_home || matches!(sequence.last, b'A' | b'F');
                 (self.fresh_rows, self.col) = (0, 0);
                 text.push('\n');
             }
-            (0, b'B'..=b'E' | b'G' | b'`') => text.push(' '),
+            (0, b'B'..=b'E' | b'G' | b'`') => {
+                self.at_top = was_at_top && sequence.last == b'G' && sequence.get(0) <= 1;
+                text.push(' ');
+            }
             _ => {}
         }
         None
@@ -186,6 +192,8 @@ mod tests {
         let cut = |text: &str| Transcript::default().read(text.as_bytes(), (10, 3));
         assert_eq!(cut("a\x1b[2Jb"), (5, Some(Cut::Wipe)));
         assert_eq!(cut("a\x1b[H\x1b[Jb"), (7, Some(Cut::Wipe)));
+        assert_eq!(cut("a\n\x1b[A\r\x1b[Jb"), (9, Some(Cut::Wipe)));
+        assert_eq!(cut("a\n\x1b[Ab\x1b[J").1, None);
         assert_eq!(cut("a\nb\nc\nd\n"), (6, Some(Cut::Scroll)));
         assert_eq!(cut(&"\x1b[Ha\nb\nc\x1b[J".repeat(3)).1, None);
     }

@@ -184,6 +184,8 @@ fn quotations() -> Vec<Case> {
         case("python_thread_quotes", file("app.py quotes thread"), &SAVES[..3])
             .broken("traceback")
             .runs_out(),
+        case("name_of_the_thread", file("app.rs broken"), &[READY, ENTER, Until(Text("thread 'main'"))])
+            .broken_steps(&[READY, ENTER, Until(Text("main"))], MESSAGE),
         case("key_after_the_traceback", file("app.py pauses"), &[READY, ENTER, Until(Text("Saved")), ENTER, End("Saved")]).broken(MESSAGE),
         case("very_long_message", file("app.py long"), &SAVES).broken("ValueError"),
         case(

@@ -50,6 +50,17 @@ pub fn cases() -> Vec<Case> {
         )
         .broken_program(dots("DIALOG"), TIMED_OUT),
     ];
+    for (name, erase) in [("reset", r"\033c"), ("erase_from_above", r"\033[3A\033[J")] {
+        let draws = |unless| {
+            sh(format!(
+                "stty -echo; exec 3<&0; {{ read x <&3; : >closed; }} &\n\
+                 while :; do seq 2; sleep .1; {unless} printf DIALOG; printf '\n{erase}'; done"
+            ))
+        };
+        let steps = [Wait(Text("2")), ENTER, Wait(CLOSED)];
+        let case = case(name, draws("[ -e closed ] ||"), &steps);
+        cases.push(case.broken_program(draws(""), TIMED_OUT));
+    }
     for (name, middle) in [
         ("sleeps_often_in_a_frame", "sleep .05; sleep .05; sleep .05"),
         (

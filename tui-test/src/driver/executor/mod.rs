@@ -471,7 +471,7 @@ impl Executor {
     }
 
     pub(crate) fn add_never(&mut self, condition: Condition) -> Result<()> {
-        condition.validate()?;
+        condition.validate_for_never()?;
         self.launch.never.push(condition.clone());
         self.driver.add_never(condition)
     }

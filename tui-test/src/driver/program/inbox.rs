@@ -42,7 +42,7 @@ impl Inbox {
         }
         self.total += self.bytes.len() as u64;
         let has = |sequence: &[u8]| find_bytes(&self.bytes, sequence).is_some();
-        let erases = || has(b"[2J") || has(b"H\x1b[J") || has(b"H\x1b[0J");
+        let erases = || has(b"[2J") || has(b"[J") || has(b"[0J");
         self.may_clear = (self.bytes.contains(&b'J') && erases())
             || (self.bytes.contains(&0x1b) && has(b"\x1bc"));
         Ok(&self.bytes)

@@ -92,3 +92,29 @@ impl SeenTimers {
         !has_fired(2)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sleeps_that_get_shorter_are_no_tick() {
+        let last_may_paint = |sleeps: [u64; 4]| {
+            let (mut seen, mut ticks) = (SeenTimers::default(), Ticks::default());
+            let (mut now, mut may_paint) = (Instant::now(), false);
+            for (wakeups, length) in (0..).zip(sleeps.map(Duration::from_millis)) {
+                let timer = Timer {
+                    source: 1,
+                    length,
+                    wakeups,
+                };
+                seen.restart_if_shorter(&timer);
+                may_paint = seen.may_paint(&timer, now, &mut ticks, false);
+                now += length;
+            }
+            may_paint
+        };
+        assert!(last_may_paint([300, 200, 150, 100]));
+        assert!(!last_may_paint([200, 200, 190, 200]));
+    }
+}
