@@ -56,7 +56,8 @@ impl Scene<'_> {
         let left = col
             .checked_sub(1)
             .and_then(|col| self.screen.cell(row, col));
-        !self.echo_counts && left.is_some_and(|cell| cell.is_echo())
+        let is_inside = self.screen.cell(row, col).is_some_and(|it| it.is_echo());
+        !self.echo_counts && !is_inside && left.is_some_and(|cell| cell.is_echo())
     }
 
     fn without_echo(&self) -> Cow<'_, Screen> {

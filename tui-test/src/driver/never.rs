@@ -99,7 +99,9 @@ impl Never {
         })?;
         // The shell may have recalled the line, or we may have corrected it.
         let edited = (self.editing.as_ref()).and_then(|it| Command::at_cursor(screen, &it.0));
+        let search = (edited.as_ref()).and_then(|_| Command::search_at_cursor(screen));
         self.remember(edited.into_iter().collect());
+        self.remember(search.into_iter().collect());
         let ours = self.typed.iter().flat_map(|it| it.copies(screen, true));
         let ours: Vec<_> = ours.flatten().collect();
         let marked = (!ours.is_empty()).then(|| screen.with_echo(&ours));
@@ -135,12 +137,7 @@ impl Never {
             && let Some(line) = lines.next()
         {
             self.own_lines -= usize::from(!is_editing && line.ends_with('\n'));
-            let drawn = line.replace(char::is_whitespace, "");
-            let is_ours = |it: &Command| {
-                let whole = [&*it.prompt, &it.line].concat();
-                whole.replace(char::is_whitespace, "").contains(&drawn)
-            };
-            text += if self.typed.iter().any(is_ours) {
+            text += if self.typed.iter().any(|it| it.has_piece(line)) {
                 "\n"
             } else {
                 line

@@ -3,23 +3,20 @@
 //! A line editor draws our typing itself, and tmux draws it again, so neither is marked as echo.
 //! Only rows with a shell's prompt are taken for ours: a form may well show an answer back.
 
+mod command;
+mod prompt;
+
 use std::collections::VecDeque;
 
+pub(super) use self::command::Command;
+use self::command::{ends_row, left_of};
+use self::prompt::{is_pointer, is_shell_prompt};
 use super::submit::ends_at_cursor;
 use crate::condition::{Scene, text};
 use crate::screen::{Position, Screen};
 
 /// Older commands have scrolled off any but the tallest screen.
 const MAX_COMMANDS: usize = 100;
-
-const TAB_WIDTH: u16 = 8;
-
-/// Text that we have typed after a prompt.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Command {
-    pub prompt: String,
-    pub line: String,
-}
 
 /// How text reaches the program.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +38,10 @@ pub(super) struct Commands {
     editing: bool,
     /// A named key or a tab has been sent on this line, so only the screen knows what it holds.
     is_edited: bool,
-    /// The lines that the last input, in one piece, has left after a prompt.
+    /// The lines that input in one piece has left after a prompt, while they stand as it left them.
     pasted: Vec<Command>,
+    /// A key has followed them. What it makes of them, such as a completion, is the program's answer.
+    is_paste_old: bool,
     /// Oldest first.
     entered: VecDeque<Command>,
 }
@@ -75,7 +74,11 @@ impl Commands {
                 |it: &String| is_shell_prompt(it) && (screen.cursor_visible() || !is_pointer(it));
             (self.prompt, self.is_edited) = (left.filter(is_open), false);
         }
-        self.pasted.clear();
+        let is_open = |it: &Command| it.copies(screen, false).any(|it| has_cursor(screen, &it));
+        if !(self.editing && self.pasted.iter().any(is_open)) {
+            self.pasted.clear();
+        }
+        self.is_paste_old = true;
         self.editing = is_bracketed || !text.ends_with('\n');
         if text.is_empty() {
             self.typing.clear();
@@ -86,7 +89,12 @@ impl Commands {
             let edited = self.prompt.as_ref().filter(|_| self.is_edited);
             let edited = edited.and_then(|prompt| Command::at_cursor(screen, prompt));
             let shown = edited.or_else(|| self.shown_command(screen));
-            self.remember(shown.filter(|it| !it.line.is_empty()));
+            let pasted = std::mem::take(&mut self.pasted);
+            match shown {
+                Some(shown) => self.remember(Some(shown).filter(|it| !it.line.is_empty())),
+                // The cursor is on a later line of the paste.
+                None => self.remember(pasted),
+            }
             self.typing.clear();
             return Vec::new();
         }
@@ -97,12 +105,10 @@ impl Commands {
             // The later lines of a bracketed paste are drawn with no prompt.
             let bare = (index > 0 && (is_bracketed || text == "\n")).then(String::new);
             let prompt = self.prompt.clone().map(|prompt| bare.unwrap_or(prompt));
-            let line = Some(line.to_owned()).filter(|it| !it.is_empty());
-            typed.extend(
-                prompt
-                    .zip(line)
-                    .map(|(prompt, line)| Command { prompt, line }),
-            );
+            typed.extend(prompt.filter(|_| !line.is_empty()).map(|prompt| Command {
+                is_later: index > 0,
+                ..Command::new(&prompt, line)
+            }));
         }
         if let Some(last) = self.typing.rfind('\n').filter(|_| !is_bracketed) {
             self.remember(typed.iter().cloned());
@@ -110,7 +116,7 @@ impl Commands {
         }
         // After a lone pointer it may as well be a search box, which answers by drawing the text.
         if entry != Entry::Keys && !self.prompt.as_deref().is_some_and(is_pointer) {
-            self.pasted.clone_from(&typed);
+            (self.pasted, self.is_paste_old) = (typed.clone(), false);
         }
         typed
     }
@@ -142,20 +148,16 @@ impl Commands {
             Some(last) if typed_ahead => last.prompt.clone(),
             _ => return None,
         };
-        let line = line.to_owned();
-        Some(Command { prompt, line })
+        Some(Command::new(&prompt, line))
     }
 
     /// `screen`, with each command that follows its prompt marked as echo.
     pub fn mark(&self, screen: &Screen) -> Screen {
-        let pasted = self.pasted.iter().flat_map(|it| it.copies(screen, true));
+        let pasted = (self.pasted.iter()).flat_map(|it| it.copies(screen, !self.is_paste_old));
+        let pasted = pasted.filter(|it| !self.is_paste_old || ends_row(screen, it));
         let mut ours: Vec<_> = pasted.flatten().collect();
         for command in &self.entered {
-            let is_recalled = |cells: &Vec<Position>| {
-                let rows = cells.first().zip(cells.last());
-                self.editing
-                    && rows.is_some_and(|(a, b)| (a.row..=b.row).contains(&screen.cursor().row))
-            };
+            let is_recalled = |cells: &[Position]| self.editing && has_cursor(screen, cells);
             // A pointer that looks like the prompt may mark the same text in a list, further down.
             let copies = match command.prompt.is_empty() || is_pointer(&command.prompt) {
                 true => self.entered.iter().filter(|it| *it == command).count(),
@@ -177,41 +179,13 @@ impl Commands {
 
     /// Whether a line of text is one of the commands, after its prompt.
     pub fn has_line(&self, line: &str) -> bool {
-        (self.entered.iter()).any(|it| line.trim_end().strip_prefix(&it.prompt) == Some(&it.line))
+        self.entered.iter().any(|it| it.is_line(line))
     }
 }
 
-impl Command {
-    /// What follows `prompt` on the line under the cursor, if that begins with it.
-    pub fn at_cursor(screen: &Screen, prompt: &str) -> Option<Self> {
-        let row = screen.cursor().row;
-        let first = (0..row)
-            .rfind(|it| !screen.is_wrapped(*it))
-            .map_or(0, |it| it + 1);
-        let last = (row..screen.rows()).find(|it| !screen.is_wrapped(*it));
-        let rows = first..=last.unwrap_or(row);
-        let whole: String = rows
-            .map(|row| left_of(screen, Position::new(row, screen.cols())))
-            .collect();
-        let line = whole.strip_prefix(prompt)?.trim_end().to_owned();
-        let prompt = prompt.to_owned();
-        Some(Self { prompt, line })
-    }
-
-    /// The cells of the line wherever it follows the prompt. With `partly`, its start is enough.
-    pub fn copies(&self, screen: &Screen, partly: bool) -> impl Iterator<Item = Vec<Position>> {
-        (0..screen.rows()).filter_map(move |row| {
-            let mut cells = (row..screen.rows())
-                .flat_map(|row| (0..screen.cols()).map(move |col| Position::new(row, col)));
-            spell(screen, &mut cells, &self.prompt, false)?;
-            spell(screen, &mut cells, &self.line, partly)
-        })
-    }
-}
-
-fn left_of(screen: &Screen, at: Position) -> String {
-    let cells = (0..at.col).filter_map(|col| screen.cell(at.row, col));
-    cells.map(|cell| cell.text()).collect()
+fn has_cursor(screen: &Screen, cells: &[Position]) -> bool {
+    let rows = cells.first().zip(cells.last());
+    rows.is_some_and(|(a, b)| (a.row..=b.row).contains(&screen.cursor().row))
 }
 
 /// As much of the end of `typing` as stands before the cursor, and its cells. The letters before
@@ -225,47 +199,4 @@ fn shown_part<'a>(typing: &'a str, screen: &Screen) -> Option<(&'a str, Vec<Posi
     };
     let ends: Vec<_> = typed.char_indices().map(|(at, _)| &typed[at..]).collect();
     find(ends.first()?).or_else(|| find(ends.get(ends.partition_point(|it| find(it).is_none()))?))
-}
-
-const POINTERS: [char; 5] = ['>', '❯', '›', '»', '➜'];
-
-fn is_pointer(text: &str) -> bool {
-    text.trim().strip_suffix(POINTERS) == Some("")
-}
-
-/// Such as `$ `, `>>> `, `(gdb) ` or `➜  project `. A lone pointer may be a list's, which hides the cursor.
-fn is_shell_prompt(text: &str) -> bool {
-    let end = text.trim_end();
-    let is_debugger = end.starts_with('(') && end.ends_with(')') && !end.contains(' ');
-    end.ends_with(['$', '#', '%', 'λ'])
-        || end.ends_with(POINTERS)
-        || is_debugger
-        || end.starts_with("➜  ")
-}
-
-/// Takes the next of `cells`, if they spell `text`.
-fn spell(
-    screen: &Screen,
-    cells: &mut impl Iterator<Item = Position>,
-    mut text: &str,
-    partly: bool,
-) -> Option<Vec<Position>> {
-    let mut taken = Vec::new();
-    while !text.is_empty() {
-        let rest = |at: Position| {
-            let cell = screen.cell(at.row, at.col)?.text();
-            let after_tab = text.strip_prefix('\t').filter(|_| cell == " ");
-            let is_at_stop = (at.col + 1).is_multiple_of(TAB_WIDTH);
-            match after_tab {
-                Some(rest) => Some((at, if is_at_stop { rest } else { text })),
-                None => Some((at, text.strip_prefix(cell)?)),
-            }
-        };
-        let Some((at, rest)) = cells.next().and_then(rest) else {
-            return partly.then_some(taken);
-        };
-        text = rest;
-        taken.push(at);
-    }
-    Some(taken)
 }
