@@ -145,11 +145,8 @@ impl Never {
         }
         text.extend(lines);
         let mut text = text.replace('\r', "\n");
-        // A word or a line may go on in the next piece, and then no longer be what is forbidden.
-        let goes_on = format!("{text}_");
-        let is_seen =
-            |it: &&Condition| it.end_in_text(&text).is_some() && it.end_in_text(&goes_on).is_some();
-        let seen = self.conditions.iter().find(is_seen);
+        let seen = (self.met_by(&text)).and_then(|_| self.met_by(&self.without_typed(&text)));
+        let seen = seen.cloned();
         let from = text.len().saturating_sub(OVERLAP);
         let line_start = text.as_bytes()[from..].iter().position(|it| *it == b'\n');
         let from = line_start.filter(|_| from > 0).map_or(from, |at| from + at);
@@ -160,10 +157,27 @@ impl Never {
         );
         seen.map_or(Ok(()), |it| {
             forbid(
-                it,
+                &it,
                 Some("it was printed, then erased or scrolled away".into()),
             )
         })
+    }
+
+    fn met_by(&self, text: &str) -> Option<&Condition> {
+        // A word or a line may go on in the next piece, and then no longer be what is forbidden.
+        let goes_on = format!("{text}_");
+        (self.conditions.iter())
+            .find(|it| it.end_in_text(text).is_some() && it.end_in_text(&goes_on).is_some())
+    }
+
+    /// A shell may draw a line after its prompt long after we sent it, and more than once.
+    fn without_typed(&self, text: &str) -> String {
+        let is_ours =
+            |line: &str| (self.typed.iter()).any(|it| !it.prompt.is_empty() && it.is_line(line));
+        let lines = text.split_inclusive('\n');
+        lines
+            .map(|it| if is_ours(it) { "\n" } else { it })
+            .collect()
     }
 }
 

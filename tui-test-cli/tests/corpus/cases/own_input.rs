@@ -138,6 +138,10 @@ pub fn cases() -> Vec<Case> {
         ("edited_at_its_start", "rep error /dev/null<home>g<enter>"),
         ("recalled", "grep error /dev/null<enter><up><enter>"),
         (
+            "searched_for",
+            "grep error /dev/null<enter><ctrl-r>grep<enter>",
+        ),
+        (
             "wrapped",
             "grep -e aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa -e error /dev/null<enter>",
         ),
@@ -215,5 +219,97 @@ pub fn cases() -> Vec<Case> {
         .broken_steps(&greps("echo err''or | grep error"), FORBIDDEN)
         .not_in(Yaml),
     );
+    cases.extend(later_lines());
+    cases.extend(moved_lines());
     cases
+}
+
+/// Lines whose prompt is not that of the first.
+fn later_lines() -> [Case; 4] {
+    let python = || installed("python3", &["-q"]);
+    let define = |body| {
+        [
+            Wait(Text(">>> ")),
+            Keys("def f():<enter>"),
+            Keys(body),
+            Keys("<enter>f()<enter>"),
+            DONE,
+        ]
+    };
+    let block = |lines| [READY, Wait(Text("$ ")), Bytes(lines), DONE];
+    let watched = |lines| [&[Never(Text("error"))], &block(lines)[..]].concat();
+    let numbered = |line| [READY, Wait(Text("]: ")), Keys(line), ENTER, DONE];
+    [
+        case(
+            "typed_after_dots",
+            python(),
+            &define(" print('DONE')<enter>"),
+        )
+        .broken_steps(&define(" x = 'DONE'<enter>"), NOT_MET)
+        .not_in(Yaml),
+        case(
+            "typed_at_a_numbered_prompt",
+            bash(r"In [\#]:"),
+            &numbered("echo DO''NE"),
+        )
+        .broken_steps(&numbered(": DONE"), NOT_MET),
+        case(
+            "later_line_of_bytes",
+            bash("$"),
+            &block("if true; then\recho DONE\rfi\r"),
+        )
+        .broken_steps(&block("if false; then\recho DONE\rfi\r"), NOT_MET)
+        .not_in(Yaml),
+        case(
+            "error_in_a_later_line",
+            bash("$"),
+            &watched("echo a\rif true; then\r: error\rfi; echo DO''NE\r"),
+        )
+        .broken_steps(
+            &watched("echo a\rif true; then\recho error\rfi; clear; echo DO''NE\r"),
+            FORBIDDEN,
+        )
+        .not_in(Yaml),
+    ]
+}
+
+/// Lines that stay ours as the cursor or the screen moves.
+fn moved_lines() -> [Case; 3] {
+    let pasted = |line, keys| [READY, Wait(Text("$ ")), Paste(line), Keys(keys), DONE];
+    let scrolled = |first: &[Step], line| {
+        [
+            &[Size(20, 6)],
+            first,
+            &[READY, Wait(Text("$ ")), Keys(line), DONE],
+        ]
+        .concat()
+    };
+    let never = [Never(Text("error"))];
+    [
+        // What a key makes of the paste is the line editor's answer.
+        case(
+            "pasted_before_a_key",
+            bash("$"),
+            &pasted(": DOE", "<left>N"),
+        )
+        .broken_steps(&pasted(": DONE", "<left><ctrl-l>"), NOT_MET)
+        .not_in(Yaml),
+        case(
+            "wrapped_off_the_top",
+            bash("$"),
+            &scrolled(&[], "echo DONE; seq 3 # DONE<enter>"),
+        )
+        .broken_steps(&scrolled(&[], "seq 4 # at the top: DONE<enter>"), NOT_MET)
+        .not_in(Yaml),
+        case(
+            "error_wrapped_off_the_top",
+            bash("$"),
+            &scrolled(&never, "echo DO''NE; seq 3 # error<enter>"),
+        )
+        .broken_steps(
+            &scrolled(&never, "echo error DO''NE; seq 3 # error<enter>"),
+            FORBIDDEN,
+        )
+        .not_in(Yaml),
+    ]
 }
