@@ -274,7 +274,19 @@ fn later_lines() -> [Case; 4] {
 }
 
 /// Lines that stay ours as the cursor or the screen moves.
-fn moved_lines() -> [Case; 3] {
+fn moved_lines() -> [Case; 4] {
+    let added = |then: &[Step]| {
+        [
+            &[
+                READY,
+                Wait(Text("$ ")),
+                Keys("echo x<backspace>"),
+                Paste("DONE"),
+            ],
+            then,
+        ]
+        .concat()
+    };
     let pasted = |line, keys| [READY, Wait(Text("$ ")), Paste(line), Keys(keys), DONE];
     let scrolled = |first: &[Step], line| {
         [
@@ -286,6 +298,9 @@ fn moved_lines() -> [Case; 3] {
     };
     let never = [Never(Text("error"))];
     [
+        case("pasted_after_a_key", bash("$"), &added(&[ENTER, DONE]))
+            .broken_steps(&added(&[DONE]), NOT_MET)
+            .not_in(Yaml),
         // What a key makes of the paste is the line editor's answer.
         case(
             "pasted_before_a_key",

@@ -98,6 +98,12 @@ impl Commands {
             self.typing.clear();
             return Vec::new();
         }
+        // A paste after a named key goes on from what the line holds by now.
+        if entry != Entry::Keys && self.typing.is_empty() && !text.starts_with(char::is_control) {
+            let left = left_of(screen, screen.cursor());
+            let held = self.prompt.as_ref().and_then(|it| left.strip_prefix(it));
+            self.typing += held.unwrap_or_default();
+        }
         self.typing += text;
         self.is_edited |= text.contains('\t');
         let mut typed = Vec::new();
