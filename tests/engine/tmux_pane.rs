@@ -1,8 +1,9 @@
 //! `Fixture::in_tmux`.
 
 use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
 
-use tui_test::{Signal, Terminal};
+use tui_test::{Signal, Terminal, gone};
 
 use crate::support::*;
 
@@ -62,4 +63,83 @@ fn a_relaunch_gets_a_new_pane() {
     term.wait_for("run 2");
     assert_eq!(term.sandbox().tmux_sessions().len(), 1);
     term.assert_no_orphans();
+}
+
+/// A pane whose program runs `answer` after Enter.
+fn answering(answer: &str) -> Terminal {
+    let mut term = in_tmux(&format!("echo ready; read x; {answer}; read x"));
+    term.wait_for("ready");
+    term
+}
+
+#[test]
+fn never_sees_text_that_tmux_does_not_draw() {
+    for answer in [
+        r"printf 'Error\r\033[K'",
+        r#"printf "Error\n$(seq 300)\n""#,
+        r"seq 50000; printf 'Error\r\033[K'; exit",
+    ] {
+        let mut term = answering(answer);
+        term.never("Error");
+        fails_with("then erased or scrolled away", || {
+            term.press("enter");
+            term.wait_for("what never comes");
+        });
+    }
+}
+
+#[test]
+fn never_says_where_text_that_stays_is() {
+    let mut term = answering("echo Error");
+    term.never("Error");
+    fails_with("it was at row 2", || {
+        term.press("enter");
+        term.wait_for("what never comes");
+    });
+}
+
+#[test]
+fn never_ignores_our_typing_a_name_and_the_past() {
+    let mut term = in_tmux(
+        r"printf 'Error\r\033[Kready\n'; read x; printf '\033kError\033\\'; seq 30; exec bash --norc",
+    );
+    term.wait_for("ready");
+    term.never("Error");
+    term.submit_line("an Error").until("30\n$");
+    term.submit_line(": Error; seq 40 70").until("70\n$");
+    term.holds_for(gone("Error"), Duration::from_millis(10));
+    term.assert_no_orphans();
+}
+
+#[test]
+fn text_that_scrolled_by_meets_a_wait_if_it_is_new() {
+    let mut term = answering(r#"printf "MARKER\n$(seq 300)\nOLD\n"; read x; seq 400 700"#);
+    term.press("enter").until("MARKER");
+    term.wait_for("OLD");
+    term.submit_line("TYPED").until("700");
+    for stale in ["MARKER", "OLD", "TYPED"] {
+        times_out(&mut term, stale, |term| term.wait_for(stale));
+    }
+}
+
+#[test]
+fn the_program_may_pipe_its_own_pane() {
+    let mut term = answering("tmux pipe-pane 'cat > log'; echo piped; read x; echo Error");
+    term.never("Error");
+    term.press("enter").until("piped");
+    fails_with("must never appear", || {
+        term.press("enter");
+        term.wait_for("what never comes");
+    });
+}
+
+#[test]
+fn a_late_first_paint_is_not_the_effect_of_a_key() {
+    if is_portable() {
+        return skip("only Linux shows whether the program reads");
+    }
+    let mut term = in_tmux("echo starting; sleep 0.5; echo Menu; read x; echo Next; read x");
+    term.wait_for("starting");
+    fails_with("already there", || term.press("enter").until("Menu"));
+    term.wait_for("Next");
 }

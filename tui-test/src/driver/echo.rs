@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use crate::process::LineMode;
 
 /// The runs of visible text that are about to be echoed, in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Expected(VecDeque<Vec<u8>>);
 
 /// What the next so many bytes of the stream are.

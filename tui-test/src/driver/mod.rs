@@ -272,6 +272,7 @@ impl Driver {
     }
 
     fn add_never(&mut self, condition: Condition) -> Result<()> {
+        self.program.flush_pane();
         self.program.observers.never.add(condition);
         self.program.show_again();
         self.program.check()

@@ -14,5 +14,7 @@ pub(crate) use os::sleep::{Sleep, Timer};
 pub use os::wait_readable;
 pub(crate) use os::{Activity, ActivityProbe, executable_of, exit_now, find_bytes, ids_since};
 pub(crate) use pty::{LINE_LIMIT, Line, LineMode, Pty};
-pub(crate) use supervisor::{Supervisor, pane_host_command};
+pub(crate) use supervisor::{
+    Supervisor, is_pane_host, pane_host_command, pane_tap_command, receive_pane_tap,
+};
 pub use tree::Process;

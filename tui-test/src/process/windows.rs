@@ -139,6 +139,18 @@ pub(crate) fn pane_host_command(_: &Path) -> Result<Vec<OsString>> {
     refuse()
 }
 
+pub(crate) fn is_pane_host(_: &Process) -> bool {
+    false
+}
+
+pub(crate) fn pane_tap_command(_: &Path) -> Result<OsString> {
+    refuse()
+}
+
+pub(crate) fn receive_pane_tap(channel: UnixStream) -> Result<UnixStream> {
+    match channel {}
+}
+
 pub(crate) fn wait_readable(fds: &[BorrowedFd<'_>], _: Option<Duration>) -> Vec<bool> {
     vec![false; fds.len()]
 }

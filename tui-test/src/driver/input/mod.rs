@@ -165,7 +165,7 @@ impl Sender<'_> {
         }
         let before = program.whole_screen()?;
         program.observers.trace.sending(&before);
-        program.scrolled.restart(&before);
+        program.restart_scrolled(&before);
         (program.observers.crashes).note_input(&*program.transport);
         program.doing = Some(self.doing.clone());
         self.input.last = Some(Action {

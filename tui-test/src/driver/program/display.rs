@@ -9,7 +9,7 @@ use crate::driver::chaos::Chaos;
 use crate::driver::echo;
 use crate::driver::observer::{Event, Frame, Lookahead, Stream};
 use crate::emulator::Emulator;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::screen::{Highlight, Screen, Theme};
 
 /// The emulator, and what is known of its screen.
@@ -43,10 +43,17 @@ impl Display {
     }
 }
 
+pub(super) fn emulator_failed(fault: &str) -> Error {
+    let error = ErrorKind::System.error(format!("the terminal emulator failed: {fault}"));
+    error.note("this is a bug in tui-test")
+}
+
 impl Program {
     pub(super) fn feed(&mut self) {
         let (needs, display) = (self.observers.needs(), &mut self.display);
-        display.emulator.collect_printed(needs.printed);
+        display
+            .emulator
+            .collect_printed(needs.printed && self.pane.is_none());
         if needs.frames || self.inbox.may_clear {
             display.lookahead.get_or_insert_default();
         } else {
@@ -97,7 +104,11 @@ impl Program {
         if display.emulator.in_frame() {
             display.frame = Frame::Partial;
         } else {
-            self.scrolled.take_from(&mut display.emulator);
+            match self.pane {
+                // The pane's own output has all of that, and more.
+                Some(_) => display.emulator.take_scrolled_off(&mut String::new()),
+                None => self.scrolled.take_from(&mut display.emulator),
+            }
             if display.frame == Frame::Fleeting {
                 (display.redraws).note_end(Cleared {
                     screen: display.screen.clone(),
@@ -108,8 +119,7 @@ impl Program {
             display.drawn = self.inbox.consumed();
         }
         if let Some(fault) = display.emulator.fault() {
-            let error = ErrorKind::System.error(format!("the terminal emulator failed: {fault}"));
-            (self.broken).get_or_insert(error.note("this is a bug in tui-test"));
+            self.broken.get_or_insert_with(|| emulator_failed(fault));
         }
         for notice in self.display.emulator.take_notices() {
             self.tell(&Event::Notice(&notice));
@@ -150,6 +160,7 @@ impl Program {
         self.observers.trace.resize(size);
         self.display.redraws.note_input();
         self.display.emulator.resize(size.0, size.1);
+        self.resize_pane(size);
         self.take_frame();
         self.transport.tty().map_or(Ok(()), |tty| tty.resize(size))
     }

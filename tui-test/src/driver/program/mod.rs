@@ -3,6 +3,7 @@
 
 mod display;
 mod inbox;
+mod pane;
 mod redraws;
 mod samples;
 mod state;
@@ -24,6 +25,7 @@ use crate::process::{State, Status};
 use crate::sandbox::Clock;
 use display::Display;
 use inbox::Inbox;
+use pane::PaneText;
 use redraws::Redraws;
 pub(super) use redraws::{goes_further, only_adds};
 pub(super) use samples::LEAST_SHARE;
@@ -86,6 +88,8 @@ pub(crate) struct Program {
     broken: Option<Error>,
     inbox: Inbox,
     display: Display,
+    /// With `in_tmux`, for as long as tmux gives us the pane's output.
+    pane: Option<PaneText>,
     outbox: Outbox,
     samples: Samples,
     /// See [`rest`](Self::rest).
@@ -116,6 +120,7 @@ impl Program {
         if transport.is_pipe() {
             emulator.feed(b"\x1b[20h");
         }
+        let is_in_tmux = transport.tty().is_some_and(|tty| tty.is_in_tmux());
         Self {
             name,
             doing: None,
@@ -126,6 +131,7 @@ impl Program {
             life: Life::Running,
             broken: None,
             inbox: Inbox::default(),
+            pane: is_in_tmux.then(|| PaneText::like(&emulator.screen())),
             display: Display::new(emulator, clock.now()),
             outbox: Outbox {
                 maybe_unread: transport.is_pipe(),
@@ -208,14 +214,16 @@ impl Program {
         if self.inbox.is_empty() {
             if let Life::Ending(status, since, last_byte) = self.life {
                 // A descendant may go on writing for ever, so the drain has a bound.
-                if self.inbox.total > last_byte || !self.read()? {
+                if self.inbox.total > last_byte || !self.read()? || self.inbox.is_empty() {
                     return self.make_exit_known(status, since, limit);
                 }
             } else if !self.await_output(limit)? {
                 return Ok(self.is_ending());
             }
         }
-        self.feed();
+        if !self.inbox.is_empty() {
+            self.feed();
+        }
         Ok(true)
     }
 
@@ -269,12 +277,14 @@ impl Program {
         Ok(sent)
     }
 
+    /// False if there was no output. The inbox stays empty if all of it was a pane's.
     fn read(&mut self) -> Result<bool> {
         let bytes = self.inbox.fill(&mut *self.transport)?;
-        if bytes.is_empty() {
-            return Ok(false);
+        let has_read = !bytes.is_empty();
+        if has_read {
+            self.observers.tell(&Event::Output(bytes))?;
         }
-        self.observers.tell(&Event::Output(bytes)).map(|()| true)
+        Ok(self.read_pane() || has_read)
     }
 
     pub(super) fn tell(&mut self, event: &Event<'_>) {
@@ -308,6 +318,11 @@ impl Program {
                 (self.transport).wait(limit.min(Duration::from_millis(1)), false)?;
                 return Ok(false);
             }
+        }
+        self.flush_pane();
+        // A `never` hit in a pane waits for the screen, and may have got this far already.
+        if self.exit().is_some() {
+            return Ok(true);
         }
         self.life = Life::Exited(status);
         self.tell(&Event::Exit(status));
@@ -384,6 +399,7 @@ impl Program {
     /// The line discipline is about to echo a write, and those cells are to be marked.
     pub(super) fn expect_echo(&mut self, echo: Expected) {
         self.drain();
+        self.pane.iter_mut().for_each(|it| it.echo = echo.clone());
         self.outbox.echo = echo;
     }
 
@@ -392,6 +408,7 @@ impl Program {
         if self.drain() && self.inbox.is_empty() && self.read().unwrap_or(false) {
             self.drain();
         }
+        (self.pane.iter_mut()).for_each(|it| it.echo = Expected::default());
         self.outbox.echo = Expected::default();
     }
 

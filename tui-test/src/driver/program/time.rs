@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Event, Next, Program};
+use super::{Event, Next, PaneText, Program};
 use crate::driver::chaos::Chaos;
 use crate::error::Result;
 use crate::process::{Request, State, Status, VirtualClock};
@@ -277,7 +277,8 @@ impl Mover {
     fn await_rest(&mut self, program: &mut Program) -> Result<Next<Status>> {
         let read = program.bytes_read();
         let fresh = read - std::mem::replace(&mut self.read, read);
-        self.answer.take_if(|_| fresh > 0);
+        let has_pane_output = program.pane.as_mut().is_some_and(PaneText::take_freshness);
+        self.answer.take_if(|_| fresh > 0 || has_pane_output);
         let is_flood = program.is_flooding();
         if !program.inbox.is_empty() {
             self.answer = None;

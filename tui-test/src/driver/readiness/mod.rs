@@ -182,7 +182,8 @@ impl Readiness {
         program: &mut Program,
         horizon: Duration,
     ) -> Result<bool> {
-        if self.is_never_idle || (program.activity().may_read && horizon <= HORIZON) {
+        let may_read = program.activity().may_read && !program.is_in_tmux();
+        if self.is_never_idle || (may_read && horizon <= HORIZON) {
             return Ok(!self.is_never_idle);
         }
         let (began, mut first_timers) = (program.clock.program_time(), None);
@@ -194,7 +195,7 @@ impl Readiness {
             if !program.is_idle() {
                 return Next::done_or(program.exit().map(|_| true), Next::Tick(TICK));
             }
-            let mut sleep = program.transport.sleep();
+            let mut sleep = program.transport.own_sleep();
             if sleep.listens || program.exit().is_some() {
                 // A thread that woke between the two looks would pass for a reader.
                 let is_sure = sleep.reader_wakeups.is_some() || program.is_idle();

@@ -31,6 +31,12 @@ pub(super) trait Transport: Send {
     /// 0 when there is nothing.
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize>;
 
+    /// Reads what was written to our tmux pane, before tmux has drawn it. 0 when there is nothing,
+    /// and `None` if that cannot be had, or no longer.
+    fn read_pane(&mut self, _buffer: &mut [u8]) -> Option<usize> {
+        None
+    }
+
     /// 0 when the program's input queue is full.
     fn write(&mut self, bytes: &[u8]) -> Result<usize>;
 
@@ -46,6 +52,11 @@ pub(super) trait Transport: Send {
     fn activity(&mut self) -> Activity;
 
     fn sleep(&self) -> Sleep;
+
+    /// As [`sleep`](Self::sleep), without our tmux, which always listens.
+    fn own_sleep(&self) -> Sleep {
+        self.sleep()
+    }
 
     fn signal(&self, signal: Signal);
 

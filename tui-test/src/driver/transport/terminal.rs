@@ -1,6 +1,7 @@
 //! A program on a pseudo-terminal, directly or in a tmux pane.
 
 use std::cell::RefCell;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -114,6 +115,7 @@ impl Tty {
         let exit = for_exit.then(|| self.child.as_fd());
         [self.pty.as_fd()]
             .into_iter()
+            .chain(self.tap())
             .chain(captured)
             .chain(exit)
             .collect()
@@ -145,6 +147,44 @@ impl Tty {
                 known.push(path);
             }
         }
+    }
+
+    fn sleep_of(&self, processes: &[Process]) -> Sleep {
+        let mut sleep = Sleep::of(processes);
+        if let Some(clock) = &self.sandbox.clock().virtual_clock {
+            let shortest = clock.ask(Request::Look).ok().and_then(|it| it.shortest);
+            let timer = shortest.map(|length| Timer {
+                source: 0,
+                length,
+                wakeups: clock.elapsed().as_nanos() as u64,
+            });
+            sleep.timers = Vec::from_iter(timer);
+            return sleep;
+        }
+        // The kernel keeps this timer in the terminal, and not in the thread that reads.
+        let timeout = self.mode().ok().and_then(|mode| mode.read_timeout());
+        if let Some((length, wakeups)) = timeout.zip(sleep.reader_wakeups) {
+            sleep.timers.push(Timer {
+                source: 0,
+                length,
+                wakeups,
+            });
+        }
+        sleep
+    }
+
+    fn tap(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.tmux.as_ref()?.0.tap.as_ref()?.as_fd())
+    }
+
+    /// See [`Pane::flush_tap`].
+    pub fn flush_tap(&self) {
+        (self.tmux.iter()).for_each(|(pane, _)| pane.flush_tap(&self.sandbox));
+    }
+
+    /// Blocks the program's writes, or lets them go on.
+    pub fn hold_output(&self, hold: bool) {
+        self.line().hold_output(hold);
     }
 
     fn line(&self) -> &Line {
@@ -192,6 +232,19 @@ impl Transport for Tty {
         self.pty.read(buffer)
     }
 
+    fn read_pane(&mut self, buffer: &mut [u8]) -> Option<usize> {
+        let tap = &mut self.tmux.as_mut()?.0.tap;
+        match tap.as_mut()?.read(buffer) {
+            Ok(count @ 1..) => Some(count),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Some(0),
+            // The pane has gone, or the program has used `pipe-pane` itself.
+            _ => {
+                *tap = None;
+                None
+            }
+        }
+    }
+
     fn write(&mut self, bytes: &[u8]) -> Result<usize> {
         self.pty.write(bytes)
     }
@@ -203,6 +256,7 @@ impl Transport for Tty {
         Ok(match ready[..] {
             [_, .., true] if for_exit => Ready::Exit(self.child.wait()?),
             [true, ..] => Ready::Output,
+            [_, true, ..] if self.tap().is_some() => Ready::Output,
             _ => Ready::Nothing,
         })
     }
@@ -240,27 +294,14 @@ impl Transport for Tty {
     fn sleep(&self) -> Sleep {
         let processes = self.sandbox.processes();
         self.note_executables(&processes);
-        let mut sleep = Sleep::of(&processes);
-        if let Some(clock) = &self.sandbox.clock().virtual_clock {
-            let shortest = clock.ask(Request::Look).ok().and_then(|it| it.shortest);
-            let timer = shortest.map(|length| Timer {
-                source: 0,
-                length,
-                wakeups: clock.elapsed().as_nanos() as u64,
-            });
-            sleep.timers = Vec::from_iter(timer);
-            return sleep;
-        }
-        // The kernel keeps this timer in the terminal, and not in the thread that reads.
-        let timeout = self.mode().ok().and_then(|mode| mode.read_timeout());
-        if let Some((length, wakeups)) = timeout.zip(sleep.reader_wakeups) {
-            sleep.timers.push(Timer {
-                source: 0,
-                length,
-                wakeups,
-            });
-        }
-        sleep
+        self.sleep_of(&processes)
+    }
+
+    fn own_sleep(&self) -> Sleep {
+        let mut processes = self.sandbox.processes();
+        self.note_executables(&processes);
+        processes.retain(|it| !(self.is_in_tmux() && Pane::is_served_by(it)));
+        self.sleep_of(&processes)
     }
 
     fn signal(&self, signal: Signal) {
@@ -276,6 +317,7 @@ impl Transport for Tty {
     }
 
     fn close(&mut self) -> Result<()> {
+        self.tmux.iter_mut().for_each(|(pane, _)| pane.tap = None);
         self.pty.close()
     }
 

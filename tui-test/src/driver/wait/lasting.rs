@@ -32,6 +32,7 @@ impl Waiter<'_> {
             before: &before,
             input: self.input,
         };
+        program.flush_pane();
         // Text can come and go within one read.
         program.observers.meanwhile = condition
             .forbids()

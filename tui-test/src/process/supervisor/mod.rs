@@ -16,6 +16,7 @@ use std::ffi::OsString;
 use std::fs::DirBuilder;
 use std::io::Read;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -208,12 +209,39 @@ impl Drop for Supervisor {
     }
 }
 
+const PANE_HOST_FLAG: &str = "--tui-test-pane-host";
+
 /// The command for a tmux pane that connects to `socket` and then serves it as a channel. tmux
 /// would otherwise keep the program's exit status, and reinterpret its arguments.
 pub(crate) fn pane_host_command(socket: &Path) -> Result<Vec<OsString>> {
-    let mut order = OsString::from(format!("{}=", role::HOST_PANE));
+    role_command(role::HOST_PANE, socket, PANE_HOST_FLAG)
+}
+
+pub(crate) fn is_pane_host(process: &Process) -> bool {
+    process.args().get(1).is_some_and(|it| it == PANE_HOST_FLAG)
+}
+
+/// The shell command for tmux's `pipe-pane`. It connects to `socket`, for [`receive_pane_tap`].
+pub(crate) fn pane_tap_command(socket: &Path) -> Result<OsString> {
+    let mut line = b"exec".to_vec();
+    for word in role_command(role::TAP_PANE, socket, "--tui-test-pane-tap")? {
+        let pieces = Vec::from_iter(word.as_bytes().split(|it| *it == b'\''));
+        line.extend([b" '", &pieces.join(&br"'\''"[..])[..], b"'"].concat());
+    }
+    Ok(OsString::from_vec(line))
+}
+
+/// The socket on which tmux copies all that is written to the pane. It does not block.
+pub(crate) fn receive_pane_tap(channel: UnixStream) -> Result<UnixStream> {
+    let tap = wire::receive(&channel).and_then(|(_, mut fds)| fds.pop());
+    let tap = (tap.map(UnixStream::from)).ok_or(std::io::ErrorKind::UnexpectedEof.into());
+    tap.and_then(|it| it.set_nonblocking(true).map(|()| it))
+        .failed_to(|| "read a tmux pane's output")
+}
+
+fn role_command(variable: &str, socket: &Path, flag: &str) -> Result<Vec<OsString>> {
+    let mut order = OsString::from(format!("{variable}="));
     order.push(socket);
     let executable = std::env::current_exe().failed_to(|| "find the test's executable")?;
-    let flag = "--tui-test-pane-host".into();
-    Ok(vec!["env".into(), order, executable.into(), flag])
+    Ok(vec!["env".into(), order, executable.into(), flag.into()])
 }

@@ -21,6 +21,8 @@ pub(super) const SUPERVISE: &str = "TUI_TEST_INTERNAL_SUPERVISE";
 pub(super) const SERVE_CONFINED: &str = "TUI_TEST_INTERNAL_CONFINED";
 /// Holds the socket on which a tmux pane's host takes its order.
 pub(super) const HOST_PANE: &str = "TUI_TEST_INTERNAL_HOST_PANE";
+/// Holds the socket to which tmux's copy of a pane's output is to be handed over.
+pub(super) const TAP_PANE: &str = "TUI_TEST_INTERNAL_TAP_PANE";
 
 /// The first bytes on a control socket, written before the process starts.
 const GREETING: [u8; 16] = *b"tui-test control";
@@ -29,6 +31,7 @@ pub(in crate::process) enum Role {
     Supervisor,
     Confined,
     PaneHost(PathBuf),
+    PaneTap(PathBuf),
 }
 
 impl Role {
@@ -39,9 +42,9 @@ impl Role {
         if env::var_os(SERVE_CONFINED).is_some() && is_greeted() {
             return Some(Self::Confined);
         }
-        let socket = env::var_os(HOST_PANE)?;
-        let is_socket = fs::metadata(&socket).is_ok_and(|it| it.file_type().is_socket());
-        is_socket.then(|| Self::PaneHost(socket.into()))
+        let is_socket = |it: &PathBuf| fs::metadata(it).is_ok_and(|it| it.file_type().is_socket());
+        let socket = |name| env::var_os(name).map(PathBuf::from).filter(is_socket);
+        (socket(HOST_PANE).map(Self::PaneHost)).or_else(|| socket(TAP_PANE).map(Self::PaneTap))
     }
 
     pub fn serve(self, takeover: &Takeover) -> ! {
@@ -49,6 +52,7 @@ impl Role {
             Self::Supervisor => control().and_then(|it| serve::supervise(takeover, &it)),
             Self::Confined => control().and_then(|it| confined::serve(takeover, &it)),
             Self::PaneHost(socket) => serve::host_pane(&socket),
+            Self::PaneTap(socket) => serve::hand_over_input(&socket),
         };
         os::exit_now(i32::from(served.is_err()))
     }

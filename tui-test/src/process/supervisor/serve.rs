@@ -126,6 +126,15 @@ pub(super) fn host_pane(socket: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Gives our standard input to the test, so that no process has to stay and copy from it.
+pub(super) fn hand_over_input(socket: &Path) -> io::Result<()> {
+    let channel = UnixStream::connect(socket)?;
+    wire::send(&channel, wire::TAP, &[io::stdin().as_fd()])?;
+    // macOS may collect a socket in transit, so ours stays open until the test has hung up.
+    wire::receive(&channel);
+    Ok(())
+}
+
 #[derive(Default)]
 struct Programs {
     /// Children that have not been reaped, each with the channel of whoever asked for it.

@@ -33,6 +33,8 @@ pub(super) const CLOCK: u8 = b'C';
 pub(super) const KEEP: u8 = b'K';
 /// Tear the sandbox down.
 pub(super) const END: u8 = b'E';
+/// Not for a supervisor: carries the socket on which tmux copies a pane's output.
+pub(super) const TAP: u8 = b'T';
 
 /// All is cleaned up, and the supervisor waits for another directory.
 pub(super) const IDLE: i32 = 0;
