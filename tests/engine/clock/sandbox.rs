@@ -36,6 +36,15 @@ fn it_works_in_tmux() {
 }
 
 #[test]
+fn the_timers_of_tmux_hold_no_key_back() {
+    let mut term = launch!(script("echo ready; sleep 10; echo fired; read x").in_tmux());
+    term.wait_for("ready");
+    term.press("a");
+    term.advance(ms(9900));
+    term.assert(gone("fired"));
+}
+
+#[test]
 fn it_works_under_confinement() {
     fires_after_a_minute(&mut launch!(script(MINUTE).confine()));
 }

@@ -201,7 +201,11 @@ impl Readiness {
                 let is_sure = sleep.reader_wakeups.is_some() || program.is_idle();
                 return Next::done_or(is_sure.then_some(true), Next::Tick(TICK));
             }
-            sleep.timers.retain(|timer| timer.length <= horizon);
+            // A virtual clock does not tell tmux's timers from the program's. They may move it only
+            // towards the first paint.
+            let may_be_tmux = program.is_in_tmux() && program.clock.virtual_clock.is_some();
+            let may_wait = !may_be_tmux || program.screen().text().is_empty();
+            (sleep.timers).retain(|timer| may_wait && timer.length <= horizon);
             let is_first = *first_timers.get_or_insert_with(|| sleep.wakeups()) == sleep.wakeups();
             let limit = MAX_SLEEPS[usize::from(program.transport.mode()?.is_cooked())];
             hints.is_deaf |= !is_first && program.clock.program_time() - began >= limit;
