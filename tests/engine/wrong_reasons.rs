@@ -43,6 +43,36 @@ fn a_traceback_from_before_the_last_key_meets_no_wait() {
 }
 
 #[test]
+fn text_that_stood_there_before_a_traceback_still_counts() {
+    let app = "import traceback\ninput('Inbox')\ntry: load('Inbox', 'Sent')\n\
+               except NameError: traceback.print_exc()\ninput(); input()\n";
+    let mut term = launch(&["python3", "app.py"], &[("app.py", app)]);
+    term.wait_for("Inbox");
+    term.press("enter").until("NameError: ");
+    term.press("enter");
+    term.wait_for("Inbox");
+    times_out(&mut term, "only the source code in a traceback", |term| {
+        term.wait_for("Sent")
+    });
+}
+
+#[test]
+fn a_pager_shows_a_traceback_but_a_full_screen_program_may_raise_one() {
+    let files = [("app.py", "print('Saved', count)\n")];
+    launch(&["sh", "-c", "python3 app.py 2>log; exec less log"], &files).wait_for("Saved");
+    if is_portable() {
+        return skip("it needs to see executables");
+    }
+    let app = "import threading\nprint('\\033[?1049h')\n\
+               threading.Thread(target=lambda: print('Saved', count)).start(); input()\n";
+    let mut term = launch(&["python3", "app.py"], &[("app.py", app)]);
+    term.wait_for("NameError: ");
+    times_out(&mut term, "only the source code in a traceback", |term| {
+        term.wait_for("Saved")
+    });
+}
+
+#[test]
 fn a_failure_that_unittest_reports_is_no_crash() {
     let suite = "import unittest\nclass T(unittest.TestCase):\n def test(self): self.fail()\n";
     let run = |last: &str, wanted| {

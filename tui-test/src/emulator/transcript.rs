@@ -37,6 +37,8 @@ struct Track {
     after_return: bool,
     /// The cursor has just gone home or up, as it does to the top of a frame.
     at_top: bool,
+    /// It has jumped, and nothing has been printed since.
+    has_jumped: bool,
     col: usize,
     /// How far the cursor has gone down since it last jumped, or since the last cut.
     fresh_rows: usize,
@@ -137,7 +139,7 @@ impl Track {
         let rows_before = self.col.saturating_sub(1) / cols;
         self.col += width;
         self.fresh_rows += self.col.saturating_sub(1) / cols - rows_before;
-        self.after_return = false;
+        (self.after_return, self.has_jumped) = (false, false);
     }
 
     fn is_wrapping(&self, cols: usize) -> bool {
@@ -154,7 +156,11 @@ impl Track {
             (b'?', b'l') if has(&[2026]) => return Some(Cut::Frame),
             (0, b'A' | b'F' | b'H' | b'f' | b'd') => {
                 let is_home = sequence.last == b'H' && sequence.all().iter().all(|it| *it <= 1);
-                self.at_top = is_home || matches!(sequence.last, b'A' | b'F');
+                // A shorter way up is to redraw the frame's last rows.
+                let is_above_all = matches!(sequence.last, b'A' | b'F')
+                    && usize::from(sequence.get(0).max(1)) >= self.fresh_rows
+                    && !self.has_jumped;
+                (self.at_top, self.has_jumped) = (is_home || is_above_all, true);
                 (self.fresh_rows, self.col) = (0, 0);
                 text.push('\n');
             }
@@ -194,6 +200,7 @@ mod tests {
         assert_eq!(cut("a\x1b[H\x1b[Jb"), (7, Some(Cut::Wipe)));
         assert_eq!(cut("a\n\x1b[A\r\x1b[Jb"), (9, Some(Cut::Wipe)));
         assert_eq!(cut("a\n\x1b[Ab\x1b[J").1, None);
+        assert_eq!(cut("a\nb\n\x1b[A\x1b[J\x1b[A\x1b[J").1, None);
         assert_eq!(cut("a\nb\nc\nd\n"), (6, Some(Cut::Scroll)));
         assert_eq!(cut(&"\x1b[Ha\nb\nc\x1b[J".repeat(3)).1, None);
     }

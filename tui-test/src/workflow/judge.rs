@@ -56,9 +56,9 @@ impl Sought {
     }
 
     /// Takes the parts that have been `found`, but for those that only a traceback's source has.
-    fn note(&mut self, mut found: Vec<bool>, reports: &Crashes, may_show: bool) {
+    fn note(&mut self, mut found: Vec<bool>, reports: Option<&Crashes>, may_show: bool) {
         let is_enough = count(&found) >= self.expectation.needed();
-        if is_enough && reports.may_quote() {
+        if let Some(reports) = reports.filter(|it| is_enough && it.may_quote()) {
             for (found, part) in found.iter_mut().zip(&self.conditions) {
                 *found = *found && reports.only_quotes(part, may_show) != Some(true);
             }
@@ -135,7 +135,7 @@ impl Judge {
                     .into_iter()
                     .zip(&sought.best)
                     .map(|(new, old)| new || *old);
-                sought.note(found.collect(), &self.reports, self.is_shell);
+                sought.note(found.collect(), Some(&self.reports), self.is_shell);
                 !sought.is_met()
             });
         }
@@ -237,14 +237,15 @@ impl Judge {
         // Half a redraw could join the old screen and the new one into a phrase that neither has.
         let unmet = self.unmet.len();
         if frame != Frame::Partial && unmet > 0 && is_new(&mut self.searched[1], screen) {
-            let may_show = self.is_shell || screen.modes().alternate_screen();
+            // A pager or an editor may be showing a report that is not its own.
+            let reports = Some(&self.reports).filter(|_| !screen.modes().alternate_screen());
             self.unmet.retain_mut(|sought| {
                 let found: Vec<bool> = sought
                     .conditions
                     .iter()
                     .map(|it| it.judge(&Scene::of(screen)))
                     .collect();
-                sought.note(found, &self.reports, may_show);
+                sought.note(found, reports, self.is_shell);
                 !sought.is_met()
             });
         }

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 pub(super) use self::command::Command;
 use self::command::{ends_row, left_of};
-use self::prompt::{is_pointer, is_shell_prompt};
+use self::prompt::{after_later_prompt, is_pointer, is_shell_prompt};
 use super::submit::ends_at_cursor;
 use crate::condition::{Scene, text};
 use crate::screen::{Position, Screen};
@@ -164,8 +164,10 @@ impl Commands {
         let mut ours: Vec<_> = pasted.flatten().collect();
         for command in &self.entered {
             let is_recalled = |cells: &[Position]| self.editing && has_cursor(screen, cells);
-            // A pointer that looks like the prompt may mark the same text in a list, further down.
-            let copies = match command.prompt.is_empty() || is_pointer(&command.prompt) {
+            // A pointer or dots like the prompt may stand before the same text in the output.
+            let prompt = &*command.prompt;
+            let is_common = is_pointer(prompt) || after_later_prompt(prompt).is_some();
+            let copies = match prompt.is_empty() || is_common {
                 true => self.entered.iter().filter(|it| *it == command).count(),
                 false => usize::MAX,
             };

@@ -10,11 +10,12 @@ pub(super) use panic::Panic;
 
 use super::observer::{Event, Observer};
 use super::transport::Transport;
-use crate::condition::Condition;
+use crate::condition::{Condition, Scene};
 use crate::emulator::Transcript;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Signal;
 use crate::process::{describe_exit, find_bytes};
+use crate::screen::Screen;
 use crate::system::{ExitStatusExt, signals};
 use report::Report;
 
@@ -57,7 +58,10 @@ pub(crate) struct Crashes {
     earlier: Turn,
     /// The program has had its time to die of a traceback in the recent output.
     has_had_time: bool,
-    /// Where in that a panic's report may begin.
+    /// The last screen before an input that had no traceback on it, and whether a later one had.
+    calm_screen: Option<Screen>,
+    shows_traceback: bool,
+    /// Where in the recent output a panic's report may begin.
     suspect: Option<usize>,
     /// The first panic of a thread that the test has not waited for.
     thread_panic: Option<Report>,
@@ -135,8 +139,14 @@ impl Crashes {
     }
 
     /// Input is about to be sent. A report from before it counts only if nothing is printed after it.
-    pub(super) fn note_input(&mut self, transport: &dyn Transport) {
+    pub(super) fn note_input(&mut self, transport: &dyn Transport, screen: &Screen) {
         self.find_thread_panic(transport);
+        self.shows_traceback = (self.shows_traceback
+            || report::may_quote_source(&self.recent.output))
+            && report::may_quote_source(screen.text().as_bytes());
+        if !self.shows_traceback {
+            self.calm_screen = Some(screen.clone());
+        }
         self.earlier = std::mem::take(&mut self.recent);
         (self.suspect, self.has_had_time) = (None, false);
     }
@@ -180,7 +190,11 @@ impl Crashes {
         let recent = plain_text(&self.recent.output);
         let with_earlier = || Report::in_output(&(plain_text(&self.earlier.output) + &recent));
         let report = Report::in_output(&recent).or_else(with_earlier)?;
-        Some(report.only_quotes(condition) && (!may_show || report.is_from_here()))
+        let was_there = self
+            .calm_screen
+            .iter()
+            .any(|it| condition.judge(&Scene::of(it)));
+        Some(!was_there && report.only_quotes(condition) && (!may_show || report.is_from_here()))
     }
 
     /// Whether there may be a traceback that the program is about to die of. True once an input.

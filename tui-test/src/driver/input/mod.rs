@@ -166,7 +166,7 @@ impl Sender<'_> {
         let before = program.whole_screen()?;
         program.observers.trace.sending(&before);
         program.restart_scrolled(&before);
-        (program.observers.crashes).note_input(&*program.transport);
+        (program.observers.crashes).note_input(&*program.transport, &before);
         program.doing = Some(self.doing.clone());
         self.input.last = Some(Action {
             before,

@@ -218,6 +218,15 @@ impl Tty {
         (self.tmux.as_ref()).map_or(Ok(()), |(pane, _)| pane.resize(&self.sandbox, size))
     }
 
+    pub fn runs_python_or_node(&self) -> bool {
+        let processes = self.sandbox.processes().into_iter();
+        let mut paths = processes.filter_map(|it| executable_of(it.pid())?.read_link().ok());
+        paths.any(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with("python") || name.starts_with("node")
+        })
+    }
+
     pub fn foreground_job(&self) -> Option<Pid> {
         foreground_job(&self.pty).filter(|_| self.tmux.is_none())
     }

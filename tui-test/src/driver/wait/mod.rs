@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::input::Input;
 use super::readiness::{Patience, Readiness, Whole};
+use super::transport::Tty;
 use super::{Next, Program};
 use crate::condition::{Condition, Scene, all};
 use crate::error::{Error, ErrorKind, Result};
@@ -99,8 +100,12 @@ impl Judge<'_> {
 
     /// Whether nothing but the source code in a traceback shows it, if there is one.
     fn is_only_quoted(&self, program: &Program) -> Option<bool> {
-        let may_show = self.input.is_shell || program.screen().modes().alternate_screen();
-        (program.observers.crashes).only_quotes(self.condition, may_show)
+        let is_full_screen = program.screen().modes().alternate_screen();
+        let may_show = self.input.is_shell || is_full_screen;
+        let is_quoted = (program.observers.crashes).only_quotes(self.condition, may_show)?;
+        // Any other program that fills the screen can only be showing a traceback.
+        let may_have_raised = || program.tty().is_some_and(Tty::runs_python_or_node);
+        Some(is_quoted && (!is_full_screen || may_have_raised()))
     }
 
     fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {
