@@ -1,5 +1,6 @@
 //! Waits for a condition, and refuses one that could pass for the wrong reason.
 
+mod judge;
 mod lasting;
 mod missed;
 mod waits;
@@ -9,12 +10,12 @@ use std::time::Duration;
 
 use super::input::Input;
 use super::readiness::{Patience, Readiness, Whole};
-use super::transport::Tty;
 use super::{Next, Program};
 use crate::condition::{Condition, Scene, all};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sandbox::Deadline;
 use crate::screen::{Position, Region, Screen};
+use judge::Judge;
 pub(super) use waits::Waits;
 
 pub(super) const FACT_TICK: Duration = Duration::from_millis(10);
@@ -32,90 +33,6 @@ pub(super) struct Waiter<'a> {
     pub input: &'a Input,
     pub waits: &'a mut Waits,
     pub deadline: Deadline,
-}
-
-/// A condition, and all that it is judged against but the screen.
-#[derive(Clone, Copy)]
-struct Judge<'a> {
-    condition: &'a Condition,
-    before: &'a Screen,
-    input: &'a Input,
-}
-
-impl Judge<'_> {
-    /// A command or a submitted line counts as echo, whoever drew it, and masked cells never change.
-    fn on<T>(&self, program: &Program, screen: &Screen, look: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let own_echo = self.input.last.as_ref().and_then(|it| it.own_echo.as_ref());
-        let screen = self.input.commands.mark(screen);
-        look(&Scene {
-            screen: &own_echo.map(|echo| echo.mark(&screen)).unwrap_or(screen),
-            before: self.before,
-            exited: program.exit().is_some(),
-            masks: &program.masks,
-            echo_counts: false,
-            any_place: false,
-        })
-    }
-
-    fn holds_on(&self, program: &Program, screen: &Screen) -> bool {
-        self.on(program, screen, |scene| self.condition.judge(scene))
-    }
-
-    fn holds(&self, program: &Program) -> bool {
-        self.holds_on(program, program.screen())
-    }
-
-    fn explain(&self, program: &mut Program) -> Vec<String> {
-        let has_crashed = program.crash().is_some();
-        self.on(program, program.screen(), |scene| {
-            self.condition.explain_given_crash(has_crashed, scene)
-        })
-    }
-
-    /// Whether the text has been shown since the last input, and has scrolled off the screen.
-    fn has_scrolled_by(&self, program: &mut Program) -> bool {
-        let entered = self.input.last.iter().flat_map(|it| &it.entered);
-        let is_ours = |line: &str| {
-            let ends_in =
-                |it: &str| !it.trim().is_empty() && line.trim_end().ends_with(it.trim_end());
-            // A line that the program drew as we typed it stood under the cursor at Enter.
-            let was_drawn = |screen: &Screen| {
-                let row = screen.cursor().row;
-                match row > 0 && screen.is_wrapped(row - 1) {
-                    true => ends_in(screen.row_str(row)),
-                    false => line.trim_end() == screen.row_str(row),
-                }
-            };
-            let is_entered = |(typed, screen): &(String, Option<Screen>)| {
-                typed.lines().any(ends_in) && screen.as_ref().is_none_or(was_drawn)
-            };
-            self.input.commands.has_line(line) || entered.clone().any(is_entered)
-        };
-        let mut scrolled = std::mem::take(&mut program.scrolled);
-        let on_screen = |condition: &Condition| Judge { condition, ..*self }.holds(program);
-        let is_met = scrolled.meets(self.condition, is_ours, on_screen);
-        program.scrolled = scrolled;
-        is_met
-    }
-
-    /// Whether nothing but the source code in a traceback shows it, if there is one.
-    fn is_only_quoted(&self, program: &Program) -> Option<bool> {
-        let is_full_screen = program.screen().modes().alternate_screen();
-        let may_show = self.input.is_shell || is_full_screen;
-        let is_quoted = (program.observers.crashes).only_quotes(self.condition, may_show)?;
-        // Any other program that fills the screen can only be showing a traceback.
-        let may_have_raised = || program.tty().is_some_and(Tty::runs_python_or_node);
-        Some(is_quoted && (!is_full_screen || may_have_raised()))
-    }
-
-    fn holds_if_alive(&self, program: &Program, screen: &Screen) -> bool {
-        self.on(program, screen, |scene| {
-            self.condition.judge(&Scene {
-                exited: false,
-                ..*scene
-            })
-        })
-    }
 }
 
 impl Waiter<'_> {
