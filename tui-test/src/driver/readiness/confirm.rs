@@ -195,6 +195,7 @@ impl Watch<'_> {
         let (_, since) = self.asleep_on.get_or_insert((self.screen.clone(), had));
         let end = (*since + MID_FRAME * 2).min(self.held_since + LONGEST_FRAME);
         let may_go_on = program.exit().is_none() && had < end;
+        self.timers.add_overdue(&mut sleep);
         (sleep.timers).retain(|timer| may_go_on && timer.length <= MID_FRAME);
         let now = program.clock.now();
         let pending = sleep.timers.iter();

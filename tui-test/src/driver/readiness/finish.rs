@@ -345,6 +345,7 @@ impl Watch<'_> {
 
     /// How long to sleep before the next look at an idle program. `None` if it has finished.
     fn time_left(&mut self, program: &Program, mut sleep: Sleep, now: Instant) -> Option<Duration> {
+        self.timers.add_overdue(&mut sleep);
         let Patience { first_answer, .. } = self.patience;
         let may_wake = sleep.events || !sleep.timers.is_empty();
         let is_answered = !may_wake || self.is_answered(program);

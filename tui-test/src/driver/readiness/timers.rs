@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use crate::process::Timer;
+use crate::process::{Sleep, Timer};
 
 /// A timer that shows the time it has left is seen a little short of its length.
 pub(super) const SLACK: Duration = Duration::from_millis(30);
@@ -51,6 +51,15 @@ struct Seen {
 impl SeenTimers {
     pub fn sources(&self) -> impl Iterator<Item = u64> {
         self.0.keys().copied()
+    }
+
+    /// A timer that has run out since we saw it, and has woken nobody, is still to fire. The kernel
+    /// can be late with that, above all in a virtual machine.
+    pub fn add_overdue(&self, sleep: &mut Sleep) {
+        let is_overdue = |timer: &&Timer| {
+            (self.0.get(&timer.source)).is_some_and(|it| it.latest_wakeups == timer.wakeups)
+        };
+        sleep.timers.extend(sleep.spent.iter().filter(is_overdue));
     }
 
     /// A sleep that is shorter than the one before is the next step of a job, and no tick.

@@ -173,6 +173,24 @@ fn an_animation_that_pauses_settles_although_we_see_each_frame_late() {
 }
 
 #[test]
+fn a_timer_that_has_run_out_is_waited_for_until_it_fires() {
+    let mut search = rig(ready, debounced(false));
+    search.script.fake().fires_late_by = Duration::from_millis(50);
+    assert_eq!(search.keys("a").look(), "ready\ntyped filtered");
+
+    let mut redraws = rig(ready, |it| {
+        it.print(CLEAR);
+        it.after(100, ready);
+    });
+    redraws.script.fake().fires_late_by = Duration::from_millis(50);
+    fails(
+        redraws.keys("a").wait(gone("ready")),
+        ErrorKind::Timeout,
+        "ready",
+    );
+}
+
+#[test]
 fn timers_that_take_turns_make_no_pause() {
     let start = |fake: &mut Fake| {
         for worker in 1..=4 {

@@ -34,6 +34,8 @@ pub(in crate::driver) struct Fake {
     pub hides_next_timer: bool,
     /// The next reading of its timers misses them all, and with several threads cannot tell.
     pub tears_next_reading: bool,
+    /// For this long before it fires, a timer reads as having no time left.
+    pub fires_late_by: Duration,
     pub threads: usize,
     pub busy_until: Duration,
     /// While it is busy it gets no processor.
@@ -134,6 +136,7 @@ impl Scripted {
             listens: true,
             hides_next_timer: false,
             tears_next_reading: false,
+            fires_late_by: Duration::ZERO,
             threads: 1,
             busy_until: Duration::ZERO,
             is_starved: false,
@@ -201,11 +204,14 @@ impl Transport for Scripted {
     fn sleep(&self) -> Sleep {
         let mut fake = self.fake();
         let is_torn = std::mem::take(&mut fake.tears_next_reading);
-        let timers = fake.alarms.iter().map(|it| it.timer).filter(|_| !is_torn);
+        let soon = fake.started + fake.elapsed() + fake.fires_late_by;
+        let (spent, set): (Vec<_>, Vec<_>) = fake.alarms.iter().partition(|it| it.due < soon);
+        let timers = set.iter().map(|it| it.timer).filter(|_| !is_torn);
         Sleep {
             listens: fake.listens,
             has_woken: is_torn && fake.threads == 1,
             timers: timers.filter(|it| it.length != Duration::MAX).collect(),
+            spent: spent.iter().map(|it| it.timer).collect(),
             ..Sleep::default()
         }
     }

@@ -140,13 +140,17 @@ pub(super) fn process(process: &Process, sleep: &mut Sleep) -> Option<()> {
     }
     if !timers.is_empty() {
         let wakeups = (tasks.iter().map(|it| wakeups(&it.path()))).sum::<Option<u64>>()?;
-        sleep
-            .timers
-            .extend(timers.iter().map(|&(kind, length)| Timer {
+        for (kind, length) in timers {
+            let list = match length.is_zero() {
+                true => &mut sleep.spent,
+                false => &mut sleep.timers,
+            };
+            list.push(Timer {
                 source: kind << 32 | u64::from(pid),
                 length,
                 wakeups,
-            }));
+            });
+        }
     }
     is_known.then_some(())
 }
@@ -177,7 +181,7 @@ fn descriptors(root: &Path, events: &mut bool) -> Option<Vec<Duration>> {
                 .trim_matches(['(', ')'])
                 .split_once(", ")?;
             let left = Duration::new(seconds.parse().ok()?, nanos.parse().ok()?);
-            timers.extend(Some(left).filter(|it| !it.is_zero()));
+            timers.push(left);
         }
     }
     // The ends of a pair, which event loops wake themselves with, are numbered one after the other.

@@ -15,6 +15,8 @@ pub(crate) struct Sleep {
     /// Some thread may be waiting for something outside, such as a server.
     pub events: bool,
     pub timers: Vec<Timer>,
+    /// Timer descriptors with no time left. Each is unset, or is due and has yet to wake anyone.
+    pub spent: Vec<Timer>,
     /// There may be timers that we cannot see.
     pub hides_timers: bool,
     /// A thread was running or has ended as it was read, so its timer is missing.
@@ -38,6 +40,7 @@ impl Sleep {
         reader_wakeups: None,
         events: true,
         timers: Vec::new(),
+        spent: Vec::new(),
         hides_timers: false,
         has_woken: false,
     };
